@@ -1,0 +1,9 @@
+//! `pdfa fit`.
+
+/// Not built yet
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+pub(crate) fn run(_: Args) -> anyhow::Result<()> {
+    anyhow::bail!("`fit` is not built yet")
+}

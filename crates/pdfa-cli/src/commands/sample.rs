@@ -1,0 +1,9 @@
+//! `pdfa sample`.
+
+/// Not built yet
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+pub(crate) fn run(_: Args) -> anyhow::Result<()> {
+    anyhow::bail!("`sample` is not built yet")
+}

@@ -1,0 +1,1 @@
+//! The options that say how data is read.

@@ -1,0 +1,5 @@
+//! The `pdfa` binary.
+
+fn main() -> std::process::ExitCode {
+    pdfa_cli::main()
+}

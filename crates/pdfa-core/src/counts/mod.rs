@@ -1,0 +1,1 @@
+//! Drawing counts instead of strings.

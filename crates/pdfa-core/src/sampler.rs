@@ -1,0 +1,195 @@
+//! Drawing sequences, a step in constant expected time.
+
+use rand::RngCore;
+
+use crate::{Edge, Pdfa, RowId, Sample, SampleBuilder, StateId, SymbolId};
+
+/// The most states times symbols for which back-off is applied in advance.
+const FLATTEN_LIMIT: usize = 1 << 16;
+
+/// A draw was abandoned because it passed the length limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "a drawn sequence passed the limit of {limit} symbols; the model has a loop that it almost never leaves"
+)]
+pub struct TooLong {
+    /// The limit in force.
+    pub limit: usize,
+}
+
+/// Draws sequences from an automaton. Build one and reuse it.
+///
+/// ```
+/// use pdfa_core::{RandomTarget, Sampler, seeded_rng};
+///
+/// let mut rng = seeded_rng(1);
+/// let target = RandomTarget::new(5, 3).generate(&mut rng);
+/// let sample = Sampler::new(&target).sample(100, &mut rng)?;
+/// assert_eq!(sample.sequence_count(), 100);
+/// # Ok::<(), pdfa_core::TooLong>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sampler<'a> {
+    pdfa: &'a Pdfa,
+    /// Indexed by `RowId`: the first of the row's columns, and their number.
+    spans: Vec<(u32, u32)>,
+    /// Walker's alias tables, end to end.
+    columns: Vec<Column>,
+    max_length: usize,
+}
+
+/// Gives its first outcome below the threshold, and otherwise its second.
+#[derive(Clone, Copy, Debug)]
+struct Column {
+    threshold: u64,
+    outcomes: [Outcome; 2],
+}
+
+/// A step, or one of two reserved values of `symbol`. Plain integers let a column select between
+/// outcomes without a branch.
+#[derive(Clone, Copy, Debug)]
+struct Outcome {
+    symbol: u32,
+    target: StateId,
+}
+
+const STOP: u32 = u32::MAX;
+const BACK_OFF: u32 = u32::MAX - 1;
+
+impl<'a> Sampler<'a> {
+    /// The default limit on the length of a drawn sequence.
+    pub const DEFAULT_MAX_LENGTH: usize = 100_000_000;
+
+    /// Prepares to draw from `pdfa`.
+    pub fn new(pdfa: &'a Pdfa) -> Self {
+        let small = pdfa.row_count().saturating_mul(pdfa.alphabet().len()) <= FLATTEN_LIMIT;
+        let mut columns = Vec::new();
+        let mut spans = Vec::with_capacity(pdfa.row_count());
+        for (index, row) in pdfa.rows().enumerate() {
+            let id = RowId::new(index);
+            let reserved = |symbol| Outcome { symbol, target: pdfa.start() };
+            let step = |edge: &Edge| {
+                (
+                    Outcome { symbol: edge.symbol.index() as u32, target: edge.target },
+                    edge.probability,
+                )
+            };
+            let mut outcomes = vec![(reserved(STOP), row.stop)];
+            // Back-off is drawn by rejection, which takes `weight` tries per step on average.
+            if small || row.backoff.is_some_and(|backoff| backoff.weight > 1.0) {
+                outcomes.extend(pdfa.transitions(id).iter().map(step));
+            } else {
+                outcomes.extend(row.edges.iter().map(step));
+                // Below this the mass may be rounding alone, and rejection would never end.
+                let mass = pdfa.backoff_mass(id);
+                if row.backoff.is_some_and(|backoff| mass > 1e-12 * backoff.weight) {
+                    outcomes.push((reserved(BACK_OFF), mass));
+                }
+            }
+            outcomes.retain(|&(_, probability)| probability > 0.0);
+            spans.push((columns.len() as u32, outcomes.len() as u32));
+            push_alias_table(&outcomes, &mut columns);
+        }
+        Self { pdfa, spans, columns, max_length: Self::DEFAULT_MAX_LENGTH }
+    }
+
+    /// Sets the length past which a draw fails.
+    #[must_use]
+    pub fn max_length(self, max_length: usize) -> Self {
+        Self { max_length, ..self }
+    }
+
+    /// Replaces the contents of `symbols` with one drawn sequence.
+    ///
+    /// # Errors
+    ///
+    /// If the sequence passes the length limit.
+    #[inline]
+    pub fn draw(&self, rng: &mut impl RngCore, symbols: &mut Vec<SymbolId>) -> Result<(), TooLong> {
+        symbols.clear();
+        self.extend(self.pdfa.start(), rng, symbols)
+    }
+
+    /// Appends to `symbols` the rest of a sequence that stands in `state`.
+    ///
+    /// # Errors
+    ///
+    /// If the sequence passes the length limit.
+    #[inline]
+    pub fn extend(
+        &self,
+        mut state: StateId,
+        rng: &mut impl RngCore,
+        symbols: &mut Vec<SymbolId>,
+    ) -> Result<(), TooLong> {
+        loop {
+            let outcome = self.step(state.into(), rng);
+            if outcome.symbol == STOP {
+                return Ok(());
+            }
+            if symbols.len() >= self.max_length {
+                return Err(TooLong { limit: self.max_length });
+            }
+            symbols.push(SymbolId::new(outcome.symbol as usize));
+            state = outcome.target;
+        }
+    }
+
+    /// Draws `size` sequences.
+    ///
+    /// # Errors
+    ///
+    /// If one passes the length limit.
+    pub fn sample(&self, size: u64, rng: &mut impl RngCore) -> Result<Sample, TooLong> {
+        let mut builder = SampleBuilder::new();
+        let mut symbols = Vec::new();
+        for _ in 0..size {
+            self.draw(rng, &mut symbols)?;
+            builder.push(&symbols, 1);
+        }
+        Ok(builder.finish(self.pdfa.alphabet().clone()))
+    }
+
+    #[inline]
+    fn step(&self, row: RowId, rng: &mut impl RngCore) -> Outcome {
+        let (first, count) = self.spans[row.index()];
+        // The product's high half picks a column, and its low half is uniform within it.
+        let spread = u128::from(rng.next_u64()) * u128::from(count);
+        let column = &self.columns[first as usize + (spread >> 64) as usize];
+        let outcome = column.outcomes[usize::from(spread as u64 >= column.threshold)];
+        if outcome.symbol == BACK_OFF { self.back_off(row, rng) } else { outcome }
+    }
+
+    #[cold]
+    fn back_off(&self, row: RowId, rng: &mut impl RngCore) -> Outcome {
+        let row = self.pdfa.row(row);
+        let backoff = row.backoff.expect("only a row that backs off has this outcome");
+        loop {
+            let outcome = self.step(backoff.row, rng);
+            if outcome.symbol != STOP && row.edge(SymbolId::new(outcome.symbol as usize)).is_none()
+            {
+                return outcome;
+            }
+        }
+    }
+}
+
+/// Vose's construction: each light outcome's column is topped up from a heavy one.
+fn push_alias_table(outcomes: &[(Outcome, f64)], columns: &mut Vec<Column>) {
+    let total: f64 = outcomes.iter().map(|&(_, probability)| probability).sum();
+    let scale = outcomes.len() as f64 / total;
+    let (mut light, mut heavy): (Vec<_>, Vec<_>) = (outcomes.iter())
+        .map(|&(outcome, probability)| (outcome, probability * scale))
+        .partition(|&(_, height)| height < 1.0);
+    while let Some((outcome, height)) = light.pop() {
+        let filler = heavy.pop().map_or(outcome, |(filler, available)| {
+            let left = (available - 1.0) + height;
+            if left < 1.0 { &mut light } else { &mut heavy }.push((filler, left));
+            filler
+        });
+        let threshold = (height * 2f64.powi(64)) as u64;
+        columns.push(Column { threshold, outcomes: [outcome, filler] });
+    }
+    columns
+        .extend(heavy.iter().map(|&(outcome, _)| Column { threshold: 0, outcomes: [outcome; 2] }));
+}

@@ -1,0 +1,1 @@
+//! Suffix multisets and the L-infinity test between them.

@@ -1,0 +1,1 @@
+//! Sequence data and model formats.

@@ -1,0 +1,1 @@
+//! Anomaly detection at a chosen false-alarm rate.

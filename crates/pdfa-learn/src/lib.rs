@@ -1,0 +1,5 @@
+//! Learners for probabilistic deterministic finite automata, with their bounds and certificates.
+
+pub mod certify;
+pub mod detect;
+pub mod pac;

@@ -1,0 +1,1 @@
+//! The PAC learners of Clark and Thollard, and of Palmer and Goldberg.

@@ -1,0 +1,1 @@
+//! Exact analysis of probabilistic deterministic finite automata.

@@ -1,0 +1,9 @@
+//! `cargo xtask bench`.
+
+/// Not built yet
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+pub(crate) fn run(_: Args) -> anyhow::Result<()> {
+    anyhow::bail!("`bench` is not built yet")
+}

@@ -1,0 +1,9 @@
+//! `cargo xtask codegen`.
+
+/// Not built yet
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+pub(crate) fn run(_: Args) -> anyhow::Result<()> {
+    anyhow::bail!("`codegen` is not built yet")
+}
