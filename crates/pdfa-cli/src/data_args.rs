@@ -1,1 +1,155 @@
 //! The options that say how data is read.
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pdfa_core::Sample;
+use pdfa_io::{
+    Columns, DateOrder, Encoding, Format, Limit, Limits, Model, ReadOptions, Reader, Splitting,
+    Summary, Window,
+};
+
+// Flatten this into a command that reads data. A doc comment here would replace the command's own.
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Reading data")]
+pub(crate) struct DataArgs {
+    /// The data's format [default: from its name and first lines]
+    #[arg(long, value_parser = format_parser())]
+    format: Option<Format>,
+    /// The data's encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+    /// The columns that identify an event's case; repeat it or separate them with commas
+    #[arg(long, value_name = "COLUMN")]
+    case: Vec<String>,
+    /// The columns that make an event's symbol; in XES, attributes or a classifier
+    #[arg(long, visible_alias = "classifier", value_name = "COLUMN")]
+    symbol: Vec<String>,
+    /// The columns that order a case's events, or `none` for the file's order
+    #[arg(long, value_name = "COLUMN")]
+    time: Vec<String>,
+    /// The column that holds a whole sequence, in a table with one a row
+    #[arg(long, value_name = "COLUMN", conflicts_with_all = ["case", "symbol", "time"])]
+    sequence: Option<String>,
+    /// The column that holds that sequence's id
+    #[arg(long, value_name = "COLUMN")]
+    id: Option<String>,
+    /// The column that holds how often that sequence occurred
+    #[arg(long, value_name = "COLUMN")]
+    count: Option<String>,
+    /// The character between a table's fields, or `tab` [default: from the header]
+    #[arg(long, value_name = "CHAR", value_parser = parse_separator)]
+    separator: Option<u8>,
+    /// How to read a date such as 01/02/2024 [default: from the whole column]
+    #[arg(long, value_name = "ORDER", value_parser = date_order_parser())]
+    date_order: Option<DateOrder>,
+    /// Leave out events that lack a case, symbol or time, instead of failing
+    #[arg(long)]
+    skip_incomplete: bool,
+    /// Cut each sequence, or one long stream with no cases, into windows of N symbols
+    #[arg(long, value_name = "N")]
+    window: Option<NonZeroUsize>,
+    /// Begin a window every K symbols [default: 1]
+    #[arg(long, value_name = "K", requires = "window")]
+    stride: Option<NonZeroUsize>,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+// Flatten this into a command that reads a model and no data.
+#[derive(clap::Args, Clone, Default)]
+pub(crate) struct LimitArgs {
+    /// Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model
+    #[arg(long, value_name = "NAME=N", value_parser = parse_limit)]
+    limit: Vec<(Limit, u64)>,
+}
+
+impl DataArgs {
+    pub(crate) fn options(&self) -> ReadOptions {
+        let Self { case, symbol, time, sequence, id, count, .. } = self.clone();
+        let stride = self.stride.unwrap_or(NonZeroUsize::MIN);
+        ReadOptions {
+            format: self.format,
+            encoding: self.encoding,
+            splitting: Splitting {
+                unit: None,
+                columns: Columns { case, symbol, time, sequence, id, count },
+                window: self.window.map(|size| Window { size, stride }),
+            },
+            separator: self.separator,
+            date_order: self.date_order,
+            skip_incomplete: self.skip_incomplete,
+            limits: self.limits.limits(),
+        }
+    }
+
+    /// Loads a model within the limits given.
+    pub(crate) fn load_model(&self, path: &Path) -> Result<Model, pdfa_io::Error> {
+        self.limits.load_model(path)
+    }
+
+    /// Streams data that belongs to no model.
+    pub(crate) fn open(&self, paths: &[impl AsRef<Path>]) -> Result<Reader, pdfa_io::Error> {
+        Reader::open(paths, &self.options())
+    }
+
+    /// Streams data split as the model's was. Unknown symbols get ids past its alphabet.
+    pub(crate) fn open_for(
+        &self,
+        model: &Model,
+        paths: &[impl AsRef<Path>],
+    ) -> Result<Reader, pdfa_io::Error> {
+        Reader::for_model(paths, &self.options(), model)
+    }
+
+    /// Loads data to learn from. The summary holds the splitting for the model to remember.
+    #[allow(dead_code)]
+    pub(crate) fn read_sample(
+        &self,
+        paths: &[impl AsRef<Path>],
+    ) -> Result<(Sample, Summary), pdfa_io::Error> {
+        self.open(paths)?.into_sample()
+    }
+}
+
+impl LimitArgs {
+    pub(crate) fn limits(&self) -> Limits {
+        self.limit.iter().fold(Limits::default(), |all, &(limit, value)| all.with(limit, value))
+    }
+
+    pub(crate) fn load_model(&self, path: &Path) -> Result<Model, pdfa_io::Error> {
+        Model::load_within(path, self.limits())
+    }
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::ALL.map(Format::name).into_iter().chain(["tsv"])).map(
+        |name| Format::ALL.into_iter().find(|format| format.name() == name).unwrap_or(Format::Csv),
+    )
+}
+
+fn date_order_parser() -> impl TypedValueParser<Value = DateOrder> {
+    PossibleValuesParser::new(["dmy", "mdy"])
+        .map(|name| if name == "dmy" { DateOrder::DayFirst } else { DateOrder::MonthFirst })
+}
+
+fn parse_separator(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        &[byte] if !b"\"\r\n".contains(&byte) => Ok(byte),
+        _ => Err("expected one ASCII character, or `tab`"),
+    }
+}
+
+fn parse_limit(text: &str) -> Result<(Limit, u64), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=N, as in line=2G")?;
+    let limit = (Limit::ALL.into_iter().find(|limit| limit.name() == name))
+        .ok_or_else(|| format!("the limits are {}", Limit::ALL.map(Limit::name).join(", ")))?;
+    let value = value.to_ascii_uppercase();
+    let (digits, shift) = (['K', 'M', 'G', 'T'].into_iter().zip(1..))
+        .find_map(|(suffix, power)| Some((value.strip_suffix(suffix)?, 10 * power)))
+        .unwrap_or((&value, 0));
+    let number: u64 = digits.parse().map_err(|_| "expected a whole number, then K, M, G or T")?;
+    Ok((limit, number.saturating_mul(1 << shift)))
+}

@@ -1,1 +1,35 @@
-//! Sequence data and model formats.
+//! Sequence data and model formats for probabilistic deterministic finite automata.
+//!
+//! [`read_sample`] loads files as distinct sequences with counts, and a [`Reader`] streams them in
+//! order. A [`Model`] is an automaton with what later commands need to know about its data. An
+//! [`OutputFile`] is written whole or not at all.
+//!
+//! ```
+//! use pdfa_io::{ReadOptions, read_sample};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("sessions.txt");
+//! std::fs::write(&path, "open close\nopen read close\nopen close\n")?;
+//!
+//! let (sample, summary) = read_sample(&[path], &ReadOptions::default())?;
+//! assert_eq!(sample.distinct_count(), 2);
+//! assert_eq!(summary.to_string(), "read lines: 3 sequences, 7 symbols, 3 distinct symbols");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod data;
+mod error;
+mod input;
+mod limits;
+mod model;
+mod output;
+
+pub use data::{
+    Columns, DateOrder, Format, Id, ReadOptions, Reader, Record, SequenceWriter, Splitting,
+    Summary, Unit, Window, read_sample,
+};
+pub use error::{Error, ErrorKind};
+pub use input::{Encoding, is_rereadable};
+pub use limits::{Limit, Limits};
+pub use model::{Model, ModelFormat, model_schema};
+pub use output::{OutputFile, remove_pending_files};

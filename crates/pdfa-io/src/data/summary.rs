@@ -1,0 +1,65 @@
+//! The account of what was read.
+
+use std::fmt;
+
+use crate::Splitting;
+use crate::error::counted;
+
+/// What has been read. It displays as one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Each format met, with its columns.
+    pub formats: Vec<String>,
+    /// The number of sequences, repeats included.
+    pub sequences: u64,
+    /// Their total length.
+    pub symbols: u64,
+    /// The size of the alphabet.
+    pub distinct_symbols: usize,
+    /// What was skipped or is otherwise worth knowing, such as `2 blank lines skipped`.
+    pub notes: Vec<String>,
+    /// How the data was split, for a [`Model`](crate::Model) to remember.
+    pub splitting: Splitting,
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "read {}", self.formats.join(" and "))?;
+        if let Some(window) = self.splitting.window {
+            write!(formatter, " in windows of {} every {}", window.size, window.stride)?;
+        }
+        write!(
+            formatter,
+            ": {}, {}, {}",
+            counted(self.sequences, "sequence"),
+            counted(self.symbols, "symbol"),
+            counted(self.distinct_symbols as u64, "distinct symbol")
+        )?;
+        self.notes.iter().try_for_each(|note| write!(formatter, "; {note}"))
+    }
+}
+
+/// Something that is counted while reading: a noun, and what happened to those.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Note(pub(super) &'static str, pub(super) &'static str);
+
+pub(super) const BLANK_LINE: Note = Note("blank line", "skipped");
+
+#[derive(Default)]
+pub(super) struct Notes(Vec<(Note, u64)>);
+
+impl Notes {
+    pub(super) fn add(&mut self, note: Note, count: u64) {
+        match self.0.iter_mut().find(|entry| entry.0 == note) {
+            Some(entry) => entry.1 += count,
+            None if count > 0 => self.0.push((note, count)),
+            None => {}
+        }
+    }
+
+    pub(super) fn sentences(&self) -> Vec<String> {
+        let sentence = |&(Note(noun, fate), count)| format!("{} {fate}", counted(count, noun));
+        self.0.iter().map(sentence).collect()
+    }
+}

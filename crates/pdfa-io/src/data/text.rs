@@ -1,0 +1,101 @@
+//! Plain text: `lines`, `chars`, `id-lines` and `stream`.
+
+use super::summary::BLANK_LINE;
+use super::{EMPTY_SEQUENCE, Extent, Notes, Slot, Source, Symbols, Unit, trim};
+use crate::Error;
+use crate::error::Result;
+use crate::input::{Input, text};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct TextLayout {
+    pub(super) unit: Unit,
+    /// Each line begins with an id and a comma.
+    pub(super) has_ids: bool,
+    /// Characters were chosen from the start of a pipe, and what follows may contradict that.
+    pub(super) is_guess: bool,
+}
+
+pub(super) struct Text {
+    input: Input,
+    layout: TextLayout,
+    /// Whether white space at the ends of a line is data, as it is where spaces are symbols.
+    keeps_margins: bool,
+}
+
+impl Text {
+    pub(super) fn new(input: Input, layout: TextLayout, keeps_margins: bool) -> Self {
+        Self { input, layout, keeps_margins }
+    }
+}
+
+impl Source for Text {
+    fn read(&mut self, slot: &mut Slot, symbols: &mut Symbols, notes: &mut Notes) -> Result<bool> {
+        loop {
+            slot.line = self.input.line() + 1;
+            let Some(line) = self.input.next_line()? else { return Ok(false) };
+            let trimmed = trim(line);
+            if trimmed.is_empty() {
+                notes.add(BLANK_LINE, 1);
+                continue;
+            }
+            let line = if self.keeps_margins { line } else { trimmed };
+            parse(line, self.layout, slot, symbols).map_err(|error| error.at(slot.line))?;
+            return Ok(true);
+        }
+    }
+
+    fn may_block(&self) -> bool {
+        self.input.may_block()
+    }
+}
+
+#[inline]
+fn parse(
+    mut line: &[u8],
+    layout: TextLayout,
+    slot: &mut Slot,
+    symbols: &mut Symbols,
+) -> Result<()> {
+    if layout.has_ids {
+        let comma = memchr::memchr(b',', line).ok_or_else(|| {
+            Error::invalid(
+                "there is no comma after an id; if the lines have no ids, pass --format lines",
+            )
+        })?;
+        slot.id.push_str(text(trim(&line[..comma]))?);
+        line = trim(&line[comma + 1..]);
+    }
+    if layout.is_guess && has_inner_space(line) {
+        return Err(Error::invalid(
+            "this is the first line with white space, and those before it were read as \
+             characters; pass --format lines or --format chars",
+        ));
+    }
+    push_sequence(line, layout.unit, slot, symbols)?;
+    if layout.unit == Unit::Stream {
+        slot.extent = Extent::Piece;
+        slot.event_lines.resize(slot.symbols.len(), slot.line);
+    }
+    Ok(())
+}
+
+/// Splits the text of one sequence into `slot`.
+#[inline]
+pub(super) fn push_sequence(
+    sequence: &[u8],
+    unit: Unit,
+    slot: &mut Slot,
+    symbols: &mut Symbols,
+) -> Result<()> {
+    match unit {
+        _ if sequence == EMPTY_SEQUENCE.as_bytes() => Ok(()),
+        Unit::Chars => symbols.push_chars(sequence, &mut slot.symbols),
+        Unit::Words | Unit::Stream => symbols.push_words(sequence, &mut slot.symbols),
+    }
+}
+
+pub(super) fn has_inner_space(line: &[u8]) -> bool {
+    let line = trim(line);
+    !line.iter().all(u8::is_ascii_graphic)
+        && line.utf8_chunks().any(|chunk| chunk.valid().contains(char::is_whitespace))
+}

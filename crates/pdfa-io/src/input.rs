@@ -1,0 +1,325 @@
+//! A file or pipe as decompressed UTF-8, by lines or by bytes, with look-ahead.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::error::Result;
+use crate::{Error, Limit, Limits};
+
+const CHUNK: usize = 1 << 16;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// Real logs compress up to about 50-fold, so a file below this ratio may be of any size.
+const PLAUSIBLE_RATIO: u64 = 200;
+
+type Bytes = Box<dyn Read + Send>;
+
+/// A text encoding, parsed from a label of the WHATWG Encoding Standard such as `latin1`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl std::str::FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(label: &str) -> Result<Self> {
+        let find = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        find(label).or_else(|| find(&label.replace('-', ""))).map(Self).ok_or_else(|| {
+            Error::invalid("unknown encoding; try utf-8, utf-16le, windows-1252 or shift_jis")
+        })
+    }
+}
+
+/// Whether `path` can be read more than once, unlike standard input or a pipe.
+pub fn is_rereadable(path: &Path) -> bool {
+    path != Path::new("-") && path.is_file()
+}
+
+/// The file's name in lower case, without the extension of its compression.
+pub(crate) fn plain_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let bare = [".gz", ".zst", ".zstd"].iter().find_map(|suffix| name.strip_suffix(suffix));
+    bare.unwrap_or(&name).to_owned()
+}
+
+/// `bytes` as text, or an error that names the remedy.
+#[inline]
+pub(crate) fn text(bytes: &[u8]) -> Result<&str> {
+    match std::str::from_utf8(bytes) {
+        Ok(text) if !bytes.contains(&0) => Ok(text),
+        _ => Err(Error::invalid(
+            "this is not UTF-8 text; name its encoding, as in --encoding windows-1252 or \
+             --encoding utf-16le",
+        )),
+    }
+}
+
+pub(crate) struct Input {
+    source: Bytes,
+    /// `buffer[start..end]` has been read from `source` and not yet consumed.
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    exhausted: bool,
+    is_pipe: bool,
+    /// The last line ended in a carriage return, so a line feed that follows is part of that break.
+    after_return: bool,
+    /// The number of lines consumed.
+    line: u64,
+    limits: Limits,
+}
+
+/// A position ahead of what has been consumed.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cursor {
+    pub(crate) offset: usize,
+    after_return: bool,
+}
+
+impl Input {
+    pub(crate) fn open(path: &Path, encoding: Option<Encoding>, limits: Limits) -> Result<Self> {
+        let source: Bytes = if path == Path::new("-") {
+            Box::new(io::stdin())
+        } else if path.is_dir() {
+            return Err(Error::invalid("this is a folder; name the files in it"));
+        } else {
+            let failed = |error| Error::io("cannot open it; check the path", error);
+            Box::new(File::open(path).map_err(failed)?)
+        };
+        let mut input = Self::new(source, limits).decompressed()?.decoded(encoding)?;
+        input.is_pipe = !is_rereadable(path);
+        Ok(input)
+    }
+
+    pub(crate) fn new(source: Bytes, limits: Limits) -> Self {
+        Self {
+            source,
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            exhausted: false,
+            is_pipe: false,
+            after_return: false,
+            line: 0,
+            limits,
+        }
+    }
+
+    /// The number of the line last returned, from 1.
+    #[inline]
+    pub(crate) fn line(&self) -> u64 {
+        self.line
+    }
+
+    pub(crate) fn is_pipe(&self) -> bool {
+        self.is_pipe
+    }
+
+    /// Whether getting the next line that is not blank may have to wait for a writer.
+    pub(crate) fn may_block(&self) -> bool {
+        if !self.is_pipe || self.exhausted {
+            return false;
+        }
+        memchr::memchr2(b'\n', b'\r', self.buffered().trim_ascii_start()).is_none()
+    }
+
+    /// Consumes a line, which may end in LF, CR LF or CR, and returns it without that ending.
+    #[inline]
+    pub(crate) fn next_line(&mut self) -> Result<Option<&[u8]>> {
+        let mut cursor = self.cursor();
+        let found = self.find_line(&mut cursor).map_err(|error| error.at(self.line + 1))?;
+        let Some(range) = found else { return Ok(None) };
+        self.start += cursor.offset;
+        self.after_return = cursor.after_return;
+        self.line += 1;
+        Ok(Some(&self.buffer[range]))
+    }
+
+    #[inline]
+    pub(crate) fn cursor(&self) -> Cursor {
+        Cursor { offset: 0, after_return: self.after_return }
+    }
+
+    /// The line at `cursor`, which moves past it. Nothing is consumed.
+    pub(crate) fn peek_line(&mut self, cursor: &mut Cursor) -> Result<Option<&[u8]>> {
+        Ok(self.find_line(cursor)?.map(|range| &self.buffer[range]))
+    }
+
+    /// Whether the unconsumed bytes begin with `prefix`, waiting for no more of them than it must.
+    pub(crate) fn starts_with(&mut self, prefix: &[u8]) -> Result<bool> {
+        while self.buffered().len() < prefix.len()
+            && prefix.starts_with(self.buffered())
+            && self.fill()?
+        {}
+        Ok(self.buffered().starts_with(prefix))
+    }
+
+    #[inline]
+    pub(crate) fn buffered(&self) -> &[u8] {
+        &self.buffer[self.start..self.end]
+    }
+
+    /// Reads once more from the source, and returns whether that gave anything.
+    pub(crate) fn fill(&mut self) -> Result<bool> {
+        if self.exhausted {
+            return Ok(false);
+        }
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+        }
+        if self.buffer.len() < self.end + CHUNK / 2 {
+            // Growth by a quarter keeps a line at the limit from taking twice the limit.
+            if self.buffer.capacity() < self.end + CHUNK {
+                self.buffer.reserve_exact(CHUNK + self.end / 4);
+            }
+            self.buffer.resize(self.end + CHUNK, 0);
+        }
+        let count = loop {
+            match self.source.read(&mut self.buffer[self.end..]) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                result => break result.map_err(|error| Error::io("cannot read it", error))?,
+            }
+        };
+        self.end += count;
+        self.exhausted = count == 0;
+        Ok(count > 0)
+    }
+
+    #[inline]
+    fn find_line(&mut self, cursor: &mut Cursor) -> Result<Option<Range<usize>>> {
+        let mut searched = cursor.offset;
+        let end = loop {
+            match memchr::memchr2(b'\n', b'\r', &self.buffered()[searched..]) {
+                Some(0) if cursor.after_return && self.buffered()[cursor.offset] == b'\n' => {
+                    *cursor = Cursor { offset: cursor.offset + 1, after_return: false };
+                    searched += 1;
+                }
+                Some(position) => break searched + position,
+                None => {
+                    searched = self.buffered().len();
+                    self.limits.check(Limit::Line, (searched - cursor.offset) as u64)?;
+                    if !self.fill()? {
+                        if searched == cursor.offset {
+                            return Ok(None);
+                        }
+                        break searched;
+                    }
+                }
+            }
+        };
+        self.limits.check(Limit::Line, (end - cursor.offset) as u64)?;
+        let mut line = self.start + cursor.offset..self.start + end;
+        // Files that were joined with `cat` keep their marks.
+        if self.buffer[line.clone()].starts_with(BYTE_ORDER_MARK) {
+            line.start += BYTE_ORDER_MARK.len();
+        }
+        let ending = self.buffered().get(end);
+        *cursor = Cursor {
+            offset: end + usize::from(ending.is_some()),
+            after_return: ending == Some(&b'\r'),
+        };
+        Ok(Some(line))
+    }
+
+    fn decompressed(mut self) -> Result<Self> {
+        if self.starts_with(b"PK\x03\x04")? {
+            return Err(Error::invalid(
+                "this is a zip archive or a workbook; unpack it, or save the sheet as CSV",
+            ));
+        }
+        let is_gzip = self.starts_with(b"\x1f\x8b")?;
+        // Parallel compressors begin with a skippable frame.
+        if !is_gzip && !self.starts_with(b"\x28\xb5\x2f\xfd")? && !self.starts_with(b"P*M\x18")? {
+            return Ok(self);
+        }
+        let (limits, compressed) = (self.limits, Arc::new(AtomicU64::new(0)));
+        let source = BufReader::with_capacity(CHUNK, Metered(self, Arc::clone(&compressed)));
+        let decoder: Bytes = if is_gzip {
+            Box::new(flate2::bufread::MultiGzDecoder::new(source))
+        } else {
+            Box::new(zstd::Decoder::with_buffer(source).map_err(damaged)?)
+        };
+        Ok(Self::new(Box::new(Expansion { decoder, compressed, expanded: 0, limits }), limits))
+    }
+
+    pub(crate) fn decoded(mut self, encoding: Option<Encoding>) -> Result<Self> {
+        let encoding = encoding.map(|name| name.0).filter(|&name| name != encoding_rs::UTF_8);
+        // The decoder waits for three bytes, which would hold back a short first line on a pipe.
+        self.starts_with(BYTE_ORDER_MARK)?;
+        if encoding.is_none() && self.buffered().first().is_none_or(u8::is_ascii) {
+            return Ok(self);
+        }
+        let (limits, is_pipe) = (self.limits, self.is_pipe);
+        let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .encoding(encoding)
+            .bom_override(true)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(self);
+        Ok(Self { is_pipe, ..Self::new(Box::new(decoder), limits) })
+    }
+}
+
+impl Read for Input {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        if self.start == self.end && !self.exhausted {
+            return self.source.read(out);
+        }
+        let count = self.buffered().read(out)?;
+        self.start += count;
+        Ok(count)
+    }
+}
+
+impl BufRead for Input {
+    #[inline]
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.start == self.end {
+            self.fill().map_err(io::Error::other)?;
+        }
+        Ok(self.buffered())
+    }
+
+    #[inline]
+    fn consume(&mut self, count: usize) {
+        self.start += count;
+    }
+}
+
+/// Counts the compressed bytes that a decoder takes.
+struct Metered(Input, Arc<AtomicU64>);
+
+impl Read for Metered {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(out)?;
+        self.1.fetch_add(count as u64, Ordering::Relaxed);
+        Ok(count)
+    }
+}
+
+/// Holds a decoder to [`Limit::Decompressed`].
+struct Expansion {
+    decoder: Bytes,
+    compressed: Arc<AtomicU64>,
+    expanded: u64,
+    limits: Limits,
+}
+
+impl Read for Expansion {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let count = self.decoder.read(out).map_err(|error| io::Error::other(damaged(error)))?;
+        self.expanded += count as u64;
+        if self.expanded / PLAUSIBLE_RATIO > self.compressed.load(Ordering::Relaxed) {
+            self.limits.check(Limit::Decompressed, self.expanded).map_err(io::Error::other)?;
+        }
+        Ok(count)
+    }
+}
+
+fn damaged(error: io::Error) -> Error {
+    Error::io("the compressed data is damaged or cut short; get a fresh copy", error)
+}

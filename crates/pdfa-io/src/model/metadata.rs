@@ -1,0 +1,146 @@
+//! What a model file holds besides the automaton.
+//!
+//! Both formats store this as JSON, so a new optional field here leaves every older file readable.
+
+use std::num::NonZeroUsize;
+
+use pdfa_core::{Fingerprint, Pdfa};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Columns, Model, Splitting, Unit, Window};
+
+/// What is known of the data that the model was learned from.
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Metadata {
+    /// How the data was split into symbols and sequences.
+    #[serde(default, skip_serializing_if = "is_default")]
+    splitting: StoredSplitting,
+    /// Identifies the training data.
+    #[serde(default, skip_serializing_if = "is_default")]
+    training: Option<StoredFingerprint>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "Splitting")]
+struct StoredSplitting {
+    /// What a symbol is in plain text.
+    #[serde(skip_serializing_if = "is_default")]
+    unit: Option<StoredUnit>,
+    /// The columns given to `--case`.
+    #[serde(skip_serializing_if = "is_default")]
+    case: Vec<String>,
+    /// The columns, attributes or classifier given to `--symbol`.
+    #[serde(skip_serializing_if = "is_default")]
+    symbol: Vec<String>,
+    /// The columns given to `--time`.
+    #[serde(skip_serializing_if = "is_default")]
+    time: Vec<String>,
+    /// The column given to `--sequence`.
+    #[serde(skip_serializing_if = "is_default")]
+    sequence: Option<String>,
+    /// The column given to `--id`.
+    #[serde(skip_serializing_if = "is_default")]
+    id: Option<String>,
+    /// The column given to `--count`.
+    #[serde(skip_serializing_if = "is_default")]
+    count: Option<String>,
+    /// The sliding window.
+    #[serde(skip_serializing_if = "is_default")]
+    window: Option<StoredWindow>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(rename = "Unit")]
+enum StoredUnit {
+    Words,
+    Chars,
+    Stream,
+}
+
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Window")]
+struct StoredWindow {
+    size: NonZeroUsize,
+    stride: NonZeroUsize,
+}
+
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Fingerprint")]
+struct StoredFingerprint {
+    /// The number of sequences, repeats included.
+    sequences: u64,
+    /// The wrapping sum of their hashes.
+    digest: Hash,
+    /// The smallest hashes among the sequences that occur once.
+    singletons: Vec<Hash>,
+}
+
+/// 64 bits in hexadecimal, since many JSON readers round larger numbers than 2^53.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(into = "String", try_from = "String")]
+struct Hash(u64);
+
+impl From<Hash> for String {
+    fn from(hash: Hash) -> Self {
+        format!("{:016x}", hash.0)
+    }
+}
+
+impl TryFrom<String> for Hash {
+    type Error = &'static str;
+
+    fn try_from(digits: String) -> Result<Self, Self::Error> {
+        u64::from_str_radix(&digits, 16).map(Self).map_err(|_| "a hash is 16 hexadecimal digits")
+    }
+}
+
+impl Metadata {
+    pub(super) fn of(model: &Model) -> Self {
+        let Splitting { unit, columns, window } = model.splitting.clone();
+        let Columns { case, symbol, time, sequence, id, count } = columns;
+        let unit = unit.map(|unit| match unit {
+            Unit::Words => StoredUnit::Words,
+            Unit::Chars => StoredUnit::Chars,
+            Unit::Stream => StoredUnit::Stream,
+        });
+        let window = window.map(|Window { size, stride }| StoredWindow { size, stride });
+        Self {
+            splitting: StoredSplitting { unit, case, symbol, time, sequence, id, count, window },
+            training: model.training.as_ref().map(|training| StoredFingerprint {
+                sequences: training.sequences,
+                digest: Hash(training.digest),
+                singletons: training.singletons.iter().copied().map(Hash).collect(),
+            }),
+        }
+    }
+
+    pub(super) fn into_model(self, automaton: Pdfa) -> Model {
+        let StoredSplitting { unit, case, symbol, time, sequence, id, count, window } =
+            self.splitting;
+        let splitting = Splitting {
+            unit: unit.map(|unit| match unit {
+                StoredUnit::Words => Unit::Words,
+                StoredUnit::Chars => Unit::Chars,
+                StoredUnit::Stream => Unit::Stream,
+            }),
+            columns: Columns { case, symbol, time, sequence, id, count },
+            window: window.map(|StoredWindow { size, stride }| Window { size, stride }),
+        };
+        let training = self.training.map(|training| Fingerprint {
+            sequences: training.sequences,
+            digest: training.digest.0,
+            singletons: training.singletons.iter().map(|hash| hash.0).collect(),
+        });
+        Model { automaton, splitting, training }
+    }
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,182 @@
+//! Model files: the two formats of our own, and those of other tools.
+
+mod binary;
+mod json;
+mod metadata;
+mod pautomac;
+mod rows;
+
+use std::io::{Read, Write};
+use std::path::Path;
+
+use pdfa_core::{Fingerprint, Pdfa};
+
+pub use json::model_schema;
+
+use crate::error::Result;
+use crate::input::{Input, plain_name};
+use crate::output::write_error;
+use crate::{Error, Limit, Limits, OutputFile, Splitting};
+
+/// The version of `.json` and `.pdfa` that is written. Every earlier one stays readable.
+const VERSION: u32 = 1;
+
+/// An automaton, with what is known of the data that it was learned from.
+///
+/// ```
+/// use pdfa_core::{RandomTarget, seeded_rng};
+/// use pdfa_io::Model;
+///
+/// let model = Model::new(RandomTarget::new(5, 3).generate(&mut seeded_rng(1)));
+/// let folder = tempfile::tempdir()?;
+/// model.save(folder.path().join("model.json"))?;
+/// assert_eq!(Model::load(folder.path().join("model.json"))?, model);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Model {
+    /// The distribution.
+    pub automaton: Pdfa,
+    /// How its data was split into symbols and sequences.
+    pub splitting: Splitting,
+    /// Identifies the data that it was learned from.
+    pub training: Option<Fingerprint>,
+}
+
+/// A format in which a [`Model`] can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ModelFormat {
+    /// Readable, and writable by hand.
+    Json,
+    /// The same contents in binary, with a checksum.
+    Binary,
+}
+
+impl ModelFormat {
+    /// Every format, by its extension.
+    pub const EXTENSIONS: &[(&str, Self)] = &[("json", Self::Json), ("pdfa", Self::Binary)];
+
+    /// The format that the extension of `path` stands for, before any `.gz` or `.zst`.
+    pub fn of(path: &Path) -> Option<Self> {
+        Self::from_extension(plain_name(path).rsplit_once('.')?.1)
+    }
+
+    /// The format with this extension, given without a dot.
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        Self::EXTENSIONS.iter().find(|entry| entry.0 == extension).map(|entry| entry.1)
+    }
+}
+
+impl Model {
+    /// A model that knows nothing of any data.
+    pub fn new(automaton: Pdfa) -> Self {
+        Self { automaton, splitting: Splitting::default(), training: None }
+    }
+
+    /// Reads a `.json`, `.pdfa`, `.sdfa` or deterministic PAutomaC model, whatever its name and
+    /// compression. `-` is standard input.
+    ///
+    /// # Errors
+    ///
+    /// If the file is unreadable, damaged, of a newer version, or not a valid automaton.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_within(path, Limits::default())
+    }
+
+    /// Like [`Self::load`], with other limits than the default ones.
+    pub fn load_within(path: impl AsRef<Path>, limits: Limits) -> Result<Self> {
+        let path = path.as_ref();
+        read(path, limits).map_err(|error| error.in_file(path))
+    }
+
+    /// Writes `path` whole or not at all, as [`Self::write`] does.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.write(OutputFile::create(path)?)
+    }
+
+    /// Writes and commits `output` in the format of its extension, or else as JSON.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written. Its old contents are then intact.
+    pub fn write(&self, output: OutputFile) -> Result<()> {
+        let format = ModelFormat::of(output.path()).unwrap_or(ModelFormat::Json);
+        self.write_as(format, output, Limits::default())
+    }
+
+    /// Like [`Self::write`], in a given format. A name that ends in `.gz` or `.zst` is compressed.
+    pub fn write_as(
+        &self,
+        format: ModelFormat,
+        mut output: OutputFile,
+        _limits: Limits,
+    ) -> Result<()> {
+        let path = output.path().to_owned();
+        let written = compressed(&path, &mut output, |out| match format {
+            ModelFormat::Json => json::write(self, out),
+            ModelFormat::Binary => binary::write(self, out),
+        });
+        written.map_err(|error| write_error(&path, error))?;
+        output.commit()
+    }
+}
+
+fn compressed(
+    path: &Path,
+    out: &mut OutputFile,
+    write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
+) -> std::io::Result<()> {
+    match path.extension().and_then(|extension| extension.to_str()) {
+        Some("gz") => {
+            let mut encoder = flate2::write::GzEncoder::new(out, flate2::Compression::default());
+            write(&mut encoder)?;
+            encoder.try_finish()
+        }
+        Some("zst" | "zstd") => {
+            let mut encoder = zstd::Encoder::new(out, 0)?;
+            write(&mut encoder)?;
+            encoder.do_finish()
+        }
+        _ => write(out),
+    }
+}
+
+fn read(path: &Path, limits: Limits) -> Result<Model> {
+    let size = path.metadata().map_or(0, |metadata| metadata.len());
+    limits.check(Limit::Model, size)?;
+    let mut input = Input::open(path, None, limits)?;
+    // The first bytes settle the format, so a data file given by mistake is not read to its end.
+    while input.buffered().len() < 1 << 12 && input.fill()? {}
+    let parse: fn(&[u8]) -> Result<Model> = match input.buffered().trim_ascii_start() {
+        [] => return Err(Error::invalid("the file is empty; a model is made by `pdfa learn`")),
+        start if binary::recognises(start) => binary::read,
+        [b'{', ..] => json::read,
+        [b'I', b':', ..] => pautomac::read,
+        _ => {
+            return Err(Error::invalid(
+                "this is not a model, or its start is damaged; expected a .json, .pdfa or .sdfa \
+                 model or a PAutomaC model, such as `pdfa learn` makes from data",
+            ));
+        }
+    };
+    let mut bytes = Vec::with_capacity(size as usize);
+    let mut input = input.take(limits.get(Limit::Model).saturating_add(1));
+    input.read_to_end(&mut bytes).map_err(|error| Error::io("cannot read it", error))?;
+    limits.check(Limit::Model, bytes.len() as u64)?;
+    let model = parse(&bytes)?;
+    limits.check(Limit::Alphabet, model.automaton.alphabet().len() as u64)?;
+    Ok(model)
+}
+
+fn check_version(version: u64) -> Result<()> {
+    match version {
+        0 => Err(Error::invalid("there is no model version 0; the first is 1")),
+        _ if version <= u64::from(VERSION) => Ok(()),
+        _ => Err(Error::invalid(format_args!(
+            "the model has version {version}, newer than version {VERSION} that this pdfa reads; \
+             upgrade pdfa"
+        ))),
+    }
+}
