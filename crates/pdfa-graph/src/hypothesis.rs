@@ -107,36 +107,67 @@ impl<N> Hypothesis<N> {
         })
     }
 
-    /// Sends the edge at `candidate` to `target`, in place of wherever it led.
+    /// Adds the edge at `candidate`, leading to `target`.
+    ///
+    /// # Panics
+    ///
+    /// If the edge exists already. [`Self::redirect`] moves edges.
     pub fn merge(&mut self, candidate: Candidate, target: StateId) {
-        let source = node_index(candidate.source);
-        if self.targets.insert(candidate, target).is_some() {
-            let old = self.graph.edges(source).find(|edge| *edge.weight() == candidate.symbol);
-            self.graph.remove_edge(old.expect("the index lists only the graph's edges").id());
-        }
-        self.graph.add_edge(source, node_index(target), candidate.symbol);
+        assert!(self.targets.insert(candidate, target).is_none(), "a candidate is a missing edge");
+        self.graph.add_edge(node_index(candidate.source), node_index(target), candidate.symbol);
     }
 
-    /// Sends the edge at `candidate` to a new node, and returns that node.
+    /// Adds the edge at `candidate`, leading to a new node, and returns that node.
+    ///
+    /// # Panics
+    ///
+    /// If the edge exists already.
     pub fn promote(&mut self, candidate: Candidate, value: N) -> StateId {
         let node = self.add_node(value);
         self.merge(candidate, node);
         node
     }
 
-    /// Adds a copy of `node` with the same outgoing edges, and sends the edges at `moved` to it.
-    pub fn split(
-        &mut self,
-        node: StateId,
-        moved: impl IntoIterator<Item = Candidate>,
-        value: N,
-    ) -> StateId {
-        let copy = self.add_node(value);
-        for (symbol, target) in self.edges(node).collect::<Vec<_>>() {
-            self.merge(Candidate { source: copy, symbol }, target);
+    /// Gives existing edges new targets. One call takes time in the size of the graph, however
+    /// many edges move, whereas petgraph would walk two lists for each.
+    ///
+    /// # Panics
+    ///
+    /// If one of the edges is missing.
+    pub fn redirect(&mut self, moves: impl IntoIterator<Item = (Candidate, StateId)>) {
+        for (edge, target) in moves {
+            *self.targets.get_mut(&edge).expect("only an existing edge can move") = target;
         }
-        moved.into_iter().for_each(|edge| self.merge(edge, copy));
-        copy
+        let edges: Vec<_> = (self.graph.edge_references())
+            .map(|edge| Candidate { source: StateId::new(edge.source().index()), symbol: *edge.weight() })
+            .collect();
+        self.graph.clear_edges();
+        for edge in edges {
+            self.graph.add_edge(node_index(edge.source), node_index(self.targets[&edge]), edge.symbol);
+        }
+    }
+
+    /// Splits nodes: each `(node, moved)` gets a copy, to which the edges at `moved` are sent.
+    ///
+    /// A copy has its node's value, and its outgoing edges as they are after all the moves.
+    ///
+    /// # Panics
+    ///
+    /// If one of the edges is missing.
+    pub fn split(&mut self, splits: &[(StateId, Vec<Candidate>)])
+    where
+        N: Clone,
+    {
+        let copies: Vec<_> = splits.iter().map(|&(node, _)| self.add_node(self[node].clone())).collect();
+        self.redirect(
+            (splits.iter().zip(&copies))
+                .flat_map(|((_, moved), &copy)| moved.iter().map(move |&edge| (edge, copy))),
+        );
+        for (&(node, _), source) in splits.iter().zip(copies) {
+            for (symbol, target) in self.edges(node).collect::<Vec<_>>() {
+                self.merge(Candidate { source, symbol }, target);
+            }
+        }
     }
 
     /// Completes the graph as Clark and Thollard do: every missing edge leads to a new ground
