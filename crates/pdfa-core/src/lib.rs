@@ -35,4 +35,4 @@ pub use ids::{RowId, StateId, SymbolId};
 pub use random::{RandomTarget, SeededRng, seeded_rng};
 pub use sample::{Sample, SampleBuilder};
 pub use sampler::{Sampler, TooLong};
-pub use scorer::Scorer;
+pub use scorer::{Scorer, Step};

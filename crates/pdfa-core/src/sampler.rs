@@ -2,10 +2,12 @@
 
 use rand::RngCore;
 
-use crate::{Edge, Pdfa, RowId, Sample, SampleBuilder, StateId, SymbolId};
+use crate::{Backoff, Edge, Pdfa, RowId, Sample, SampleBuilder, StateId, SymbolId};
 
 /// The most states times symbols for which back-off is applied in advance.
 const FLATTEN_LIMIT: usize = 1 << 16;
+/// The most draws that rejection may need for a step, on average, before a row is flattened.
+const MAX_TRIES: f64 = 100.0;
 
 /// A draw was abandoned because it passed the length limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,11 +33,18 @@ pub struct TooLong {
 #[derive(Clone, Debug)]
 pub struct Sampler<'a> {
     pdfa: &'a Pdfa,
-    /// Indexed by `RowId`: the first of the row's columns, and their number.
-    spans: Vec<(u32, u32)>,
+    /// Indexed by `RowId`.
+    spans: Vec<Span>,
     /// Walker's alias tables, end to end.
     columns: Vec<Column>,
     max_length: usize,
+}
+
+/// The columns of one row.
+#[derive(Clone, Copy, Debug, Default)]
+struct Span {
+    first: u32,
+    count: u32,
 }
 
 /// Gives its first outcome below the threshold, and otherwise its second.
@@ -50,7 +59,8 @@ struct Column {
 #[derive(Clone, Copy, Debug)]
 struct Outcome {
     symbol: u32,
-    target: StateId,
+    /// The target's columns, held here to save a load. For back-off, `first` is the row's id.
+    next: Span,
 }
 
 const STOP: u32 = u32::MAX;
@@ -65,30 +75,33 @@ impl<'a> Sampler<'a> {
         let small = pdfa.row_count().saturating_mul(pdfa.alphabet().len()) <= FLATTEN_LIMIT;
         let mut columns = Vec::new();
         let mut spans = Vec::with_capacity(pdfa.row_count());
+        let mut outcomes = Vec::new();
         for (index, row) in pdfa.rows().enumerate() {
             let id = RowId::new(index);
-            let reserved = |symbol| Outcome { symbol, target: pdfa.start() };
+            // Until every span is known, an outcome holds its target's id.
+            let outcome =
+                |symbol, id: usize| Outcome { symbol, next: Span { first: id as u32, count: 0 } };
             let step = |edge: &Edge| {
-                (
-                    Outcome { symbol: edge.symbol.index() as u32, target: edge.target },
-                    edge.probability,
-                )
+                (outcome(edge.symbol.index() as u32, edge.target.index()), edge.probability)
             };
-            let mut outcomes = vec![(reserved(STOP), row.stop)];
-            // Back-off is drawn by rejection, which takes `weight` tries per step on average.
-            if small || row.backoff.is_some_and(|backoff| backoff.weight > 1.0) {
+            outcomes.push((outcome(STOP, index), row.stop));
+            let mass = pdfa.backoff_mass(id);
+            // So little may be rounding alone, and then rejection would never end.
+            let doubtful = |backoff: Backoff| mass < 1e-7 * backoff.weight;
+            if small || row.backoff.is_some_and(doubtful) || expected_tries(pdfa, id) > MAX_TRIES {
                 outcomes.extend(pdfa.transitions(id).iter().map(step));
             } else {
                 outcomes.extend(row.edges.iter().map(step));
-                // Below this the mass may be rounding alone, and rejection would never end.
-                let mass = pdfa.backoff_mass(id);
-                if row.backoff.is_some_and(|backoff| mass > 1e-12 * backoff.weight) {
-                    outcomes.push((reserved(BACK_OFF), mass));
-                }
+                outcomes.push((outcome(BACK_OFF, index), mass));
             }
             outcomes.retain(|&(_, probability)| probability > 0.0);
-            spans.push((columns.len() as u32, outcomes.len() as u32));
-            push_alias_table(&outcomes, &mut columns);
+            spans.push(Span { first: columns.len() as u32, count: outcomes.len() as u32 });
+            push_alias_table(&mut outcomes, &mut columns);
+        }
+        for outcome in columns.iter_mut().flat_map(|column| &mut column.outcomes) {
+            if outcome.symbol < BACK_OFF {
+                outcome.next = spans[outcome.next.first as usize];
+            }
         }
         Self { pdfa, spans, columns, max_length: Self::DEFAULT_MAX_LENGTH }
     }
@@ -118,12 +131,13 @@ impl<'a> Sampler<'a> {
     #[inline]
     pub fn extend(
         &self,
-        mut state: StateId,
+        state: StateId,
         rng: &mut impl RngCore,
         symbols: &mut Vec<SymbolId>,
     ) -> Result<(), TooLong> {
+        let mut span = self.spans[state.index()];
         loop {
-            let outcome = self.step(state.into(), rng);
+            let outcome = self.step(span, rng);
             if outcome.symbol == STOP {
                 return Ok(());
             }
@@ -131,7 +145,7 @@ impl<'a> Sampler<'a> {
                 return Err(TooLong { limit: self.max_length });
             }
             symbols.push(SymbolId::new(outcome.symbol as usize));
-            state = outcome.target;
+            span = outcome.next;
         }
     }
 
@@ -151,13 +165,16 @@ impl<'a> Sampler<'a> {
     }
 
     #[inline]
-    fn step(&self, row: RowId, rng: &mut impl RngCore) -> Outcome {
-        let (first, count) = self.spans[row.index()];
+    fn step(&self, Span { first, count }: Span, rng: &mut impl RngCore) -> Outcome {
         // The product's high half picks a column, and its low half is uniform within it.
         let spread = u128::from(rng.next_u64()) * u128::from(count);
         let column = &self.columns[first as usize + (spread >> 64) as usize];
         let outcome = column.outcomes[usize::from(spread as u64 >= column.threshold)];
-        if outcome.symbol == BACK_OFF { self.back_off(row, rng) } else { outcome }
+        if outcome.symbol == BACK_OFF {
+            self.back_off(RowId::new(outcome.next.first as usize), rng)
+        } else {
+            outcome
+        }
     }
 
     #[cold]
@@ -165,7 +182,7 @@ impl<'a> Sampler<'a> {
         let row = self.pdfa.row(row);
         let backoff = row.backoff.expect("only a row that backs off has this outcome");
         loop {
-            let outcome = self.step(backoff.row, rng);
+            let outcome = self.step(self.spans[backoff.row.index()], rng);
             if outcome.symbol != STOP && row.edge(SymbolId::new(outcome.symbol as usize)).is_none()
             {
                 return outcome;
@@ -174,12 +191,22 @@ impl<'a> Sampler<'a> {
     }
 }
 
+/// The mean number of draws for a step from `row`. Rejection takes `weight` tries on the next row.
+fn expected_tries(pdfa: &Pdfa, row: RowId) -> f64 {
+    std::iter::successors(pdfa.row(row).backoff, |backoff| pdfa.row(backoff.row).backoff)
+        .scan(1.0, |tries, backoff| {
+            *tries *= backoff.weight;
+            Some(*tries)
+        })
+        .sum()
+}
+
 /// Vose's construction: each light outcome's column is topped up from a heavy one.
-fn push_alias_table(outcomes: &[(Outcome, f64)], columns: &mut Vec<Column>) {
+fn push_alias_table(outcomes: &mut Vec<(Outcome, f64)>, columns: &mut Vec<Column>) {
     let total: f64 = outcomes.iter().map(|&(_, probability)| probability).sum();
     let scale = outcomes.len() as f64 / total;
-    let (mut light, mut heavy): (Vec<_>, Vec<_>) = (outcomes.iter())
-        .map(|&(outcome, probability)| (outcome, probability * scale))
+    let (mut light, mut heavy): (Vec<_>, Vec<_>) = (outcomes.drain(..))
+        .map(|(outcome, probability)| (outcome, probability * scale))
         .partition(|&(_, height)| height < 1.0);
     while let Some((outcome, height)) = light.pop() {
         let filler = heavy.pop().map_or(outcome, |(filler, available)| {

@@ -1,0 +1,35 @@
+use pdfa_core::{Fingerprint, Sample, seeded_rng};
+
+fn sample(lines: &[&str]) -> Sample {
+    Sample::from_sequences(lines.iter().map(|line| line.split_whitespace()))
+}
+
+#[test]
+fn a_split_keeps_every_occurrence() {
+    let whole = sample(&["a b", "", "b"]).with_counts(|index, _| 1000 << index);
+    let (first, second) = whole.split(0.25, &mut seeded_rng(1));
+    assert_eq!(first.sequence_count() + second.sequence_count(), 7000);
+    assert_eq!(first.symbol_count() + second.symbol_count(), 6000);
+    assert!((1600..1900).contains(&second.sequence_count()));
+}
+
+#[test]
+fn a_fingerprint_ignores_order_and_nothing_else() {
+    let of = |lines| Fingerprint::of(&sample(lines));
+    let original = of(&["a b", "c", "a b"]);
+    assert_eq!(original, of(&["c", "a b", "a b"]));
+    for other in [&["b a", "c", "b a"], &["a b", "c", "c"], &["ab", "c", "ab"]] {
+        assert_ne!(original.digest, of(other).digest);
+    }
+}
+
+/// Saved models hold these hashes.
+#[test]
+fn fingerprints_never_change() {
+    let expected = Fingerprint {
+        sequences: 4,
+        digest: 0x2b6_1d94_3fcf_2772,
+        singletons: vec![0xab16_9ebd_5d0c_32dc, 0xdea1_f45c_be4d_d226],
+    };
+    assert_eq!(Fingerprint::of(&sample(&["a b", "", "é", "a b"])), expected);
+}
