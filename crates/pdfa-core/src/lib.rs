@@ -2,6 +2,7 @@
 //!
 //! A [`Pdfa`] is valid by construction. A [`Scorer`] gives the probability of a sequence, a
 //! [`Sampler`] draws sequences, and a [`Sample`] holds distinct sequences with their counts.
+//! A [`Predictor`] ranks next symbols, and an [`Evaluation`] says how well a sample is predicted.
 //!
 //! ```
 //! use pdfa_core::{Alphabet, Edge, Pdfa, Row, Scorer, StateId};
@@ -20,18 +21,25 @@
 
 mod alphabet;
 mod automaton;
+mod calibration;
 pub mod counts;
+mod evaluation;
 mod fingerprint;
 mod ids;
+mod predictor;
 mod random;
+mod renumber;
 mod sample;
 mod sampler;
 mod scorer;
 
 pub use alphabet::Alphabet;
 pub use automaton::{Backoff, Edge, ModelError, Pdfa, Row, RowView};
+pub use calibration::{Calibration, CalibrationError, CalibrationMethod, Measure, Tally};
+pub use evaluation::Evaluation;
 pub use fingerprint::Fingerprint;
 pub use ids::{RowId, StateId, SymbolId};
+pub use predictor::{Next, Predictor};
 pub use random::{RandomTarget, SeededRng, seeded_rng};
 pub use sample::{Sample, SampleBuilder};
 pub use sampler::{Sampler, TooLong};

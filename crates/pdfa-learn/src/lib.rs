@@ -3,3 +3,5 @@
 pub mod certify;
 pub mod detect;
 pub mod pac;
+
+pub mod baseline;

@@ -2,6 +2,7 @@
 
 mod backoff;
 mod models;
+mod prediction;
 mod samples;
 mod sampling;
 mod scoring;

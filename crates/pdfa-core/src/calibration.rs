@@ -1,0 +1,94 @@
+//! What normal sequences look like, as a model stores it for anomaly detection.
+
+use crate::{Alphabet, SymbolId};
+
+/// The plain data from which `pdfa_learn::detect` turns a sequence into a p-value.
+///
+/// It describes one automaton, and means nothing once that automaton's probabilities change.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Calibration {
+    /// Where the scores came from.
+    pub method: CalibrationMethod,
+    /// The values that normal sequences give each measure.
+    pub tallies: Vec<Tally>,
+    /// Anomaly scores of normal sequences, ascending, each with its number of sequences.
+    pub scores: Vec<(f64, u64)>,
+    /// The normal sequences that had no score because they were impossible.
+    pub impossible: u64,
+}
+
+/// Where the scores of a [`Calibration`] came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CalibrationMethod {
+    /// From this automaton, on sequences that it did not train on. The p-values are proven valid.
+    HeldOut,
+    /// From automata that each trained on the rest of the data. The p-values are approximate.
+    CrossValidated,
+}
+
+/// How often each value of a measure occurred.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tally {
+    /// What is measured.
+    pub measure: Measure,
+    /// The values, ascending, each with its number of sequences.
+    pub values: Vec<(i64, u64)>,
+}
+
+/// A whole number that describes a sequence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Measure {
+    /// Its number of symbols.
+    Length,
+    /// The occurrences of a symbol.
+    Count(SymbolId),
+    /// The occurrences of the first symbol minus those of the second.
+    Balance(SymbolId, SymbolId),
+    /// The most times in a row that a loop through the symbol is repeated after its first round.
+    Repeats(SymbolId),
+}
+
+/// Why a [`Calibration`] cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the calibration is damaged: {0}; learn or calibrate the model again")]
+pub struct CalibrationError(&'static str);
+
+impl Calibration {
+    /// The number of normal sequences that were scored.
+    pub fn sequences(&self) -> u64 {
+        self.scores.iter().fold(self.impossible, |sum, score| sum.saturating_add(score.1))
+    }
+
+    /// Checks data from outside against the `alphabet` of its automaton.
+    ///
+    /// # Errors
+    ///
+    /// If a list is empty or out of order, a number is out of range, or a symbol is unknown.
+    pub fn check(&self, alphabet: &Alphabet) -> Result<(), CalibrationError> {
+        let require =
+            |holds: bool, fault| if holds { Ok(()) } else { Err(CalibrationError(fault)) };
+        require(self.sequences() > 0, "it has no scores")?;
+        require(self.scores.iter().all(|score| score.0.is_finite()), "a score is not finite")?;
+        require(self.scores.is_sorted_by(|a, b| a.0 < b.0), "its scores do not ascend")?;
+        for Tally { measure, values } in &self.tallies {
+            let known = measure.symbols().all(|symbol| symbol.index() < alphabet.len());
+            require(known, "a tally has a symbol outside the alphabet")?;
+            require(values.is_sorted_by(|a, b| a.0 < b.0), "a tally's values do not ascend")?;
+            let counted = !values.is_empty() && values.iter().all(|value| value.1 > 0);
+            require(counted, "a tally is empty or has a count of zero")?;
+        }
+        Ok(())
+    }
+}
+
+impl Measure {
+    /// The symbols on which the measure depends. The length names none.
+    pub fn symbols(self) -> impl Iterator<Item = SymbolId> {
+        let symbols = match self {
+            Self::Length => [None, None],
+            Self::Count(symbol) | Self::Repeats(symbol) => [Some(symbol), None],
+            Self::Balance(first, second) => [Some(first), Some(second)],
+        };
+        symbols.into_iter().flatten()
+    }
+}
