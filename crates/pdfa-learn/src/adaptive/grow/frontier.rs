@@ -1,0 +1,212 @@
+//! Where every sequence stands while the graph grows.
+//!
+//! This is the prefix tree folded onto the graph, built only as far as it is looked at. A sequence
+//! follows edges and opened prefixes as far as they go and then waits there, so each of its tokens
+//! is read once.
+
+use std::collections::BinaryHeap;
+
+use crate::adaptive::corpus::{Corpus, STOP, Token};
+use crate::adaptive::table::Table;
+
+/// Rows of next-token counts: one per state, and one per opened prefix below a candidate.
+pub(super) struct Frontier<'a> {
+    tokens: &'a [Token],
+    cells: Table<Cell>,
+    totals: Vec<u32>,
+    free_rows: Vec<u32>,
+    /// Entry 0 ends every list.
+    waiting: Vec<Waiting>,
+    /// Count, row and token of candidates. An entry is added when a count has grown noticeably, so
+    /// a candidate may be listed again, or after it was settled.
+    candidates: BinaryHeap<(u32, std::cmp::Reverse<(u32, Token)>)>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Cell {
+    count: u32,
+    link: Link,
+}
+
+/// What follows a cell: a state's row, an opened prefix's row, or a list of waiting sequences.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Link(u32);
+
+#[derive(Clone, Copy, Default)]
+struct Waiting {
+    position: u32,
+    weight: u32,
+    next: u32,
+}
+
+impl Link {
+    const STATE: u32 = 1 << 31;
+    const PREFIX: u32 = 1 << 30;
+
+    #[inline]
+    fn is_state(self) -> bool {
+        self.0 & Self::STATE != 0
+    }
+
+    #[inline]
+    fn row(self) -> Option<u32> {
+        (self.0 >= Self::PREFIX).then_some(self.0 & (Self::PREFIX - 1))
+    }
+}
+
+impl<'a> Frontier<'a> {
+    /// Every sequence has read one token from row 0, the start state's.
+    pub(super) fn new(corpus: &'a Corpus) -> Self {
+        let sequences = corpus.starts().iter().map(|&position| Waiting {
+            position,
+            weight: corpus.weight(position as usize),
+            next: 0,
+        });
+        let mut frontier = Self {
+            tokens: &corpus.tokens,
+            cells: Table::new(1, corpus.token_kinds()),
+            totals: vec![0],
+            free_rows: Vec::new(),
+            waiting: std::iter::once(Waiting::default()).chain(sequences).collect(),
+            candidates: BinaryHeap::new(),
+        };
+        for sequence in 1..frontier.waiting.len() {
+            frontier.advance(sequence as u32, Link(Link::STATE));
+        }
+        frontier
+    }
+
+    /// The row and token of a candidate that has about the most suffixes.
+    pub(super) fn next_candidate(&mut self) -> Option<(u32, Token)> {
+        std::iter::from_fn(|| self.candidates.pop())
+            .map(|(_, candidate)| candidate.0)
+            .find(|&(row, token)| !self.cells.get(row, token).link.is_state())
+    }
+
+    #[inline]
+    pub(super) fn count(&self, row: u32, token: Token) -> u32 {
+        self.cells.get(row, token).count
+    }
+
+    #[inline]
+    pub(super) fn total(&self, row: u32) -> u32 {
+        self.totals[row as usize]
+    }
+
+    pub(super) fn counts(&self, row: u32) -> impl Iterator<Item = (Token, u32)> {
+        self.cells.row(row).map(|(token, cell)| (token, cell.count))
+    }
+
+    /// The row after `token`, if there is one or at least `least` sequences wait to make one.
+    #[inline]
+    pub(super) fn follow(&mut self, row: u32, token: Token, least: u32) -> Option<u32> {
+        let cell = self.cells.get(row, token);
+        cell.link.row().or_else(|| (cell.count >= least).then(|| self.open(row, token)))
+    }
+
+    /// The row after `token`, which is made if the sequences there are still waiting.
+    pub(super) fn open(&mut self, row: u32, token: Token) -> u32 {
+        let link = self.cells.get(row, token).link;
+        link.row().unwrap_or_else(|| {
+            let opened = self.free_rows.pop().unwrap_or_else(|| {
+                self.cells.add_row();
+                self.totals.push(0);
+                self.totals.len() as u32 - 1
+            });
+            self.cells.get_mut(row, token).link = Link(Link::PREFIX | opened);
+            self.advance_all(link, Link(Link::PREFIX | opened));
+            opened
+        })
+    }
+
+    /// Makes a candidate a state, and returns its row.
+    pub(super) fn promote(&mut self, row: u32, token: Token) -> u32 {
+        let state = self.open(row, token);
+        self.cells.get_mut(row, token).link = Link(Link::STATE | state);
+        let following = self.cells.row(state).filter(|&(token, _)| token != STOP);
+        self.candidates
+            .extend(following.map(|(token, cell)| (cell.count, std::cmp::Reverse((state, token)))));
+        state
+    }
+
+    /// Sends a candidate to the state at row `state`, and folds its suffixes in there.
+    pub(super) fn merge(&mut self, row: u32, token: Token, state: u32) {
+        let state = Link(Link::STATE | state);
+        let mut folds =
+            vec![(std::mem::replace(&mut self.cells.get_mut(row, token).link, state), state)];
+        let mut cells = Vec::new();
+        while let Some((from, into)) = folds.pop() {
+            let Some(from_row) = from.row() else {
+                self.advance_all(from, into);
+                continue;
+            };
+            cells.clear();
+            self.cells.row(from_row).for_each(|cell| cells.push(cell));
+            self.cells.clear_row(from_row);
+            self.totals[from_row as usize] = 0;
+            self.free_rows.push(from_row);
+            for &(token, moved) in &cells {
+                let present = self.add(into, token, moved.count);
+                if present.row().is_some() {
+                    folds.push((moved.link, present));
+                    continue;
+                }
+                self.cells.get_mut(into.0 & (Link::PREFIX - 1), token).link = moved.link;
+                if moved.link.row().is_some() {
+                    folds.push((present, moved.link));
+                } else if present.0 != 0 {
+                    let mut last = moved.link.0 as usize;
+                    while self.waiting[last].next != 0 {
+                        last = self.waiting[last].next as usize;
+                    }
+                    self.waiting[last].next = present.0;
+                }
+            }
+        }
+    }
+
+    fn advance_all(&mut self, list: Link, from: Link) {
+        let mut sequence = list.0;
+        while sequence != 0 {
+            let next = self.waiting[sequence as usize].next;
+            self.advance(sequence, from);
+            sequence = next;
+        }
+    }
+
+    /// Reads a sequence on from the row at `from` until it stops or has to wait.
+    #[inline]
+    fn advance(&mut self, sequence: u32, mut from: Link) {
+        let Waiting { mut position, weight, .. } = self.waiting[sequence as usize];
+        loop {
+            let token = self.tokens[position as usize];
+            position += 1;
+            let next = self.add(from, token, weight);
+            if next.row().is_some() {
+                from = next;
+                continue;
+            }
+            if token != STOP {
+                self.waiting[sequence as usize] = Waiting { position, weight, next: next.0 };
+                self.cells.get_mut(from.0 & (Link::PREFIX - 1), token).link = Link(sequence);
+            }
+            return;
+        }
+    }
+
+    /// Counts `token` in the row at `at`, and returns what follows it.
+    #[inline(always)]
+    fn add(&mut self, at: Link, token: Token, weight: u32) -> Link {
+        let row = at.0 & (Link::PREFIX - 1);
+        self.totals[row as usize] += weight;
+        let cell = self.cells.get_mut(row, token);
+        let before = cell.count;
+        cell.count += weight;
+        let Cell { count, link } = *cell;
+        // The last test asks whether one of the count's three leading bits has changed.
+        if !link.is_state() && at.is_state() && token != STOP && (before ^ count) > count >> 3 {
+            self.candidates.push((count, std::cmp::Reverse((row, token))));
+        }
+        link
+    }
+}

@@ -1,0 +1,112 @@
+//! How well one row explains some next-token counts, allowing for the freedom that the row has.
+
+use super::corpus::Token;
+
+/// Counts below this are looked up.
+const TABULATED: usize = 512;
+
+/// A Dirichlet prior on rows, centred on the token frequencies.
+///
+/// The score of a row's counts is the sum of [`Self::cell`] less [`Self::total`]. It blends the log
+/// marginal likelihood, which is strict and finds true structure, with the leave-one-out log
+/// likelihood, which is lenient and finds whatever predicts better.
+pub(super) struct Prior {
+    /// Indexed by token. Pseudo-counts are rounded to a few classes, which share tables.
+    class_of: Vec<u8>,
+    /// The class of the row's total comes first.
+    pseudo_counts: Vec<f64>,
+    /// `TABULATED` scores per class.
+    scores: Vec<f64>,
+    /// Per class: the constant that joins Stirling's series to the table.
+    offsets: Vec<f64>,
+    leniency: f64,
+}
+
+impl Prior {
+    /// `leniency` is the share of the leave-one-out score, from 0 to 1.
+    pub(super) fn new(frequencies: &[u64], concentration: f64, leniency: f64) -> Self {
+        let total = frequencies.iter().sum::<u64>() as f64 + frequencies.len() as f64;
+        let mut pseudo_counts = vec![0.0];
+        let mut class_of = Vec::with_capacity(frequencies.len());
+        for &frequency in frequencies {
+            let exact = concentration * (frequency as f64 + 1.0) / total;
+            let rounded = ((2.0 * exact.log2()).round() / 2.0).exp2();
+            let known = pseudo_counts[1..].iter().position(|&class| class == rounded);
+            class_of.push(known.map_or(pseudo_counts.len(), |class| class + 1) as u8);
+            pseudo_counts.extend(known.is_none().then_some(rounded));
+            pseudo_counts[0] += rounded;
+        }
+        let mut scores = Vec::with_capacity(pseudo_counts.len() * TABULATED);
+        let mut offsets = Vec::new();
+        for &pseudo in &pseudo_counts {
+            scores.push(0.0);
+            let mut marginal = 0.0;
+            for count in 1..TABULATED {
+                let last = (pseudo + (count - 1) as f64).ln();
+                marginal += last;
+                scores.push((1.0 - leniency) * marginal + leniency * count as f64 * last);
+            }
+            let last = pseudo + (TABULATED - 2) as f64;
+            offsets.push(marginal - (last + 0.5) * last.ln() + last);
+        }
+        Self { class_of, pseudo_counts, scores, offsets, leniency }
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, token: Token, count: u32) -> f64 {
+        self.score(self.class_of[usize::from(token)].into(), count)
+    }
+
+    #[inline]
+    pub(super) fn total(&self, count: u32) -> f64 {
+        self.score(0, count)
+    }
+
+    /// The score of a row with these counts.
+    pub(super) fn row(&self, counts: &[(Token, u32)]) -> f64 {
+        self.gain(counts, |_| 0, 0)
+    }
+
+    /// What adding `counts` does to the score of a row that has `held` of `held_total`.
+    #[inline]
+    pub(super) fn gain(
+        &self,
+        counts: &[(Token, u32)],
+        held: impl Fn(Token) -> u32,
+        held_total: u32,
+    ) -> f64 {
+        let (mut gain, mut total) = (0.0, held_total);
+        for &(token, count) in counts {
+            let held = held(token);
+            gain += self.cell(token, held + count) - self.cell(token, held);
+            total += count;
+        }
+        gain - self.total(total) + self.total(held_total)
+    }
+
+    #[inline]
+    pub(super) fn pseudo_count(&self, token: Token) -> f64 {
+        self.pseudo_counts[usize::from(self.class_of[usize::from(token)])]
+    }
+
+    #[inline]
+    pub(super) fn concentration(&self) -> f64 {
+        self.pseudo_counts[0]
+    }
+
+    #[inline]
+    fn score(&self, class: usize, count: u32) -> f64 {
+        if (count as usize) < TABULATED {
+            return self.scores[class * TABULATED + count as usize];
+        }
+        self.large_score(class, count)
+    }
+
+    /// Continues the table by Stirling's series.
+    fn large_score(&self, class: usize, count: u32) -> f64 {
+        let last = self.pseudo_counts[class] + f64::from(count - 1);
+        let log = last.ln();
+        let marginal = (last + 0.5) * log - last + self.offsets[class];
+        (1.0 - self.leniency) * marginal + self.leniency * f64::from(count) * log
+    }
+}

@@ -1,0 +1,167 @@
+//! One pass of the data through the graph: what follows each edge, and each state.
+
+use std::ops::Range;
+
+use pdfa_core::StateId;
+use pdfa_graph::{Candidate, Hypothesis};
+
+use crate::adaptive::corpus::{Corpus, STOP, Token, label};
+use crate::adaptive::prior::Prior;
+use crate::adaptive::table::Table;
+
+/// The used part of a graph, with its counts. States and edges are numbered in order of first use.
+pub(in crate::adaptive) struct Census {
+    /// Edge 0 stands for the start of a sequence, and enters state 0.
+    pub(in crate::adaptive) edges: Vec<UsedEdge>,
+    /// The counts of next tokens after every edge in turn.
+    following: Vec<(Token, u32)>,
+    /// Next-token counts by state.
+    pub(in crate::adaptive) counts: Table<u32>,
+    pub(in crate::adaptive) totals: Vec<u32>,
+    /// By position: the previous position that follows the same edge, or `NONE`.
+    earlier: Vec<u32>,
+}
+
+pub(in crate::adaptive) struct UsedEdge {
+    pub(in crate::adaptive) source: u32,
+    pub(in crate::adaptive) token: Token,
+    pub(in crate::adaptive) target: u32,
+    pub(in crate::adaptive) count: u32,
+    following: Range<u32>,
+    last_position: u32,
+}
+
+const NONE: u32 = u32::MAX;
+
+/// The default, edge 0 into state 0, is right for stop and marks any other token as not yet met.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Step {
+    edge: u32,
+    target: u32,
+}
+
+impl Census {
+    /// Counts `corpus`. A missing edge goes to the node that `fallback` gives for its token.
+    pub(in crate::adaptive) fn take(
+        corpus: &Corpus,
+        graph: &Hypothesis<()>,
+        fallback: &[u32],
+    ) -> Self {
+        let kinds = corpus.token_kinds();
+        let mut steps = Table::<Step>::new(1, kinds);
+        let mut following = Table::<u32>::new(1, kinds);
+        let mut last_positions = vec![NONE];
+        let mut edges = vec![(0, STOP, 0)];
+        let mut nodes = vec![graph.start()];
+        let mut state_of_node = vec![NONE; graph.node_count()];
+        state_of_node[0] = 0;
+        let mut earlier = vec![0; corpus.tokens.len()];
+
+        let mut at = Step::default();
+        for (position, (&token, earlier)) in corpus.tokens.iter().zip(&mut earlier).enumerate() {
+            *following.get_mut(at.edge, token) += corpus.weight(position);
+            *earlier = std::mem::replace(&mut last_positions[at.edge as usize], position as u32);
+            let source = at.target;
+            at = steps.get(source, token);
+            if (at.edge == 0) != (token == STOP) {
+                let node = (graph.target(nodes[source as usize], label(token)))
+                    .unwrap_or_else(|| StateId::new(fallback[usize::from(token)] as usize));
+                if state_of_node[node.index()] == NONE {
+                    state_of_node[node.index()] = nodes.len() as u32;
+                    nodes.push(node);
+                    steps.add_row();
+                }
+                at = Step { edge: edges.len() as u32, target: state_of_node[node.index()] };
+                *steps.get_mut(source, token) = at;
+                edges.push((source, token, at.target));
+                following.add_row();
+                last_positions.push(NONE);
+            }
+        }
+
+        let mut census = Self {
+            edges: Vec::with_capacity(edges.len()),
+            following: Vec::new(),
+            counts: Table::new(nodes.len(), kinds),
+            totals: vec![0; nodes.len()],
+            earlier,
+        };
+        for ((edge, (source, token, target)), last_position) in (0..).zip(edges).zip(last_positions)
+        {
+            let first = census.following.len() as u32;
+            let mut total = 0;
+            following.row(edge).for_each(|(token, count)| {
+                census.following.push((token, count));
+                *census.counts.get_mut(target, token) += count;
+                total += count;
+            });
+            census.totals[target as usize] += total;
+            let following = first..census.following.len() as u32;
+            census.edges.push(UsedEdge {
+                source,
+                token,
+                target,
+                count: total,
+                following,
+                last_position,
+            });
+        }
+        census
+    }
+
+    pub(in crate::adaptive) fn state_count(&self) -> usize {
+        self.totals.len()
+    }
+
+    /// The counts of the tokens that come straight after `edge`.
+    pub(in crate::adaptive) fn following(&self, edge: &UsedEdge) -> &[(Token, u32)] {
+        &self.following[edge.following.start as usize..edge.following.end as usize]
+    }
+
+    /// The positions that come straight after `edge`, those of repeated sequences first.
+    pub(in crate::adaptive) fn positions(&self, edge: &UsedEdge) -> impl Iterator<Item = usize> {
+        let earlier =
+            |&position: &u32| Some(self.earlier[position as usize]).filter(|&at| at != NONE);
+        std::iter::successors(Some(edge.last_position), earlier).map(|position| position as usize)
+    }
+
+    /// The sum of the rows' scores.
+    pub(in crate::adaptive) fn score(&self, prior: &Prior) -> f64 {
+        let cells = |state| {
+            self.counts.row(state).map(|(token, count)| prior.cell(token, count)).sum::<f64>()
+        };
+        (0..).zip(&self.totals).map(|(state, &total)| cells(state) - prior.total(total)).sum()
+    }
+
+    /// By token: the state that it enters most often.
+    pub(in crate::adaptive) fn usual_targets(&self, kinds: usize) -> Vec<u32> {
+        let mut entered = Table::<u32>::new(self.state_count(), kinds);
+        let mut best = vec![(0, 0); kinds];
+        for edge in &self.edges {
+            let count = entered.get_mut(edge.target, edge.token);
+            *count += edge.count.isqrt();
+            let best = &mut best[usize::from(edge.token)];
+            *best = (*best).max((*count, edge.target));
+        }
+        best.into_iter().map(|(_, state)| state).collect()
+    }
+
+    /// The graph of the edges used, with the census's numbering.
+    pub(in crate::adaptive) fn graph(&self) -> Hypothesis<()> {
+        let mut graph = Hypothesis::new(());
+        for edge in &self.edges[1..] {
+            if edge.target as usize == graph.node_count() {
+                graph.promote(edge.place(), ());
+            } else {
+                graph.merge(edge.place(), StateId::new(edge.target as usize));
+            }
+        }
+        graph
+    }
+}
+
+impl UsedEdge {
+    pub(in crate::adaptive) fn place(&self) -> Candidate {
+        Candidate { source: StateId::new(self.source as usize), symbol: label(self.token) }
+    }
+}

@@ -1,0 +1,85 @@
+//! A table of rows by tokens whose memory follows the cells in use.
+
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+
+use super::corpus::Token;
+
+/// Tokens are numbered by frequency, so this many columns take most lookups.
+const DENSE_WIDTH: usize = 32;
+
+/// Frequent tokens have a column each, and the rest a map per row. `T::default()` is an unused cell.
+#[derive(Clone)]
+pub(super) struct Table<T> {
+    width: usize,
+    /// `width` cells per row.
+    dense: Vec<T>,
+    /// A map per row, or `None` when every token has a column. The hasher is fixed so that
+    /// iteration, and with it the model, is repeatable.
+    rare: Option<Vec<HashMap<Token, T, FixedState>>>,
+}
+
+impl<T: Copy + Default + PartialEq> Table<T> {
+    pub(super) fn new(rows: usize, tokens: usize) -> Self {
+        let width = tokens.min(DENSE_WIDTH);
+        Self {
+            width,
+            dense: vec![T::default(); rows * width],
+            rare: (tokens > width).then(|| vec![HashMap::default(); rows]),
+        }
+    }
+
+    /// The tokens below this have a column.
+    pub(super) fn width(&self) -> usize {
+        self.width
+    }
+
+    pub(super) fn add_row(&mut self) {
+        self.dense.resize(self.dense.len() + self.width, T::default());
+        if let Some(rare) = &mut self.rare {
+            rare.push(HashMap::default());
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, row: u32, token: Token) -> T {
+        if usize::from(token) < self.width {
+            self.dense[row as usize * self.width + usize::from(token)]
+        } else {
+            let rare = self.rare.as_ref().and_then(|rare| rare[row as usize].get(&token));
+            rare.copied().unwrap_or_default()
+        }
+    }
+
+    #[inline]
+    pub(super) fn get_mut(&mut self, row: u32, token: Token) -> &mut T {
+        if usize::from(token) < self.width {
+            &mut self.dense[row as usize * self.width + usize::from(token)]
+        } else {
+            self.rare_mut(row, token)
+        }
+    }
+
+    /// The cells of `row` that are in use.
+    #[inline]
+    pub(super) fn row(&self, row: u32) -> impl Iterator<Item = (Token, T)> {
+        let dense = self.dense[row as usize * self.width..][..self.width].iter().copied();
+        let rare = self.rare.iter().flat_map(move |rare| &rare[row as usize]);
+        ((0..).zip(dense).filter(|(_, cell)| *cell != T::default()))
+            .chain(rare.map(|(&token, &cell)| (token, cell)))
+    }
+
+    pub(super) fn clear_row(&mut self, row: u32) {
+        self.dense[row as usize * self.width..][..self.width].fill(T::default());
+        if let Some(rare) = &mut self.rare {
+            rare[row as usize] = HashMap::default();
+        }
+    }
+
+    #[inline(never)]
+    fn rare_mut(&mut self, row: u32, token: Token) -> &mut T {
+        let rare = self.rare.as_mut().expect("a token is below the table's number of tokens");
+        rare[row as usize].entry(token).or_default()
+    }
+}
