@@ -1,0 +1,63 @@
+//! Strongly connected components, by Tarjan's algorithm without recursion.
+
+use super::sparse::Sparse;
+
+/// The nodes grouped by component, each component after those that it leads to.
+///
+/// Within a component they are in postorder, so most steps lead to an earlier node. That is the
+/// order in which a sweep of the iteration carries the most information.
+pub(super) struct Components {
+    pub(super) order: Vec<u32>,
+    /// Where each component ends in `order`.
+    pub(super) ends: Vec<usize>,
+}
+
+const UNSEEN: u32 = 0;
+const PLACED: u32 = u32::MAX;
+
+struct Frame {
+    node: u32,
+    number: u32,
+    next: usize,
+    /// The length of the stack of finished nodes when this one was entered.
+    base: usize,
+}
+
+pub(super) fn find(steps: &Sparse) -> Components {
+    let mut found = Components { order: Vec::with_capacity(steps.len()), ends: Vec::new() };
+    let mut low = vec![UNSEEN; steps.len()];
+    let mut finished = Vec::new();
+    let mut path: Vec<Frame> = Vec::new();
+    let mut number = 0;
+    for root in 0..steps.len() as u32 {
+        let mut entering = Some(root).filter(|&root| low[root as usize] == UNSEEN);
+        loop {
+            if let Some(node) = entering.take() {
+                number += 1;
+                low[node as usize] = number;
+                path.push(Frame { node, number, next: 0, base: finished.len() });
+            }
+            let Some(frame) = path.last_mut() else { break };
+            let node = frame.node as usize;
+            // A step is read again after the search returns from it, to take its low number.
+            for &target in &steps.columns(node)[frame.next..] {
+                if low[target as usize] == UNSEEN {
+                    entering = Some(target);
+                    break;
+                }
+                low[node] = low[node].min(low[target as usize]);
+                frame.next += 1;
+            }
+            if entering.is_none() {
+                finished.push(frame.node);
+                if low[node] == frame.number {
+                    finished[frame.base..].iter().for_each(|&node| low[node as usize] = PLACED);
+                    found.order.extend(finished.drain(frame.base..));
+                    found.ends.push(found.order.len());
+                }
+                path.pop();
+            }
+        }
+    }
+    found
+}
