@@ -21,6 +21,8 @@ pub(super) struct Block {
     pub(super) leaks: Vec<f64>,
     /// The probability of leaving each node: the diagonal of `I - M`.
     pub(super) diagonal: Vec<f64>,
+    /// Whether some step is negative.
+    pub(super) is_signed: bool,
 }
 
 #[derive(Debug)]
@@ -34,7 +36,8 @@ impl Block {
     pub(super) fn new(steps: Sparse, leaks: Vec<f64>) -> Self {
         let moving = |node| steps.row(node).map(|step| step.1).sum::<f64>();
         let diagonal = leaks.iter().enumerate().map(|(node, leak)| leak + moving(node)).collect();
-        Self { steps, leaks, diagonal }
+        let is_signed = (0..steps.len()).any(|node| steps.row(node).any(|step| step.1 < 0.0));
+        Self { steps, leaks, diagonal, is_signed }
     }
 
     pub(super) fn len(&self) -> usize {

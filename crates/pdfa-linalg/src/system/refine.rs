@@ -10,6 +10,9 @@ const CHANGE: f64 = 1e-10;
 const RESIDUAL: f64 = 1e-11;
 /// Entries below this are too near underflow to have a relative error.
 const TINY: f64 = 1e-280;
+/// Negative steps can cancel an entry down to noise, so small entries then count as this large
+/// against the largest.
+const SIGNED_FLOOR: f64 = 1e-4;
 
 /// Solves for `right`, where `rough(residual, sizes)` solves to a few digits or gives up.
 ///
@@ -24,6 +27,10 @@ pub(super) fn solve(
     let mut solution = rough(right, &vec![1.0; block.len()])?;
     for _ in 0..ROUNDS {
         let (residual, mut sizes) = residual(block, side, right, &solution);
+        if block.is_signed {
+            let floor = SIGNED_FLOOR * sizes.iter().fold(0.0, |largest, size| size.max(largest));
+            sizes.iter_mut().for_each(|size| *size = size.max(floor));
+        }
         let holds = residual.iter().zip(&sizes).all(|(off, terms)| off.abs() <= RESIDUAL * terms);
         sizes.iter_mut().zip(&block.diagonal).for_each(|(size, diagonal)| *size /= diagonal);
         let correction = rough(&residual, &sizes)?;

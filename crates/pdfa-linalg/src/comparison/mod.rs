@@ -1,0 +1,224 @@
+//! Everything about two automata.
+
+mod l1;
+mod l1_grid;
+mod rows;
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use pdfa_core::{Alphabet, Pdfa, StateId, SymbolId};
+
+use crate::analysis::Lazy;
+use crate::graph::{Both, Cost, Graph, Routes};
+use crate::{Analysis, Effort, Error, Interval, LargestGap, System, largest_gap};
+
+const DEFAULT_LINF_STEPS: usize = 4_000_000;
+
+/// The distances between two automata, from the pairs of states that they reach together.
+///
+/// Symbols are matched by name, and the alphabets may differ. The symbols in results belong to
+/// [`Self::alphabet`]. Each quantity is computed when first asked for.
+///
+/// # Errors
+///
+/// A method that solves a linear system fails as those of [`Analysis`] do.
+#[derive(Debug)]
+pub struct Comparison<'a> {
+    first: &'a Pdfa,
+    /// Renumbered if need be, so that a symbol has one id in both.
+    second: Cow<'a, Pdfa>,
+    alphabet: Alphabet,
+    graph: Graph,
+    weights: Lazy<Vec<f64>>,
+    affinity: Lazy<Affinity>,
+    prefixes: OnceLock<Routes>,
+}
+
+/// The expected number of times that a sequence of the first automaton has both in given states.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointWeight {
+    /// The state of the first automaton, and that of the second.
+    pub states: [StateId; 2],
+    /// W(q, h).
+    pub weight: f64,
+}
+
+/// The system in which a step counts the geometric mean of its two probabilities.
+#[derive(Debug)]
+struct Affinity {
+    system: System,
+    /// The squared Hellinger distance between the two rows of each pair.
+    of_rows: Vec<f64>,
+    /// The same between their futures.
+    of_futures: Vec<f64>,
+}
+
+impl<'a> Comparison<'a> {
+    /// The memory that [`Self::new`] allows, in bytes: enough for about three million pairs.
+    pub const DEFAULT_MEMORY_LIMIT: usize = 2 << 30;
+
+    /// Finds the pairs of states that `first` and `second` reach together.
+    ///
+    /// # Errors
+    ///
+    /// If working on those would take more than [`Self::DEFAULT_MEMORY_LIMIT`].
+    pub fn new(first: &'a Pdfa, second: &'a Pdfa) -> Result<Self, Error> {
+        Self::with_memory_limit(first, second, Self::DEFAULT_MEMORY_LIMIT)
+    }
+
+    /// As [`Self::new`], with a limit of about `bytes`.
+    pub fn with_memory_limit(
+        first: &'a Pdfa,
+        second: &'a Pdfa,
+        bytes: usize,
+    ) -> Result<Self, Error> {
+        let mut alphabet = first.alphabet().clone();
+        let ids: Vec<SymbolId> =
+            second.alphabet().names().map(|name| alphabet.intern(name)).collect();
+        let second = if ids.iter().copied().eq(second.alphabet().symbols()) {
+            Cow::Borrowed(second)
+        } else {
+            Cow::Owned(renumbered(second, &alphabet, &ids))
+        };
+        let graph = Graph::of_both([first, &second], bytes)?;
+        tracing::debug!(nodes = graph.len(), "found the reachable pairs");
+        let (weights, affinity, prefixes) = (Lazy::new(), Lazy::new(), OnceLock::new());
+        Ok(Self { first, second, alphabet, graph, weights, affinity, prefixes })
+    }
+
+    /// The symbols of the first automaton with their ids, then those that only the second has.
+    pub fn alphabet(&self) -> &Alphabet {
+        &self.alphabet
+    }
+
+    /// The number of pairs of states that some prefix, possible in both, leads to.
+    pub fn pair_count(&self) -> usize {
+        self.reachable().count()
+    }
+
+    /// W(q, h) for each of those pairs. A sequence counts until the second automaton rules it out.
+    pub fn joint_weights(&self) -> Result<Vec<JointWeight>, Error> {
+        let weights = self.weights()?;
+        let joint = |node: usize| JointWeight {
+            states: self.graph.nodes[node].states(),
+            weight: weights[node],
+        };
+        Ok(self.reachable().map(joint).collect())
+    }
+
+    /// The Kullback-Leibler divergence in nats, with the first automaton generating.
+    ///
+    /// It is infinite exactly when there is an [`Self::impossible_sequence`].
+    pub fn kl(&self) -> Result<f64, Error> {
+        if !self.ruling_out().is_empty() {
+            return Ok(f64::INFINITY);
+        }
+        let (weights, of_rows) = (self.weights()?, rows::kl(&self.graph));
+        Ok(self.reachable().map(|node| weights[node] * of_rows[node]).sum())
+    }
+
+    /// A shortest sequence that the first automaton can produce and the second cannot.
+    pub fn impossible_sequence(&self) -> Option<Vec<SymbolId>> {
+        let mut nodes = Some(self.ruling_out()).filter(|nodes| !nodes.is_empty())?;
+        let prefixes = self.graph.routes_from(0, Cost::Length);
+        let suffixes = Graph::of(self.first).routes_to_stop(Cost::Length);
+        nodes.sort_by(|&a, &b| prefixes.costs[a].total_cmp(&prefixes.costs[b]));
+        let mut best = (f64::INFINITY, 0, None);
+        for node in nodes {
+            let (pair, so_far) = (&self.graph.nodes[node], prefixes.costs[node]);
+            if so_far >= best.0 {
+                break;
+            }
+            if rows::is_ruled_out(pair.stop) {
+                best = (so_far, node, None);
+            }
+            for step in self.graph.steps(node).filter(|step| rows::is_ruled_out(step.p)) {
+                let edge = self.first.step(pair.states()[0], step.symbol)?;
+                let length = so_far + 1.0 + suffixes.costs[edge.target.index()];
+                if length < best.0 {
+                    best = (length, node, Some(edge));
+                }
+            }
+        }
+        let mut symbols = prefixes.prefix(best.1);
+        if let Some(edge) = best.2 {
+            symbols.push(edge.symbol);
+            symbols.extend(suffixes.symbols(edge.target.index()));
+        }
+        Some(symbols)
+    }
+
+    /// The Hellinger distance, from 0 to 1: the root of one minus the Bhattacharyya coefficient.
+    pub fn hellinger(&self) -> Result<f64, Error> {
+        Ok(self.affinity()?.of_futures[0].sqrt())
+    }
+
+    /// The largest difference in the probability of one sequence, and that sequence.
+    pub fn linf(&self, effort: Effort) -> Result<LargestGap, Error> {
+        let most = self.l1_by_hellinger()?.upper / 2.0;
+        if most == 0.0 {
+            return Ok(LargestGap { gap: Interval::exact(0.0), witness: Vec::new() });
+        }
+        let [first, second] = self.automata().map(Analysis::new);
+        let (starts, mut steps) =
+            (self.automata().map(Pdfa::start), effort.steps(DEFAULT_LINF_STEPS));
+        let mut found = largest_gap::search([&first, &second], starts, f64::INFINITY, &mut steps);
+        found.gap = found.gap.intersect(Interval { lower: 0.0, upper: most });
+        Ok(found)
+    }
+
+    fn automata(&self) -> Both<&Pdfa> {
+        [self.first, &self.second]
+    }
+
+    fn prefixes(&self) -> &Routes {
+        self.prefixes.get_or_init(|| self.graph.routes_from(0, Cost::Surprise))
+    }
+
+    fn reachable(&self) -> impl Iterator<Item = usize> {
+        // A relay also leads to pairs on symbols that everything backing off to it shadows.
+        self.graph.pairs().filter(|&node| !self.graph.has_relays() || self.prefixes().reaches(node))
+    }
+
+    /// The reachable pairs at which the second automaton rules out something that the first does.
+    fn ruling_out(&self) -> Vec<usize> {
+        let counts = rows::ruled_out(&self.graph);
+        self.reachable().filter(|&node| counts[node] > 0.0).collect()
+    }
+
+    fn weights(&self) -> Result<&[f64], Error> {
+        let leak = |node: usize| {
+            let lost = self.graph.own(node).iter().filter(|step| step.target().is_none());
+            self.graph.nodes[node].stop[0] + lost.map(|step| step.p[0]).sum::<f64>()
+        };
+        let compute = || {
+            let weights = self.graph.system(|p| p[0], leak)?.weights_from(0)?;
+            Ok(weights.into_iter().map(|weight| weight.max(0.0)).collect())
+        };
+        Ok(self.weights.get(compute)?)
+    }
+
+    fn affinity(&self) -> Result<&Affinity, Error> {
+        self.affinity.get(|| {
+            let of_rows = rows::hellinger(&self.graph);
+            let leak =
+                |node: usize| rows::geometric_mean(self.graph.nodes[node].stop) + of_rows[node];
+            let system = self.graph.system(rows::geometric_mean, leak)?;
+            let of_futures = system.values(&of_rows)?.iter().map(|x| x.clamp(0.0, 1.0)).collect();
+            Ok(Affinity { system, of_rows, of_futures })
+        })
+    }
+}
+
+/// `pdfa` over `alphabet`, in which its symbols have the `ids`.
+fn renumbered(pdfa: &Pdfa, alphabet: &Alphabet, ids: &[SymbolId]) -> Pdfa {
+    let mut rows: Vec<_> = pdfa.rows().map(|row| row.to_row()).collect();
+    for edge in rows.iter_mut().flat_map(|row| &mut row.edges) {
+        edge.symbol = ids[edge.symbol.index()];
+    }
+    let shared = rows.split_off(pdfa.state_count());
+    Pdfa::with_shared_rows(alphabet.clone(), pdfa.start(), rows, shared)
+        .expect("renumbering symbols keeps an automaton valid")
+}

@@ -1,0 +1,174 @@
+//! Finding the nodes of a [`Graph`].
+
+use foldhash::HashMap;
+use pdfa_core::{Edge, Pdfa, RowId, StateId, SymbolId};
+
+use super::{Both, Graph, Node, Step};
+use crate::Error;
+
+/// The most steps for which back-off is written out.
+const WRITTEN_OUT: usize = 1 << 18;
+/// A row with a larger back-off weight is written out, since it would magnify rounding.
+const LARGEST_WEIGHT: f64 = 16.0;
+/// The peak memory of a comparison, as measured.
+const BYTES_PER_NODE: usize = 400;
+const BYTES_PER_STEP: usize = 72;
+
+impl Graph {
+    /// The graph of one automaton. Its first nodes are the states, reachable or not, in order.
+    pub(crate) fn of(pdfa: &Pdfa) -> Self {
+        let roots = pdfa.states().map(|state| [state; 2]);
+        Self::build([pdfa; 2], roots, usize::MAX).expect("an automaton has under 2^32 edges")
+    }
+
+    /// The pairs reachable from the start, which is node 0. Symbols must have the same ids in both.
+    pub(crate) fn of_both(automata: Both<&Pdfa>, memory_limit: usize) -> Result<Self, Error> {
+        Self::build(automata, std::iter::once(automata.map(Pdfa::start)), memory_limit)
+    }
+
+    fn build(
+        automata: Both<&Pdfa>,
+        roots: impl Iterator<Item = Both<StateId>> + Clone,
+        memory_limit: usize,
+    ) -> Result<Self, Error> {
+        let depths = automata.map(depths);
+        let attempt = |use_relays, step_limit| {
+            let mut builder = Builder {
+                automata,
+                depths: &depths,
+                use_relays,
+                is_single: false,
+                graph: Graph::default(),
+                known: HashMap::default(),
+            };
+            roots.clone().for_each(|states| builder.add(states.map(RowId::from), false));
+            builder.is_single = std::ptr::eq(automata[0], automata[1])
+                && builder.graph.len() == automata[0].state_count()
+                && builder.graph.nodes[0].rows[0].index() == 0;
+            builder.explore(step_limit, memory_limit)
+        };
+        let with_relays = || attempt(true, u32::MAX as usize / 2);
+        if depths.iter().flatten().all(|&depth| depth == 0) {
+            return with_relays();
+        }
+        attempt(false, WRITTEN_OUT).or_else(|_| with_relays())
+    }
+}
+
+/// For each row, the back-off steps that follow it; 0 for a row that must be written out.
+fn depths(pdfa: &Pdfa) -> Vec<u8> {
+    let next = |&row: &RowId| {
+        let backoff = pdfa.row(row).backoff?;
+        (backoff.weight > 0.0 && backoff.weight <= LARGEST_WEIGHT).then_some(backoff.row)
+    };
+    let depth = |row| std::iter::successors(Some(RowId::new(row)), next).count() as u8 - 1;
+    (0..pdfa.row_count()).map(depth).collect()
+}
+
+struct Builder<'a> {
+    automata: Both<&'a Pdfa>,
+    depths: &'a Both<Vec<u8>>,
+    use_relays: bool,
+    /// Whether each state's node has the state's number, which saves looking it up.
+    is_single: bool,
+    graph: Graph,
+    known: HashMap<(Both<RowId>, bool), u32>,
+}
+
+impl Builder<'_> {
+    fn explore(mut self, step_limit: usize, memory_limit: usize) -> Result<Graph, Error> {
+        let mut next = 0;
+        while next < self.graph.len() {
+            self.expand(next);
+            next += 1;
+            let steps = self.graph.steps.len();
+            let bytes = self.graph.len() * BYTES_PER_NODE + steps * BYTES_PER_STEP;
+            if steps > step_limit || bytes > memory_limit {
+                let pairs = self.graph.pairs().count();
+                return Err(Error::TooManyPairs { pairs, limit: memory_limit });
+            }
+        }
+        let mut relays = std::mem::take(&mut self.graph.relays);
+        relays.sort_by_cached_key(|&relay| self.graph.chain(relay as usize).count());
+        Ok(Graph { relays, ..self.graph })
+    }
+
+    fn expand(&mut self, node: usize) {
+        let rows = self.graph.nodes[node].rows;
+        let depths = [0, 1].map(|side| self.depths[side][rows[side].index()]);
+        let deepest = depths[0].max(depths[1]);
+        let start = self.graph.steps.len() as u32;
+        let own_end;
+        if deepest == 0 || !self.use_relays {
+            self.write_out(rows);
+            own_end = self.graph.steps.len() as u32;
+        } else {
+            // Only the deeper row backs off, so that both reach their long last rows together.
+            let (mut relay, mut weights, mut symbols) = (rows, [1.0; 2], Vec::new());
+            for side in (0..2).filter(|&side| depths[side] == deepest) {
+                let row = self.automata[side].row(rows[side]);
+                let backoff = row.backoff.expect("a row of positive depth backs off");
+                (relay[side], weights[side]) = (backoff.row, backoff.weight);
+                symbols.extend(row.edges.iter().map(|edge| edge.symbol));
+            }
+            symbols.sort_unstable();
+            symbols.dedup();
+            symbols.iter().for_each(|&symbol| self.look_up(rows, symbol));
+            own_end = self.graph.steps.len() as u32;
+            symbols.iter().for_each(|&symbol| self.look_up(relay, symbol));
+            self.graph.nodes[node].backoff = Some((self.find(relay, true), weights));
+        }
+        self.graph.nodes[node].bounds = [start, own_end, self.graph.steps.len() as u32];
+    }
+
+    fn write_out(&mut self, rows: Both<RowId>) {
+        let first = self.automata[0].transitions(rows[0]);
+        if self.is_single {
+            return first.into_iter().for_each(|edge| self.push(edge.symbol, [Some(edge); 2]));
+        }
+        let mut second = self.automata[1].transitions(rows[1]).into_iter().peekable();
+        for edge in first {
+            while let Some(other) = second.next_if(|other| other.symbol < edge.symbol) {
+                self.push(other.symbol, [None, Some(other)]);
+            }
+            self.push(
+                edge.symbol,
+                [Some(edge), second.next_if(|other| other.symbol == edge.symbol)],
+            );
+        }
+        second.for_each(|other| self.push(other.symbol, [None, Some(other)]));
+    }
+
+    fn look_up(&mut self, rows: Both<RowId>, symbol: SymbolId) {
+        let step = |side: usize| self.automata[side].step(rows[side], symbol);
+        let first = step(0);
+        self.push(symbol, [first, if self.is_single { first } else { step(1) }]);
+    }
+
+    fn push(&mut self, symbol: SymbolId, edges: Both<Option<Edge>>) {
+        let target = match edges {
+            [Some(edge), _] if self.is_single => edge.target.index() as u32,
+            [Some(a), Some(b)] => self.find([a.target.into(), b.target.into()], false),
+            _ => u32::MAX,
+        };
+        let p = edges.map(|edge| edge.map_or(0.0, |edge| edge.probability));
+        self.graph.steps.push(Step { symbol, target, p });
+    }
+
+    fn find(&mut self, rows: Both<RowId>, is_relay: bool) -> u32 {
+        if let Some(&node) = self.known.get(&(rows, is_relay)) {
+            return node;
+        }
+        self.add(rows, is_relay);
+        self.graph.len() as u32 - 1
+    }
+
+    fn add(&mut self, rows: Both<RowId>, is_relay: bool) {
+        let node = self.graph.len() as u32;
+        self.known.insert((rows, is_relay), node);
+        self.graph.relays.extend(is_relay.then_some(node));
+        let stop = |side: usize| self.automata[side].row(rows[side]).stop;
+        let stop = if is_relay { [0.0; 2] } else { [stop(0), stop(1)] };
+        self.graph.nodes.push(Node { rows, is_relay, stop, bounds: [0; 3], backoff: None });
+    }
+}

@@ -1,0 +1,219 @@
+//! Two automata run side by side. One automaton is the case in which both are the same.
+//!
+//! A node is a pair of states, or a *relay*: a pair of rows that is backed off to. A node that
+//! backs off passes its flow to a relay and takes back the part on the symbols that it has steps
+//! of its own for, so the graph is about as large as the stored edges. A small graph is written
+//! out in full instead, which needs no subtraction.
+
+mod build;
+mod paths;
+
+use pdfa_core::{RowId, StateId, SymbolId};
+
+use crate::{Error, System, SystemBuilder};
+pub(crate) use paths::{Cost, Routes};
+
+/// A value for each of the two automata.
+pub(crate) type Both<T> = [T; 2];
+
+#[derive(Debug, Default)]
+pub(crate) struct Graph {
+    pub(crate) nodes: Vec<Node>,
+    /// Each node's own steps and then its shadowed ones, in turn. Both are sorted by symbol.
+    steps: Vec<Step>,
+    /// Every relay, each before those that back off to it.
+    relays: Vec<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    rows: Both<RowId>,
+    pub(crate) is_relay: bool,
+    /// Zero for a relay.
+    pub(crate) stop: Both<f64>,
+    /// Where its own steps begin in `Graph::steps`, where the shadowed ones do, and where they end.
+    bounds: [u32; 3],
+    /// The relay, and the factors on its probabilities.
+    pub(crate) backoff: Option<(u32, Both<f64>)>,
+}
+
+/// What the two automata do on one symbol.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub(crate) symbol: SymbolId,
+    /// `u32::MAX` unless both probabilities are positive.
+    target: u32,
+    pub(crate) p: Both<f64>,
+}
+
+/// For each node, sums over the symbols that it reaches by back-off.
+pub(crate) struct Tails<const N: usize>(Vec<[f64; N]>);
+
+impl Graph {
+    pub(crate) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Whether some node backs off.
+    pub(crate) fn has_relays(&self) -> bool {
+        !self.relays.is_empty()
+    }
+
+    /// The nodes that are pairs of states.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(|&node| !self.nodes[node].is_relay)
+    }
+
+    #[inline]
+    pub(crate) fn own(&self, node: usize) -> &[Step] {
+        let [start, end, _] = self.nodes[node].bounds;
+        &self.steps[start as usize..end as usize]
+    }
+
+    /// The relay's steps, unscaled, on the symbols of the node's own.
+    #[inline]
+    fn shadowed(&self, node: usize) -> &[Step] {
+        let [_, start, end] = self.nodes[node].bounds;
+        &self.steps[start as usize..end as usize]
+    }
+
+    /// The node, then each relay that it backs off through, with the factors up to there.
+    fn chain(&self, node: usize) -> impl Iterator<Item = (usize, Both<f64>)> {
+        std::iter::successors(Some((node, [1.0; 2])), |&(node, scale)| {
+            let (relay, weights) = self.nodes[node].backoff?;
+            Some((relay as usize, times(scale, weights)))
+        })
+    }
+
+    /// Whether `node` finds `symbol` before its back-off comes to `relay`.
+    fn shadows(&self, node: usize, relay: usize, symbol: SymbolId) -> bool {
+        (self.chain(node).take_while(|link| link.0 != relay))
+            .any(|(node, _)| self.own(node).binary_search_by_key(&symbol, |s| s.symbol).is_ok())
+    }
+
+    /// Every step of a node with back-off applied, in no particular order.
+    pub(crate) fn steps(&self, node: usize) -> impl Iterator<Item = Step> {
+        self.chain(node).flat_map(move |(source, scale)| {
+            (self.own(source).iter())
+                .filter(move |step| !self.shadows(node, source, step.symbol))
+                .map(move |step| Step { p: times(step.p, scale), ..*step })
+        })
+    }
+
+    /// The stop probabilities of a node, then those of its own steps.
+    pub(crate) fn outcomes(&self, node: usize) -> impl Iterator<Item = Both<f64>> + Clone {
+        std::iter::once(self.nodes[node].stop).chain(self.own(node).iter().map(|step| step.p))
+    }
+
+    /// One minus a probability of automaton `side` at `node`, without cancellation if it can be.
+    pub(crate) fn complement(&self, node: usize, side: usize, probability: f64) -> f64 {
+        if probability <= 0.75 || self.nodes[node].backoff.is_some() {
+            return 1.0 - probability;
+        }
+        self.outcomes(node).map(|p| p[side]).filter(|&other| other <= 0.75).sum()
+    }
+
+    /// Sums `term` over each node's back-off. `scale` must turn the sums over some steps into the
+    /// sums over those steps with their probabilities multiplied.
+    pub(crate) fn tails<const N: usize>(
+        &self,
+        term: impl Fn(&Step) -> [f64; N],
+        scale: impl Fn([f64; N], Both<f64>) -> [f64; N],
+    ) -> Tails<N> {
+        if !self.has_relays() {
+            return Tails(Vec::new());
+        }
+        let add = |sums: [f64; N], steps: &[Step], sign: f64| {
+            let terms = steps.iter().map(&term);
+            terms.fold(sums, |sums, term| std::array::from_fn(|i| sums[i] + sign * term[i]))
+        };
+        // A relay's entry includes its own steps.
+        let mut sums = vec![[0.0; N]; self.len()];
+        for node in self.relays.iter().map(|&relay| relay as usize).chain(self.pairs()) {
+            if let Some((relay, weights)) = self.nodes[node].backoff {
+                sums[node] = scale(add(sums[relay as usize], self.shadowed(node), -1.0), weights);
+            }
+            if self.nodes[node].is_relay {
+                sums[node] = add(sums[node], self.own(node), 1.0);
+            }
+        }
+        Tails(sums)
+    }
+
+    /// `value` at each pair of states, and zero at each relay.
+    pub(crate) fn per_pair(&self, value: impl Fn(usize) -> f64) -> Vec<f64> {
+        let at = |node: usize| if self.nodes[node].is_relay { 0.0 } else { value(node) };
+        (0..self.len()).map(at).collect()
+    }
+
+    /// The system in which a step counts `weight`, which must be multiplicative.
+    ///
+    /// `leak` is asked only about pairs that do not back off.
+    pub(crate) fn system(
+        &self,
+        weight: impl Fn(Both<f64>) -> f64 + Copy,
+        leak: impl Fn(usize) -> f64,
+    ) -> Result<System, Error> {
+        let mut builder = SystemBuilder::new();
+        for (index, node) in self.nodes.iter().enumerate() {
+            if node.is_relay || node.backoff.is_some() {
+                builder.push_signed_row(self.flows(index, weight));
+            } else {
+                builder.push_row(leak(index), self.flows(index, weight));
+            }
+        }
+        builder.finish()
+    }
+
+    /// Where walks are one step after being at `visits`, under the first automaton.
+    pub(crate) fn advance(&self, visits: &[f64]) -> Vec<f64> {
+        let mut next = vec![0.0; self.len()];
+        for node in self.pairs().chain(self.relays.iter().rev().map(|&relay| relay as usize)) {
+            let flow = if self.nodes[node].is_relay { next[node] } else { visits[node] };
+            if flow != 0.0 {
+                self.flows(node, |p| p[0]).for_each(|(target, p)| next[target] += flow * p);
+            }
+        }
+        next
+    }
+
+    fn flows(
+        &self,
+        node: usize,
+        weight: impl Fn(Both<f64>) -> f64 + Copy,
+    ) -> impl Iterator<Item = (usize, f64)> + Clone {
+        let passed = self.nodes[node].backoff.map(|(relay, p)| (relay as usize, weight(p)));
+        let taken_back = passed.map_or(0.0, |passed| -passed.1);
+        let scaled = move |scale: f64| move |s: &Step| Some((s.target()?, scale * weight(s.p)));
+        let own = self.own(node).iter().filter_map(scaled(1.0));
+        own.chain(passed).chain(self.shadowed(node).iter().filter_map(scaled(taken_back)))
+    }
+}
+
+impl Node {
+    /// The two states of a node that is not a relay.
+    pub(crate) fn states(&self) -> Both<StateId> {
+        self.rows.map(|row| StateId::new(row.index()))
+    }
+}
+
+impl Step {
+    /// The pair entered, if both automata allow the symbol.
+    #[inline]
+    pub(crate) fn target(&self) -> Option<usize> {
+        (self.target != u32::MAX).then_some(self.target as usize)
+    }
+}
+
+impl<const N: usize> Tails<N> {
+    /// The sums at a pair of states.
+    #[inline]
+    pub(crate) fn at(&self, node: usize) -> [f64; N] {
+        self.0.get(node).copied().unwrap_or([0.0; N])
+    }
+}
+
+#[inline]
+pub(crate) fn times(left: Both<f64>, right: Both<f64>) -> Both<f64> {
+    [left[0] * right[0], left[1] * right[1]]
+}
