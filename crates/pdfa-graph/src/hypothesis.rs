@@ -181,7 +181,8 @@ impl<N> Hypothesis<N> {
         Some(ground)
     }
 
-    fn add_node(&mut self, value: N) -> StateId {
+    /// Adds a node that no edge enters yet.
+ pub fn add_node(&mut self, value: N) -> StateId {
         StateId::new(self.graph.add_node(value).index())
     }
 }

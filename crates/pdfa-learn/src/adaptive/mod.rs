@@ -100,13 +100,9 @@ impl Learner {
             return Err(LearnError::NoStates);
         }
         let corpus = Corpus::new(sample);
-        let graph = if knob!("NOGROW", 0.0) > 0.0 {
-            Hypothesis::new(())
-        } else {
-            grow::grow(&corpus, self.max_states)
-        };
-        let (graph, _) = refine::refine(&corpus, graph, self.max_states);
-        let census = Census::take(&corpus, &graph, &[]);
+        let (graph, wiring) = grow::grow(&corpus, self.max_states);
+        let (graph, _, fallback) = refine::refine(&corpus, graph, wiring, self.max_states);
+        let census = Census::take(&corpus, &graph, &fallback);
         let mut symbols = vec![Default::default(); corpus.token_kinds()];
         sample
             .alphabet()
@@ -122,7 +118,10 @@ impl Learner {
                 edge.count.into(),
             ));
         }
-        let usual = census.usual_targets(corpus.token_kinds());
+        let usual = fallback.usual;
+        if let Some(ground) = census.ground {
+            rows[ground as usize].edges = census.counts.row(ground).filter(|&(token, _)| token != STOP).map(|(token, count)| Edge::new(symbols[usize::from(token)], StateId::new(ground as usize), count.into())).collect();
+        }
         let fallback = sample
             .alphabet()
             .symbols()

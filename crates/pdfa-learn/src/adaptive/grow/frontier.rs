@@ -83,6 +83,11 @@ impl<'a> Frontier<'a> {
             .find(|&(row, token)| !self.cells.get(row, token).link.is_state())
     }
 
+    /// Lists a candidate again, as if it had `count` suffixes.
+    pub(super) fn postpone(&mut self, row: u32, token: Token, count: u32) {
+        self.candidates.push((count, std::cmp::Reverse((row, token))));
+    }
+
     #[inline]
     pub(super) fn count(&self, row: u32, token: Token) -> u32 {
         self.cells.get(row, token).count

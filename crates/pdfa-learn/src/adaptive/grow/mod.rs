@@ -9,7 +9,7 @@ use pdfa_graph::{Candidate, Hypothesis};
 use self::frontier::Frontier;
 use self::probe::Probe;
 use super::corpus::{Corpus, label};
-use super::entrances::Entrances;
+use super::entrances::{Entrances, Wiring};
 use super::prior::Prior;
 use super::shortlist::{Profiles, Shortlist};
 
@@ -19,16 +19,17 @@ struct Grown {
     profiled: u32,
 }
 
-pub(super) fn grow(corpus: &Corpus, max_states: usize) -> Hypothesis<()> {
+pub(super) fn grow(corpus: &Corpus, max_states: usize) -> (Hypothesis<()>, Wiring) {
     let prior = Prior::new(&corpus.frequencies, knob!("GALPHA", 2.0), knob!("GLEN", 0.0));
     let mut frontier = Frontier::new(corpus);
     let mut graph = Hypothesis::new(());
     let mut states = vec![Grown { row: 0, profiled: 0 }];
     let mut state_of_row = vec![graph.start()];
     let mut profiles = Profiles::new(&prior, corpus.token_kinds());
-    let mut entrances = Entrances::new(corpus.token_kinds());
+    let mut entrances = Entrances::new(corpus.token_kinds(), Wiring::Clustered);
     let (mut probe, mut shortlist) = (Probe::default(), Shortlist::default());
     let mut until_refresh = 0;
+ let mut postponed = foldhash::HashSet::default();
 
     while let Some((row, token)) = frontier.next_candidate() {
         if until_refresh == 0 {
@@ -45,27 +46,31 @@ pub(super) fn grow(corpus: &Corpus, max_states: usize) -> Hypothesis<()> {
         let suffixes = frontier.open(row, token);
         probe.load(&mut frontier, suffixes, &prior);
         let size = frontier.total(suffixes);
-        let may_promote = size >= knob!("PROMOTE", 10.0) as u32 && states.len() < max_states;
-        profiles.shortlist(
-            probe.counts(),
-            entrances.bonuses(token),
-            knob!("GK", 16.0) as usize,
-            knob!("GMARGIN", 15.0) as f32,
-            &mut shortlist,
-        );
+        let scattered = entrances.wiring() == Wiring::Scattered;
+        let may_promote = size >= if scattered { knob!("PROMOTE2", 5.0) } else { knob!("PROMOTE", 10.0) } as u32 && states.len() < max_states;
+        profiles.shortlist(probe.counts(), entrances.bonuses(token), if scattered { knob!("GK2", 200.0) } else { knob!("GK", 16.0) } as usize, knob!("GMARGIN", 15.0) as f32, &mut shortlist);
         let mut best: Option<(f64, u32)> = None;
+        let mut second = f64::NEG_INFINITY;
+        let joint = f64::from(entrances.joint_bonus(token, states.len()));
         for &(_, state) in &shortlist.best {
-            let evidence = probe.weigh(
-                &mut frontier,
-                states[state as usize].row,
-                &prior,
-                -knob!("HOPE", 10.0),
-            );
-            let score = evidence.same + f64::from(entrances.bonus(token, state));
-            let fits = !may_promote || evidence.same > evidence.different + knob!("GBIAS", 0.0);
+            let evidence = probe.weigh(&mut frontier, states[state as usize].row, &prior, -knob!("HOPE", 10.0));
+            let score = evidence.same + f64::from(entrances.bonus(token, state)) - joint;
+            let fits = !may_promote || evidence.same > evidence.different + if scattered { knob!("GBIAS2", 0.0) } else { knob!("GBIAS", 0.0) };
             if fits && best.is_none_or(|(best, _)| score > best) {
+                second = best.map_or(second, |best| best.0);
                 best = Some((score, state));
+            } else if fits { second = second.max(score); }
+        }
+        if let Some((score, state)) = best {
+            let novel = -knob!("NOVEL", 2.0);
+            if scattered && score < second.max(novel) + knob!("SURE", 1.0) {
+                if size < knob!("AMBIG", 30.0) as u32 && postponed.insert((row, token, size)) {
+                    frontier.postpone(row, token, size / 3);
+                    continue;
+                }
+                if may_promote && score < novel { best = None; } else if !may_promote && states.len() < max_states { continue; }
             }
+            if size >= 10 && best.is_some() { entrances.witness(token, state, states.len()); }
         }
 
         let candidate = Candidate { source: state_of_row[row as usize], symbol: label(token) };
@@ -83,5 +88,4 @@ pub(super) fn grow(corpus: &Corpus, max_states: usize) -> Hypothesis<()> {
             entrances.add(token, state.index() as u32);
         }
     }
-    graph
-}
+ if knob!("TRACE", 0.0) > 0.0 { eprintln!("{:?}", entrances.wiring()); } (graph, entrances.wiring()) }

@@ -40,7 +40,7 @@ impl Probe {
     pub(super) fn load(&mut self, frontier: &mut Frontier<'_>, row: u32, prior: &Prior) {
         let total = frontier.total(row);
         let least = (total / knob!("SHARE", 64.0) as u32)
-            .max((total / 3).clamp(1, knob!("LEAST", 3.0) as u32));
+            .max((total / 3).clamp(1, knob!("LEAST", 1.0) as u32));
         let node = |token, row, depth| Node {
             token,
             row,

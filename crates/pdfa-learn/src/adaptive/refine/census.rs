@@ -18,6 +18,8 @@ pub(in crate::adaptive) struct Census {
     /// Next-token counts by state.
     pub(in crate::adaptive) counts: Table<u32>,
     pub(in crate::adaptive) totals: Vec<u32>,
+    /// The state of sequences that are lost, which they never leave. It is state 1 if there is one.
+    pub(in crate::adaptive) ground: Option<u32>,
     /// By position: the previous position that follows the same edge, or `NONE`.
     earlier: Vec<u32>,
 }
@@ -31,6 +33,17 @@ pub(in crate::adaptive) struct UsedEdge {
     last_position: u32,
 }
 
+/// Where missing edges lead.
+#[derive(Clone)]
+pub(in crate::adaptive) struct Fallback {
+    pub(in crate::adaptive) ground: Option<u32>,
+    pub(in crate::adaptive) usual: Vec<u32>,
+}
+
+impl Fallback {
+    pub(in crate::adaptive) fn target(&self, token: Token) -> u32 { self.usual[usize::from(token)] }
+}
+
 const NONE: u32 = u32::MAX;
 
 /// The default, edge 0 into state 0, is right for stop and marks any other token as not yet met.
@@ -42,11 +55,7 @@ struct Step {
 
 impl Census {
     /// Counts `corpus`. A missing edge goes to the node that `fallback` gives for its token.
-    pub(in crate::adaptive) fn take(
-        corpus: &Corpus,
-        graph: &Hypothesis<()>,
-        fallback: &[u32],
-    ) -> Self {
+    pub(in crate::adaptive) fn take(corpus: &Corpus, graph: &Hypothesis<()>, fallback: &Fallback) -> Self {
         let kinds = corpus.token_kinds();
         let mut steps = Table::<Step>::new(1, kinds);
         let mut following = Table::<u32>::new(1, kinds);
@@ -55,6 +64,12 @@ impl Census {
         let mut nodes = vec![graph.start()];
         let mut state_of_node = vec![NONE; graph.node_count()];
         state_of_node[0] = 0;
+        let ground = fallback.ground.map(|node| {
+            state_of_node[node as usize] = 1;
+            nodes.push(StateId::new(node as usize));
+            steps.add_row();
+            1
+        });
         let mut earlier = vec![0; corpus.tokens.len()];
 
         let mut at = Step::default();
@@ -65,7 +80,7 @@ impl Census {
             at = steps.get(source, token);
             if (at.edge == 0) != (token == STOP) {
                 let node = (graph.target(nodes[source as usize], label(token)))
-                    .unwrap_or_else(|| StateId::new(fallback[usize::from(token)] as usize));
+                    .unwrap_or_else(|| StateId::new(fallback.target(token) as usize));
                 if state_of_node[node.index()] == NONE {
                     state_of_node[node.index()] = nodes.len() as u32;
                     nodes.push(node);
@@ -84,8 +99,7 @@ impl Census {
             following: Vec::new(),
             counts: Table::new(nodes.len(), kinds),
             totals: vec![0; nodes.len()],
-            earlier,
-        };
+            earlier, ground };
         for ((edge, (source, token, target)), last_position) in (0..).zip(edges).zip(last_positions)
         {
             let first = census.following.len() as u32;
@@ -106,8 +120,16 @@ impl Census {
                 last_position,
             });
         }
-        census
-    }
+        if let Some(ground) = ground {
+            // Few sequences get lost in training, so the ground row starts from all tokens.
+            let total = corpus.frequencies.iter().sum::<u64>();
+            for (token, &frequency) in (0..=Token::MAX).zip(&corpus.frequencies) {
+                let count = (frequency * 1000).div_ceil(total) as u32;
+                *census.counts.get_mut(ground, token) += count;
+                census.totals[ground as usize] += count;
+            }
+        }
+        census }
 
     pub(in crate::adaptive) fn state_count(&self) -> usize {
         self.totals.len()
@@ -134,7 +156,8 @@ impl Census {
     }
 
     /// By token: the state that it enters most often.
-    pub(in crate::adaptive) fn usual_targets(&self, kinds: usize) -> Vec<u32> {
+    pub(in crate::adaptive) fn fallback(&self, kinds: usize) -> Fallback {
+        if let Some(ground) = self.ground { return Fallback { ground: self.ground, usual: vec![ground; kinds] }; }
         let mut entered = Table::<u32>::new(self.state_count(), kinds);
         let mut best = vec![(0, 0); kinds];
         for edge in &self.edges {
@@ -143,18 +166,15 @@ impl Census {
             let best = &mut best[usize::from(edge.token)];
             *best = (*best).max((*count, edge.target));
         }
-        best.into_iter().map(|(_, state)| state).collect()
+        Fallback { ground: None, usual: best.into_iter().map(|(_, state)| state).collect() }
     }
 
     /// The graph of the edges used, with the census's numbering.
     pub(in crate::adaptive) fn graph(&self) -> Hypothesis<()> {
         let mut graph = Hypothesis::new(());
+        (1..self.state_count()).for_each(|_| _ = graph.add_node(()));
         for edge in &self.edges[1..] {
-            if edge.target as usize == graph.node_count() {
-                graph.promote(edge.place(), ());
-            } else {
-                graph.merge(edge.place(), StateId::new(edge.target as usize));
-            }
+            graph.merge(edge.place(), StateId::new(edge.target as usize));
         }
         graph
     }

@@ -8,7 +8,8 @@ mod split;
 use pdfa_core::StateId;
 use pdfa_graph::Hypothesis;
 
-pub(super) use self::census::Census;
+pub(super) use self::census::{Census, Fallback};
+use super::entrances::Wiring;
 use self::retarget::Retargeting;
 use super::corpus::Corpus;
 use super::prior::Prior;
@@ -17,17 +18,18 @@ use super::prior::Prior;
 pub(super) fn refine(
     corpus: &Corpus,
     mut graph: Hypothesis<()>,
-    max_states: usize,
-) -> (Hypothesis<()>, f64) {
+    wiring: Wiring, max_states: usize) -> (Hypothesis<()>, f64, Fallback) {
     let prior = Prior::new(&corpus.frequencies, knob!("ALPHA", 2.0), knob!("LEN", 0.5));
     let state_cost = knob!("COST", 3.0);
     let kinds = corpus.token_kinds();
-    let mut fallback = vec![0; kinds];
-    let mut best = (graph.clone(), f64::NEG_INFINITY);
+    let ground = (wiring == Wiring::Scattered && graph.node_count() < max_states).then(|| graph.add_node(()).index() as u32);
+    let mut fallback = Fallback { ground, usual: vec![ground.unwrap_or(0); kinds] };
+    let mut best = (graph.clone(), f64::NEG_INFINITY, fallback.clone());
     let mut stalls = 0;
     for pass in 0.. {
         let census = Census::take(corpus, &graph, &fallback);
         graph = census.graph();
+ fallback = census.fallback(kinds);
         let score = census.score(&prior) - state_cost * census.state_count() as f64;
         tracing::debug!(pass, states = census.state_count(), edges = census.edges.len(), score);
         if knob!("TRACE", 0.0) > 0.0 {
@@ -41,16 +43,17 @@ pub(super) fn refine(
             stalls += 1;
         }
         if score > best.1 {
-            best = (graph.clone(), score);
+            best = (graph.clone(), score, fallback.clone());
         }
         if stalls >= knob!("STALLS", 1.0) as usize || pass >= knob!("PASSES", 20.0) as usize {
             break;
         }
 
-        fallback = census.usual_targets(kinds);
+        
         let targets =
-            Retargeting::new(corpus, &census, &prior, &fallback).targets(state_cost, pass);
-        let entering = entering(&census, &targets);
+            Retargeting::new(corpus, &census, &prior, &fallback.usual, wiring).targets(state_cost, pass);
+        let mut entering = entering(&census, &targets);
+ if let Some(ground) = census.ground { entering[ground as usize].clear(); }
         let live = entering.iter().filter(|edges| !edges.is_empty()).count();
         let mut splits = split::find(&census, entering, &prior, kinds, state_cost);
         splits.truncate(
