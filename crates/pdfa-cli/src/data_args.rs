@@ -3,11 +3,11 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use pdfa_core::Sample;
 use pdfa_io::{
     Columns, DateOrder, Encoding, Format, Limit, Limits, Model, ReadOptions, Reader, Splitting,
-    Summary, Window,
+    Summary, Unit, Window,
 };
 
 // Flatten this into a command that reads data. A doc comment here would replace the command's own.
@@ -38,6 +38,9 @@ pub(crate) struct DataArgs {
     /// The column that holds how often that sequence occurred
     #[arg(long, value_name = "COLUMN")]
     count: Option<String>,
+    /// What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","
+    #[arg(long, value_name = "HOW", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
+    split: Option<String>,
     /// The character between a table's fields, or `tab` [default: from the header]
     #[arg(long, value_name = "CHAR", value_parser = parse_separator)]
     separator: Option<u8>,
@@ -69,11 +72,18 @@ impl DataArgs {
     pub(crate) fn options(&self) -> ReadOptions {
         let Self { case, symbol, time, sequence, id, count, .. } = self.clone();
         let stride = self.stride.unwrap_or(NonZeroUsize::MIN);
+        let (unit, delimiter) = match self.split.as_deref() {
+            Some("words") => (Some(Unit::Words), None),
+            Some("chars") => (Some(Unit::Chars), None),
+            Some("tab") => (None, Some("\t".to_owned())),
+            delimiter => (None, delimiter.map(str::to_owned)),
+        };
         ReadOptions {
             format: self.format,
             encoding: self.encoding,
             splitting: Splitting {
-                unit: None,
+                unit,
+                delimiter,
                 columns: Columns { case, symbol, time, sequence, id, count },
                 window: self.window.map(|size| Window { size, stride }),
             },
@@ -130,8 +140,11 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
 }
 
 fn date_order_parser() -> impl TypedValueParser<Value = DateOrder> {
-    PossibleValuesParser::new(["dmy", "mdy"])
-        .map(|name| if name == "dmy" { DateOrder::DayFirst } else { DateOrder::MonthFirst })
+    PossibleValuesParser::new(["dmy", "mdy", "ymd"]).map(|name| match &*name {
+        "dmy" => DateOrder::DayFirst,
+        "mdy" => DateOrder::MonthFirst,
+        _ => DateOrder::YearFirst,
+    })
 }
 
 fn parse_separator(text: &str) -> Result<u8, &'static str> {

@@ -65,6 +65,7 @@ pub(crate) struct Input {
     end: usize,
     exhausted: bool,
     is_pipe: bool,
+    is_decoded: bool,
     /// The last line ended in a carriage return, so a line feed that follows is part of that break.
     after_return: bool,
     /// The number of lines consumed.
@@ -102,6 +103,7 @@ impl Input {
             end: 0,
             exhausted: false,
             is_pipe: false,
+            is_decoded: false,
             after_return: false,
             line: 0,
             limits,
@@ -118,12 +120,20 @@ impl Input {
         self.is_pipe
     }
 
+    /// Whether a byte order mark or the user has settled the encoding.
+    pub(crate) fn is_decoded(&self) -> bool {
+        self.is_decoded
+    }
+
     /// Whether getting the next line that is not blank may have to wait for a writer.
     pub(crate) fn may_block(&self) -> bool {
-        if !self.is_pipe || self.exhausted {
-            return false;
-        }
-        memchr::memchr2(b'\n', b'\r', self.buffered().trim_ascii_start()).is_none()
+        self.may_block_at(self.cursor())
+    }
+
+    /// The same, for the line at `cursor`.
+    pub(crate) fn may_block_at(&self, cursor: Cursor) -> bool {
+        let ahead = || self.buffered()[cursor.offset..].trim_ascii_start();
+        self.is_pipe && !self.exhausted && memchr::memchr2(b'\n', b'\r', ahead()).is_none()
     }
 
     /// Consumes a line, which may end in LF, CR LF or CR, and returns it without that ending.
@@ -260,7 +270,7 @@ impl Input {
             .utf8_passthru(true)
             .strip_bom(true)
             .build(self);
-        Ok(Self { is_pipe, ..Self::new(Box::new(decoder), limits) })
+        Ok(Self { is_pipe, is_decoded: true, ..Self::new(Box::new(decoder), limits) })
     }
 }
 

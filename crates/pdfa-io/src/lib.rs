@@ -19,6 +19,7 @@
 
 mod data;
 mod error;
+mod export;
 mod input;
 mod limits;
 mod model;
@@ -29,7 +30,8 @@ pub use data::{
     Summary, Unit, Window, read_sample,
 };
 pub use error::{Error, ErrorKind};
+pub use export::{Detail, Outline};
 pub use input::{Encoding, is_rereadable};
 pub use limits::{Limit, Limits};
-pub use model::{Model, ModelFormat, model_schema};
+pub use model::{ExportOptions, Model, ModelFormat, model_schema};
 pub use output::{OutputFile, remove_pending_files};

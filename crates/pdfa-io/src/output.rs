@@ -83,6 +83,16 @@ impl OutputFile {
         is_stdout(&self.path)
     }
 
+    /// Another file with the same name and a different extension.
+    pub(crate) fn beside(&self, extension: &str) -> Result<Self> {
+        if matches!(self.writer.get_ref(), Sink::Direct(_)) {
+            let message =
+                format!("this format needs a .{extension} file beside it; name a file to write");
+            return Err(Error::invalid(message));
+        }
+        Self::create_apart_from(self.path.with_extension(extension), [&self.path])
+    }
+
     /// Puts what was written in place.
     ///
     /// # Errors

@@ -1,9 +1,77 @@
 //! `pdfa convert`.
 
-/// Not built yet
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+use std::path::{Path, PathBuf};
 
-pub(crate) fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`convert` is not built yet")
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pdfa_io::{Detail, ExportOptions, ModelFormat, OutputFile};
+
+use crate::data_args::LimitArgs;
+use crate::output::{UsageError, note};
+
+/// Write a model in another format, chosen by the output's extension
+///
+/// .json and .pdfa are pdfa's own. .sdfa is for Ebi, .att (with .syms beside it) for OpenFst and
+/// .prism for PRISM and Storm; these carry the whole distribution. A picture leaves out rare edges
+/// and says how much probability that hides.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A .json, .pdfa or .sdfa model, or a deterministic PAutomaC one
+    model: PathBuf,
+    /// The file to write, or - for standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The format, in place of the output's extension
+    #[arg(long, value_name = "FORMAT", value_parser = format_parser())]
+    to: Option<ModelFormat>,
+    /// Leave out of a picture the edges used less often than this per sequence
+    #[arg(long, value_name = "RATE", default_value_t = Detail::default().min_uses, value_parser = parse_rate)]
+    min_uses: f64,
+    /// The most edges in a picture
+    #[arg(long, value_name = "N", default_value_t = Detail::default().max_edges)]
+    max_edges: usize,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  pdfa convert model.json -o model.pdfa               A smaller file that loads faster
+  pdfa convert model.json -o model.att                For OpenFst, with model.syms
+  pdfa convert model.json -o - --to dot | dot -Tpng   Draw it with Graphviz";
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let format = args.to.or_else(|| format_of(&args.output)).ok_or_else(|| {
+        UsageError(format!(
+            "the name {:?} gives no format; end it in .{}, or pass --to",
+            args.output,
+            extensions().collect::<Vec<_>>().join(", .")
+        ))
+    })?;
+    let output = OutputFile::create_apart_from(&args.output, [&args.model])?;
+    let model = args.limits.load_model(&args.model)?;
+    let detail = Detail { min_uses: args.min_uses, max_edges: args.max_edges };
+    let options = ExportOptions { detail, limits: args.limits.limits() };
+    if let Some(remark) = model.export(format, output, &options)? {
+        note(remark);
+    }
+    Ok(())
+}
+
+fn format_of(path: &Path) -> Option<ModelFormat> {
+    let is_stream = path == Path::new("-") || path.parent() == Some(Path::new("/dev"));
+    ModelFormat::of(path).or(is_stream.then_some(ModelFormat::Json))
+}
+
+fn extensions() -> impl Iterator<Item = &'static str> {
+    ModelFormat::EXTENSIONS.iter().map(|entry| entry.0)
+}
+
+fn format_parser() -> impl TypedValueParser<Value = ModelFormat> {
+    PossibleValuesParser::new(extensions())
+        .try_map(|name| ModelFormat::from_extension(&name).ok_or("unknown format"))
+}
+
+fn parse_rate(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|rate| *rate >= 0.0).ok_or("expected a number that is not negative")
 }

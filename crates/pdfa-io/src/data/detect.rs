@@ -6,8 +6,10 @@ use pdfa_core::Alphabet;
 
 use super::counted::{Header, fields};
 use super::jsonl::looks_like_json;
+use super::table::{Roles, Row, Search, TableLayout, Wanted, find_header};
 use super::text::{TextLayout, has_inner_space};
-use super::{EMPTY_SEQUENCE, Format, ReadOptions, Unit, trim, whole_number, words};
+use super::xes::looks_like_xes;
+use super::{EMPTY_SEQUENCE, Format, ReadOptions, Splitting, Unit, trim, whole_number, words};
 use crate::error::Result;
 use crate::input::{Cursor, Input, is_rereadable, plain_name};
 
@@ -25,81 +27,144 @@ pub(super) enum Layout {
     Text(TextLayout),
     Counted(Format),
     Jsonl,
+    Table(TableLayout, Roles),
+    Xes,
 }
 
 /// What is known before a file is opened.
 #[derive(Clone, Copy)]
 pub(super) struct Detector<'a> {
+    /// With what a model or an earlier file has settled.
     pub(super) options: &'a ReadOptions,
+    /// What the user asked for.
+    pub(super) given: &'a Splitting,
     /// The alphabet of the model that the data is for.
     pub(super) known: Option<&'a Alphabet>,
     /// The files still to be read, which must be split in the same way.
     pub(super) later: &'a [PathBuf],
 }
 
-impl Detector<'_> {
+impl<'a> Detector<'a> {
     pub(super) fn layout(&self, path: &Path, input: &mut Input) -> Result<Layout> {
-        let format = match self.options.format {
-            Some(format) => Some(format),
-            None => self.marked_format(&plain_name(path), input)?,
+        let Splitting { unit, delimiter, window, .. } = &self.options.splitting;
+        let Some(format) = self.options.format else {
+            return Ok(match (self.marked_layout(&plain_name(path), input)?, unit) {
+                (Some(layout), _) => layout,
+                (None, Some(unit)) => text(*unit, false),
+                (None, None) if delimiter.is_some() => text(Unit::Words, false),
+                (None, None) => Layout::Text(self.plain_text(path, input)?),
+            });
         };
-        let text = |unit, has_ids| Layout::Text(TextLayout { unit, has_ids, is_guess: false });
         Ok(match format {
-            Some(Format::Lines) if self.options.splitting.window.is_some() => {
-                text(if is_event_list(input)? { Unit::Stream } else { Unit::Words }, false)
+            Format::Lines if window.is_some() && delimiter.is_none() && is_event_list(input)? => {
+                text(Unit::Stream, false)
             }
-            Some(Format::Lines) => text(Unit::Words, false),
-            Some(Format::Chars) => text(Unit::Chars, false),
-            Some(Format::Stream) => text(Unit::Stream, false),
-            Some(Format::IdLines) => match self.options.splitting.unit {
-                Some(Unit::Chars) => text(Unit::Chars, true),
-                _ => text(Unit::Words, true),
-            },
-            Some(format @ (Format::Pautomac | Format::Abbadingo)) => Layout::Counted(format),
-            Some(Format::Jsonl) => Layout::Jsonl,
-            Some(Format::Csv | Format::Xes) => return Err(crate::Error::invalid("not built yet")),
-            None => match self.options.splitting.unit {
-                Some(unit) => text(unit, false),
-                None => Layout::Text(self.plain_text(path, input)?),
+            Format::Lines => text(Unit::Words, false),
+            Format::Chars => text(Unit::Chars, false),
+            Format::Stream => text(Unit::Stream, false),
+            Format::IdLines => self.id_lines(),
+            Format::Pautomac | Format::Abbadingo => Layout::Counted(format),
+            Format::Jsonl => Layout::Jsonl,
+            Format::Xes => Layout::Xes,
+            Format::Csv => match find_header(input, self.options, self.wanted(), true, true)? {
+                Search::Found(layout, roles) => Layout::Table(layout, roles),
+                Search::Failed { error, .. } => return Err(error),
+                Search::Empty => text(Unit::Words, false),
             },
         })
     }
 
-    /// The format, unless it is plain text.
-    fn marked_format(&self, name: &str, input: &mut Input) -> Result<Option<Format>> {
+    pub(super) fn wanted(&self) -> Wanted<'a> {
+        let Splitting { columns, window, .. } = &self.options.splitting;
+        Wanted { given: &self.given.columns, remembered: columns, has_window: window.is_some() }
+    }
+
+    /// The layout, unless it is plain text.
+    fn marked_layout(&self, name: &str, input: &mut Input) -> Result<Option<Layout>> {
+        let has_extension = |extensions: &[&str]| extensions.iter().any(|end| name.ends_with(end));
+        // A log on one line is not read to its end to see how it begins.
+        if has_extension(&[".xes"])
+            || input.starts_with(b"<?xml ")?
+            || input.starts_with(b"<log ")?
+        {
+            return Ok(Some(Layout::Xes));
+        }
         let mut head = Head::new(input);
         let Some(first) = head.next()? else { return Ok(None) };
-        let has_extension = |extensions: &[&str]| extensions.iter().any(|end| name.ends_with(end));
-        if has_extension(&[".jsonl", ".ndjson", ".json"]) || looks_like_json(first) {
-            return Ok(Some(Format::Jsonl));
+        let has_columns =
+            self.given.columns != Default::default() || self.options.separator.is_some();
+        let is_table = has_columns || has_extension(&[".csv", ".tsv"]);
+        let is_known = self.knows_line(first);
+        let has_separator = first.iter().any(|byte| b",;|".contains(byte));
+        if looks_like_xes(first) {
+            return Ok(Some(Layout::Xes));
+        } else if has_extension(&[".jsonl", ".ndjson", ".json"]) || looks_like_json(first) {
+            return Ok(Some(Layout::Jsonl));
+        } else if let Some(format) = counted_format(name, input)? {
+            return Ok(Some(Layout::Counted(format)));
         }
-        if let Some(format) = counted_format(name, input)? {
-            return Ok(Some(format));
+        let is_patient = is_table || self.known.is_none() || has_separator && !is_known;
+        let (error, is_familiar) =
+            match find_header(input, self.options, self.wanted(), is_table, is_patient)? {
+                Search::Found(layout, roles) => return Ok(Some(Layout::Table(layout, roles))),
+                Search::Failed { error, is_familiar } => (error, is_familiar),
+                Search::Empty => return Ok(None),
+            };
+        let is_split = self.options.splitting.delimiter.is_some() || self.given.unit.is_some();
+        if !has_columns && (is_split || is_known && !is_table) {
+            Ok(None)
+        } else if !has_columns && !is_familiar && self.has_ids(input, is_table)? {
+            Ok(Some(self.id_lines()))
+        } else if is_table || (is_patient && looks_like_table(input, is_familiar)?) {
+            Err(error)
+        } else {
+            Ok(None)
         }
-        Ok(self.has_ids(input)?.then_some(Format::IdLines))
+    }
+
+    fn id_lines(&self) -> Layout {
+        text(
+            self.options.splitting.unit.filter(|&unit| unit == Unit::Chars).unwrap_or(Unit::Words),
+            true,
+        )
     }
 
     /// Whether each line begins `id,`, with no other comma and no id repeated.
-    fn has_ids(&self, input: &mut Input) -> Result<bool> {
+    fn has_ids(&self, input: &mut Input, expects_header: bool) -> Result<bool> {
         let mut head = Head::new(input);
         let mut ids: Vec<Vec<u8>> = Vec::new();
-        let mut has_spaces = false;
+        let mut first_words: Vec<Vec<u8>> = Vec::new();
+        let (mut has_spaces, mut first_recurs) = (false, false);
         while let Some(line) = head.next()? {
             let Some(comma) = memchr::memchr(b',', line) else { return Ok(false) };
             let (id, rest) = (&line[..comma], &line[comma + 1..]);
-            if has_inner_space(id) || rest.contains(&b',') || ids.iter().any(|seen| seen == id) {
+            let is_prose = has_inner_space(id) || id.ends_with(b" ") || rest.starts_with(b" ");
+            if is_prose || rest.contains(&b',') || ids.iter().any(|seen| seen == id) {
                 return Ok(false);
             }
-            if self.knows(words(line).next()) {
-                return Ok(false);
-            }
-            if self.knows(words(rest).next()) && !self.knows(Some(b",")) {
-                return Ok(true);
+            if ids.is_empty() {
+                if self.knows(words(rest).next()) {
+                    return Ok(true);
+                }
+                first_words = words(rest).take(HEAD_LINES).map(<[u8]>::to_vec).collect();
+            } else {
+                first_recurs |=
+                    words(rest).any(|word| first_words.iter().any(|first| first == word));
             }
             has_spaces |= has_inner_space(rest);
             ids.push(id.to_vec());
         }
-        Ok(has_spaces)
+        // A first line whose words never come again may be a header.
+        Ok(has_spaces && (first_recurs || first_words.len() != 1 && !expects_header))
+    }
+
+    /// Whether `line` begins as a sequence of the model would.
+    fn knows_line(&self, line: &[u8]) -> bool {
+        if self.options.splitting.unit != Some(Unit::Chars) {
+            return self.knows(words(line).next());
+        }
+        let start = String::from_utf8_lossy(&line[..line.len().min(256)]);
+        start.chars().take(64).all(|character| self.knows(Some(character.to_string().as_bytes())))
     }
 
     fn knows(&self, word: Option<&[u8]>) -> bool {
@@ -138,7 +203,7 @@ impl Detector<'_> {
 
     fn has_words(&self, path: &Path) -> Result<bool> {
         let mut input = Input::open(path, self.options.encoding, self.options.limits)?;
-        if self.marked_format(&plain_name(path), &mut input)?.is_none() {
+        if self.marked_layout(&plain_name(path), &mut input)?.is_none() {
             while let Some(line) = input.next_line()? {
                 if has_inner_space(line) {
                     return Ok(true);
@@ -147,6 +212,33 @@ impl Detector<'_> {
         }
         Ok(false)
     }
+}
+
+fn text(unit: Unit, has_ids: bool) -> Layout {
+    Layout::Text(TextLayout { unit, has_ids, is_guess: false })
+}
+
+/// Whether the first lines are fields between separators, which no plain text format would suit.
+fn looks_like_table(input: &mut Input, has_usual_name: bool) -> Result<bool> {
+    for separator in *b",;\t" {
+        let mut head = Head::new(input);
+        let (mut widths, mut has_spaces, mut is_prose) = (Vec::new(), false, false);
+        while let Some(line) = head.next()? {
+            let line = &line[..line.len().min(1 << 16)];
+            widths.push(Row::of_line(line, separator).map_or(0, |row| row.width()));
+            has_spaces |= line.split(|&byte| byte == separator).any(has_inner_space);
+            is_prose |= line.windows(2).any(|pair| pair == [b' ', separator]);
+        }
+        let split = widths.iter().filter(|&&width| width > 1).count();
+        let is_even = split > 1 && widths.iter().all(|&width| width == widths[0]);
+        let is_list = separator == b',' && !has_spaces && 2 * split > widths.len();
+        // Tabs are white space, so they may just as well separate the symbols of `lines`.
+        if !is_prose && (is_even || is_list) && (separator != b'\t' || has_usual_name && has_spaces)
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Whether the first lines, of which there are several, each hold one short word.
@@ -186,7 +278,7 @@ fn counted_format(name: &str, input: &mut Input) -> Result<Option<Format>> {
             }
         }
         // A pipe is kept waiting only while the question is open.
-        if fits == [0, 0] && (lines == 2 || head.input.may_block()) {
+        if fits == [0, 0] && (lines == 2 || head.input.may_block_at(head.cursor)) {
             break;
         }
     }

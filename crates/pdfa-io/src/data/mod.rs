@@ -2,14 +2,17 @@
 
 mod counted;
 mod detect;
+mod events;
 mod jsonl;
 mod options;
 mod reader;
 mod summary;
 mod symbols;
+mod table;
 mod text;
 mod window;
 mod writer;
+mod xes;
 
 use pdfa_core::SymbolId;
 

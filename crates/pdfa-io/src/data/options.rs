@@ -73,6 +73,8 @@ impl Format {
 pub struct Splitting {
     /// What a symbol is in plain text. Without it the text decides.
     pub unit: Option<Unit>,
+    /// The text between symbols, in place of white space.
+    pub delimiter: Option<String>,
     /// The columns or attributes that were named.
     pub columns: Columns,
     /// Cuts each sequence into windows.
@@ -116,13 +118,15 @@ pub struct Window {
     pub stride: NonZeroUsize,
 }
 
-/// Which of the first two numbers of a date is the day.
+/// The order of the numbers in a date that does not begin with a four-digit year.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DateOrder {
     /// 01/02/2024 is in February.
     DayFirst,
     /// 01/02/2024 is in January.
     MonthFirst,
+    /// 24/02/01 is in February 2024.
+    YearFirst,
 }
 
 impl Splitting {
@@ -138,6 +142,10 @@ impl Splitting {
         let old_rows = if own.case.is_empty() && own.symbol.is_empty() { old } else { &none };
         Self {
             unit: self.unit.or(remembered.unit),
+            delimiter: self
+                .delimiter
+                .clone()
+                .or(remembered.delimiter.clone().filter(|_| self.unit.is_none())),
             columns: Columns {
                 case: either(&own.case, &old_events.case),
                 symbol: either(&own.symbol, &old_events.symbol),

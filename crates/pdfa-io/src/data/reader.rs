@@ -7,10 +7,13 @@ use pdfa_core::{Alphabet, Sample, SampleBuilder, SymbolId};
 
 use super::counted::Counted;
 use super::detect::{Detector, Layout};
+use super::events::EventLog;
 use super::jsonl::JsonLines;
-use super::text::Text;
+use super::table::{Roles, SequenceRows, Table, read_events};
+use super::text::{Text, TextLayout};
 use super::window::Cutter;
-use super::{Extent, Format, Notes, ReadOptions, Slot, Source, Summary, Symbols, Unit};
+use super::xes::Xes;
+use super::{Extent, Format, Notes, ReadOptions, Slot, Source, Splitting, Summary, Symbols, Unit};
 use crate::error::Result;
 use crate::input::{Input, is_rereadable};
 use crate::{Error, Model};
@@ -38,7 +41,10 @@ pub fn read_sample(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<
 /// ```
 pub struct Reader {
     paths: Vec<PathBuf>,
+    /// With what a model or an earlier file has settled.
     options: ReadOptions,
+    /// What the caller asked for.
+    given: Splitting,
     /// The alphabet of the model that the data is for.
     known: Option<Alphabet>,
     symbols: Symbols,
@@ -53,6 +59,8 @@ struct Pass {
     /// Whether the file last opened is a pipe.
     is_pipe: bool,
     source: Option<Box<dyn Source>>,
+    /// The file after some tables of events, which was opened to see whether it was one too.
+    waiting: Option<(Input, Layout)>,
     cutter: Cutter,
     formats: Vec<String>,
     notes: Notes,
@@ -106,6 +114,7 @@ impl Reader {
         Ok(Self {
             paths,
             options: options.clone(),
+            given: options.splitting.clone(),
             known: None,
             symbols: Symbols::new(Alphabet::new(), options.limits),
             slot: Slot::default(),
@@ -164,7 +173,7 @@ impl Reader {
             _ if cutter.is_ready(self.options.splitting.window) => false,
             Some(source) if cutter.is_open() => source.may_block() || self.pass.is_pipe,
             Some(source) => source.may_block(),
-            None => *opened < self.paths.len(),
+            None => *opened < self.paths.len() || self.pass.waiting.is_some(),
         }
     }
 
@@ -244,10 +253,10 @@ impl Reader {
                 return pass.tally(slot).map(|()| true);
             }
             let Some(source) = &mut pass.source else {
-                if pass.opened == self.paths.len() {
+                if pass.opened == self.paths.len() && pass.waiting.is_none() {
                     return Ok(false);
                 }
-                self.pass.source = Some(self.open_next()?);
+                self.pass.source = Some(self.next_source()?);
                 continue;
             };
             slot.clear(pass.opened - 1);
@@ -264,39 +273,90 @@ impl Reader {
         }
     }
 
-    fn open_next(&mut self) -> Result<Box<dyn Source>> {
-        let path = &self.paths[self.pass.opened];
-        self.pass.opened += 1;
-        let mut input = Input::open(path, self.options.encoding, self.options.limits)?;
-        self.pass.is_pipe = input.is_pipe();
-        let later = &self.paths[self.pass.opened..];
-        let detector = Detector { options: &self.options, known: self.known.as_ref(), later };
-        let layout = detector.layout(path, &mut input)?;
-        tracing::debug!(path = %path.display(), ?layout, "reading");
-        let (format, source): (Format, Box<dyn Source>) = match layout {
+    fn next_source(&mut self) -> Result<Box<dyn Source>> {
+        let (input, layout) = self.pass.waiting.take().map_or_else(|| self.open_next(), Ok)?;
+        let limits = self.options.limits;
+        let (description, source): (String, Box<dyn Source>) = match layout {
             Layout::Text(layout) => {
-                self.options.splitting.unit = Some(layout.unit);
-                let format = match layout.unit {
-                    _ if layout.has_ids => Format::IdLines,
-                    Unit::Words => Format::Lines,
-                    Unit::Chars => Format::Chars,
-                    Unit::Stream => Format::Stream,
-                };
-                let has_spaces = self.options.format == Some(Format::Chars)
-                    || self.known.as_ref().is_some_and(|known| known.id(" ").is_some());
-                (format, Box::new(Text::new(input, layout, format == Format::Chars && has_spaces)))
+                let (format, source) = self.text(input, layout);
+                (format.name().to_owned(), Box::new(source))
             }
             Layout::Counted(format) => {
                 let source = Counted::open(input, format)?;
                 if self.known.is_none() {
-                    source.declare(&mut self.symbols, self.options.limits)?;
+                    source.declare(&mut self.symbols, limits)?;
                 }
-                (format, Box::new(source))
+                (format.name().to_owned(), Box::new(source))
             }
-            Layout::Jsonl => (Format::Jsonl, Box::new(JsonLines(input))),
+            Layout::Jsonl => (Format::Jsonl.name().to_owned(), Box::new(JsonLines(input))),
+            Layout::Xes => {
+                let source = Xes::open(input, &self.options, self.detector().wanted())?;
+                (source.describe(), Box::new(source))
+            }
+            Layout::Table(layout, Roles::Sequences(roles)) => {
+                let table = Table::open(input, layout, limits, &mut self.pass.notes)?;
+                let source =
+                    SequenceRows::open(table, roles, &self.given, &self.options.splitting)?;
+                let unit = if source.is_by_chars() { Unit::Chars } else { Unit::Words };
+                self.options.splitting.unit.get_or_insert(unit);
+                (source.describe(), Box::new(source))
+            }
+            layout @ Layout::Table(..) => return self.event_tables((input, layout)),
         };
-        self.pass.describe(format.name().to_owned());
+        self.pass.describe(description);
         Ok(source)
+    }
+
+    fn open_next(&mut self) -> Result<(Input, Layout)> {
+        let path = &self.paths[self.pass.opened];
+        self.pass.opened += 1;
+        let mut input = Input::open(path, self.options.encoding, self.options.limits)?;
+        self.pass.is_pipe = input.is_pipe();
+        let layout = self.detector().layout(path, &mut input)?;
+        tracing::debug!(path = %path.display(), ?layout, "reading");
+        Ok((input, layout))
+    }
+
+    fn detector(&self) -> Detector<'_> {
+        let later = &self.paths[self.pass.opened..];
+        Detector { options: &self.options, given: &self.given, known: self.known.as_ref(), later }
+    }
+
+    fn text(&mut self, input: Input, layout: TextLayout) -> (Format, Text) {
+        self.options.splitting.unit = Some(layout.unit);
+        let format = match layout.unit {
+            _ if layout.has_ids => Format::IdLines,
+            Unit::Words => Format::Lines,
+            Unit::Chars => Format::Chars,
+            Unit::Stream => Format::Stream,
+        };
+        let keeps_margins = format == Format::Chars
+            && (self.options.format == Some(Format::Chars)
+                || self.known.as_ref().is_some_and(|known| known.id(" ").is_some()));
+        let delimiter =
+            self.options.splitting.delimiter.clone().filter(|_| layout.unit != Unit::Chars);
+        (format, Text { input, layout, delimiter, keeps_margins })
+    }
+
+    /// Reads a run of tables of events as one log, since a case may go on in the next file.
+    fn event_tables(&mut self, first: (Input, Layout)) -> Result<Box<dyn Source>> {
+        let ReadOptions { date_order, skip_incomplete, limits, .. } = self.options;
+        let mut log = EventLog::new(date_order);
+        let mut next = Some(first);
+        self.pass.waiting = loop {
+            let Some((input, Layout::Table(layout, Roles::Events(roles)))) = next else {
+                break next;
+            };
+            let Self { pass, symbols, .. } = self;
+            log.begin_file(pass.opened - 1);
+            let table = Table::open(input, layout, limits, &mut pass.notes)?;
+            let description =
+                read_events(table, roles, skip_incomplete, &mut log, symbols, &mut pass.notes)?;
+            pass.describe(description);
+            next = (pass.opened < self.paths.len()).then(|| self.open_next()).transpose()?;
+        };
+        let cases = log.finish(&mut self.pass.notes);
+        Ok(Box::new(cases.map_err(|(file, error)| error.in_file(&self.paths[file]))?))
     }
 }
 

@@ -16,16 +16,11 @@ pub(super) struct TextLayout {
 }
 
 pub(super) struct Text {
-    input: Input,
-    layout: TextLayout,
+    pub(super) input: Input,
+    pub(super) layout: TextLayout,
+    pub(super) delimiter: Option<String>,
     /// Whether white space at the ends of a line is data, as it is where spaces are symbols.
-    keeps_margins: bool,
-}
-
-impl Text {
-    pub(super) fn new(input: Input, layout: TextLayout, keeps_margins: bool) -> Self {
-        Self { input, layout, keeps_margins }
-    }
+    pub(super) keeps_margins: bool,
 }
 
 impl Source for Text {
@@ -39,7 +34,8 @@ impl Source for Text {
                 continue;
             }
             let line = if self.keeps_margins { line } else { trimmed };
-            parse(line, self.layout, slot, symbols).map_err(|error| error.at(slot.line))?;
+            let parsed = parse(line, self.layout, self.delimiter.as_deref(), slot, symbols);
+            parsed.map_err(|error| error.at(slot.line))?;
             return Ok(true);
         }
     }
@@ -53,6 +49,7 @@ impl Source for Text {
 fn parse(
     mut line: &[u8],
     layout: TextLayout,
+    delimiter: Option<&str>,
     slot: &mut Slot,
     symbols: &mut Symbols,
 ) -> Result<()> {
@@ -71,7 +68,10 @@ fn parse(
              characters; pass --format lines or --format chars",
         ));
     }
-    push_sequence(line, layout.unit, slot, symbols)?;
+    match delimiter {
+        Some(delimiter) => push_delimited(line, delimiter, slot, symbols)?,
+        None => push_sequence(line, layout.unit, slot, symbols)?,
+    }
     if layout.unit == Unit::Stream {
         slot.extent = Extent::Piece;
         slot.event_lines.resize(slot.symbols.len(), slot.line);
@@ -92,6 +92,21 @@ pub(super) fn push_sequence(
         Unit::Chars => symbols.push_chars(sequence, &mut slot.symbols),
         Unit::Words | Unit::Stream => symbols.push_words(sequence, &mut slot.symbols),
     }
+}
+
+/// Splits one sequence at `delimiter`. A spreadsheet pads short rows, so empty parts are no symbols.
+pub(super) fn push_delimited(
+    sequence: &[u8],
+    delimiter: &str,
+    slot: &mut Slot,
+    symbols: &mut Symbols,
+) -> Result<()> {
+    let sequence = Some(text(sequence)?).filter(|&sequence| sequence != EMPTY_SEQUENCE);
+    let names = sequence.into_iter().flat_map(|sequence| sequence.split(delimiter)).map(str::trim);
+    for name in names.filter(|name| !name.is_empty()) {
+        slot.symbols.push(symbols.id(name)?);
+    }
+    Ok(())
 }
 
 pub(super) fn has_inner_space(line: &[u8]) -> bool {

@@ -40,8 +40,10 @@ impl<W: Write> SequenceWriter<W> {
         let names: Vec<String> = model.automaton.alphabet().names().map(str::to_owned).collect();
         let is_windowed = model.splitting.window.is_some();
         let unit = model.splitting.unit.unwrap_or(Unit::Words);
-        let is_safe =
-            !is_windowed && unit != Unit::Stream && names.iter().all(|name| is_plain(name, unit));
+        let is_safe = !is_windowed
+            && unit != Unit::Stream
+            && model.splitting.delimiter.is_none()
+            && names.iter().all(|name| is_plain(name, unit));
         let mut writer = Self {
             out,
             names,
@@ -104,7 +106,8 @@ impl<W: Write> SequenceWriter<W> {
     fn reads_back(&mut self, unit: Unit, is_all: bool) -> bool {
         let text = io::Cursor::new(std::mem::take(&mut self.line));
         let mut input = Input::new(Box::new(text), Limits::default().with(Limit::Line, u64::MAX));
-        let detector = Detector { options: &ReadOptions::default(), known: None, later: &[] };
+        let options = &ReadOptions::default();
+        let detector = Detector { options, given: &options.splitting, known: None, later: &[] };
         let Ok(Layout::Text(TextLayout { unit: found, has_ids: false, .. })) =
             detector.layout(&self.file_name, &mut input)
         else {

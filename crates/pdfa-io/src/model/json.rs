@@ -77,10 +77,7 @@ pub fn model_schema() -> serde_json::Value {
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<Model> {
-    let text = str::from_utf8(bytes).map_err(|error| {
-        Error::invalid("this is not UTF-8 text; save the model as UTF-8")
-            .at(line_at(bytes, error.valid_up_to()))
-    })?;
+    let text = text(bytes)?;
     let document: Document = serde_json::from_str(text).map_err(|error| unparsed(text, &error))?;
     check_version(document.version)?;
     let at_row = |error: Error, row| match line_of_row(text, row) {
@@ -102,8 +99,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     }
 }
 
-pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
-    let out = &mut io::BufWriter::with_capacity(1 << 16, out);
+pub(super) fn write(model: &Model, out: &mut impl Write) -> io::Result<()> {
     let automaton = &model.automaton;
     write!(out, "{{\n  \"version\": {VERSION},\n  \"alphabet\": ")?;
     serde_json::to_writer(&mut *out, &automaton.alphabet().names().collect::<Vec<_>>())?;
@@ -123,8 +119,7 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(b",\n  \"metadata\": ")?;
         serde_json::to_writer(&mut *out, &metadata)?;
     }
-    out.write_all(b"\n}\n")?;
-    out.flush()
+    out.write_all(b"\n}\n")
 }
 
 impl<'a> StoredRow<'a> {
@@ -160,7 +155,7 @@ impl<'a> StoredRow<'a> {
 }
 
 /// Explains a parser's failure. A newer version may look like anything, so that comes first.
-fn unparsed(text: &str, error: &serde_json::Error) -> Error {
+pub(super) fn unparsed(text: &str, error: &serde_json::Error) -> Error {
     #[derive(Deserialize)]
     struct Versioned {
         version: u64,
@@ -189,8 +184,19 @@ fn line_of_row(text: &str, row: usize) -> Option<u64> {
         shared: Vec<&'a RawValue>,
     }
     let rows: Rows = serde_json::from_str(text).ok()?;
-    let raw = rows.states.iter().chain(&rows.shared).nth(row)?.get();
-    Some(line_at(text.as_bytes(), raw.as_ptr().addr() - text.as_ptr().addr()))
+    Some(line_of(text, rows.states.iter().chain(&rows.shared).nth(row)?))
+}
+
+/// The line of `text` on which `value`, a part of it, begins.
+pub(super) fn line_of(text: &str, value: &RawValue) -> u64 {
+    line_at(text.as_bytes(), value.get().as_ptr().addr() - text.as_ptr().addr())
+}
+
+pub(super) fn text(bytes: &[u8]) -> Result<&str> {
+    str::from_utf8(bytes).map_err(|error| {
+        Error::invalid("this is not UTF-8 text; save the model as UTF-8")
+            .at(line_at(bytes, error.valid_up_to()))
+    })
 }
 
 fn line_at(bytes: &[u8], offset: usize) -> u64 {

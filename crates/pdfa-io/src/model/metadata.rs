@@ -29,6 +29,9 @@ struct StoredSplitting {
     /// What a symbol is in plain text.
     #[serde(skip_serializing_if = "is_default")]
     unit: Option<StoredUnit>,
+    /// The text between symbols, in place of white space.
+    #[serde(skip_serializing_if = "is_default")]
+    delimiter: Option<String>,
     /// The columns given to `--case`.
     #[serde(skip_serializing_if = "is_default")]
     case: Vec<String>,
@@ -102,7 +105,7 @@ impl TryFrom<String> for Hash {
 
 impl Metadata {
     pub(super) fn of(model: &Model) -> Self {
-        let Splitting { unit, columns, window } = model.splitting.clone();
+        let Splitting { unit, delimiter, columns, window } = model.splitting.clone();
         let Columns { case, symbol, time, sequence, id, count } = columns;
         let unit = unit.map(|unit| match unit {
             Unit::Words => StoredUnit::Words,
@@ -111,7 +114,17 @@ impl Metadata {
         });
         let window = window.map(|Window { size, stride }| StoredWindow { size, stride });
         Self {
-            splitting: StoredSplitting { unit, case, symbol, time, sequence, id, count, window },
+            splitting: StoredSplitting {
+                unit,
+                delimiter,
+                case,
+                symbol,
+                time,
+                sequence,
+                id,
+                count,
+                window,
+            },
             training: model.training.as_ref().map(|training| StoredFingerprint {
                 sequences: training.sequences,
                 digest: Hash(training.digest),
@@ -121,7 +134,7 @@ impl Metadata {
     }
 
     pub(super) fn into_model(self, automaton: Pdfa) -> Model {
-        let StoredSplitting { unit, case, symbol, time, sequence, id, count, window } =
+        let StoredSplitting { unit, delimiter, case, symbol, time, sequence, id, count, window } =
             self.splitting;
         let splitting = Splitting {
             unit: unit.map(|unit| match unit {
@@ -129,6 +142,7 @@ impl Metadata {
                 StoredUnit::Chars => Unit::Chars,
                 StoredUnit::Stream => Unit::Stream,
             }),
+            delimiter,
             columns: Columns { case, symbol, time, sequence, id, count },
             window: window.map(|StoredWindow { size, stride }| Window { size, stride }),
         };

@@ -5,8 +5,9 @@ mod json;
 mod metadata;
 mod pautomac;
 mod rows;
+mod sdfa;
 
-use std::io::{Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use pdfa_core::{Fingerprint, Pdfa};
@@ -14,9 +15,10 @@ use pdfa_core::{Fingerprint, Pdfa};
 pub use json::model_schema;
 
 use crate::error::Result;
+use crate::export::{check_expanded_size, dot, openfst, prism};
 use crate::input::{Input, plain_name};
 use crate::output::write_error;
-use crate::{Error, Limit, Limits, OutputFile, Splitting};
+use crate::{Detail, Error, Limit, Limits, Outline, OutputFile, Splitting};
 
 /// The version of `.json` and `.pdfa` that is written. Every earlier one stays readable.
 const VERSION: u32 = 1;
@@ -52,11 +54,36 @@ pub enum ModelFormat {
     Json,
     /// The same contents in binary, with a checksum.
     Binary,
+    /// Ebi's stochastic deterministic finite automaton.
+    Sdfa,
+    /// An OpenFst acceptor in the log semiring, with its symbol table in a `.syms` file beside it.
+    OpenFst,
+    /// A PRISM Markov chain.
+    Prism,
+    /// A picture in Graphviz's language.
+    Dot,
+}
+
+/// How a [`Model`] is exported.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ExportOptions {
+    /// How much a picture shows.
+    pub detail: Detail,
+    /// Bounds the formats that spell out back-off, and so may be far larger than the model.
+    pub limits: Limits,
 }
 
 impl ModelFormat {
     /// Every format, by its extension.
-    pub const EXTENSIONS: &[(&str, Self)] = &[("json", Self::Json), ("pdfa", Self::Binary)];
+    pub const EXTENSIONS: &[(&str, Self)] = &[
+        ("json", Self::Json),
+        ("pdfa", Self::Binary),
+        ("sdfa", Self::Sdfa),
+        ("att", Self::OpenFst),
+        ("prism", Self::Prism),
+        ("dot", Self::Dot),
+        ("gv", Self::Dot),
+    ];
 
     /// The format that the extension of `path` stands for, before any `.gz` or `.zst`.
     pub fn of(path: &Path) -> Option<Self> {
@@ -103,44 +130,65 @@ impl Model {
     /// If the file cannot be written. Its old contents are then intact.
     pub fn write(&self, output: OutputFile) -> Result<()> {
         let format = ModelFormat::of(output.path()).unwrap_or(ModelFormat::Json);
-        self.write_as(format, output, Limits::default())
+        self.export(format, output, &ExportOptions::default()).map(drop)
     }
 
     /// Like [`Self::write`], in a given format. A name that ends in `.gz` or `.zst` is compressed.
-    pub fn write_as(
+    ///
+    /// Returns a remark for the user, if there is one, such as what a picture leaves out.
+    pub fn export(
         &self,
         format: ModelFormat,
         mut output: OutputFile,
-        _limits: Limits,
-    ) -> Result<()> {
-        let path = output.path().to_owned();
-        let written = compressed(&path, &mut output, |out| match format {
-            ModelFormat::Json => json::write(self, out),
-            ModelFormat::Binary => binary::write(self, out),
-        });
-        written.map_err(|error| write_error(&path, error))?;
-        output.commit()
+        options: &ExportOptions,
+    ) -> Result<Option<String>> {
+        let automaton = &self.automaton;
+        if matches!(format, ModelFormat::Sdfa | ModelFormat::OpenFst | ModelFormat::Prism) {
+            check_expanded_size(automaton, options.limits)?;
+        }
+        let mut remark = None;
+        match format {
+            ModelFormat::Json => fill(&mut output, |out| json::write(self, out))?,
+            ModelFormat::Binary => fill(&mut output, |out| binary::write(self, out))?,
+            ModelFormat::Sdfa => fill(&mut output, |out| sdfa::write(automaton, out))?,
+            ModelFormat::Prism => fill(&mut output, |out| prism::write(automaton, out))?,
+            ModelFormat::OpenFst => {
+                let mut table = output.beside("syms")?;
+                fill(&mut output, |out| openfst::write(automaton, out))?;
+                fill(&mut table, |out| openfst::write_symbols(automaton, out))?;
+                remark = Some(format!("the symbol table is in {}", table.path().display()));
+                table.commit()?;
+            }
+            ModelFormat::Dot => {
+                let outline = Outline::of(automaton, options.detail);
+                fill(&mut output, |out| dot::write(automaton, &outline, out))?;
+                remark = Some(outline.to_string());
+            }
+        }
+        output.commit().map(|()| remark)
     }
 }
 
-fn compressed(
-    path: &Path,
-    out: &mut OutputFile,
-    write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
-) -> std::io::Result<()> {
-    match path.extension().and_then(|extension| extension.to_str()) {
+/// Writes all of `output`, compressed as its name says, but does not commit it.
+fn fill(
+    output: &mut OutputFile,
+    write: impl FnOnce(&mut BufWriter<&mut dyn Write>) -> io::Result<()>,
+) -> Result<()> {
+    let path = output.path().to_owned();
+    let buffered = |out: &mut dyn Write| {
+        let mut out = BufWriter::with_capacity(1 << 16, out as &mut dyn Write);
+        write(&mut out).and_then(|()| out.flush())
+    };
+    let written = match path.extension().and_then(|extension| extension.to_str()) {
         Some("gz") => {
-            let mut encoder = flate2::write::GzEncoder::new(out, flate2::Compression::default());
-            write(&mut encoder)?;
-            encoder.try_finish()
+            let mut encoder = flate2::write::GzEncoder::new(&mut *output, Default::default());
+            buffered(&mut encoder).and_then(|()| encoder.try_finish())
         }
-        Some("zst" | "zstd") => {
-            let mut encoder = zstd::Encoder::new(out, 0)?;
-            write(&mut encoder)?;
-            encoder.do_finish()
-        }
-        _ => write(out),
-    }
+        Some("zst" | "zstd") => zstd::Encoder::new(&mut *output, 0)
+            .and_then(|mut encoder| buffered(&mut encoder).and_then(|()| encoder.do_finish())),
+        _ => buffered(output),
+    };
+    written.map_err(|error| write_error(&path, error))
 }
 
 fn read(path: &Path, limits: Limits) -> Result<Model> {
@@ -152,6 +200,8 @@ fn read(path: &Path, limits: Limits) -> Result<Model> {
     let parse: fn(&[u8]) -> Result<Model> = match input.buffered().trim_ascii_start() {
         [] => return Err(Error::invalid("the file is empty; a model is made by `pdfa learn`")),
         start if binary::recognises(start) => binary::read,
+        start if sdfa::recognises(start) => sdfa::read,
+        [b'{', ..] if ModelFormat::of(path) == Some(ModelFormat::Sdfa) => sdfa::read,
         [b'{', ..] => json::read,
         [b'I', b':', ..] => pautomac::read,
         _ => {

@@ -1,0 +1,102 @@
+//! Tables with an event a row.
+
+use super::Table;
+use super::header::EventRoles;
+use crate::Error;
+use crate::data::events::{EventLog, SKIPPED_EVENT, incomplete, is_dated, is_missing_time, join};
+use crate::data::{Notes, Symbols};
+use crate::error::{Result, quote};
+use crate::input::text;
+
+/// Adds every row to `log`, and returns a description of the table.
+pub(in crate::data) fn read_events(
+    mut table: Table,
+    roles: EventRoles,
+    skips_incomplete: bool,
+    log: &mut EventLog,
+    symbols: &mut Symbols,
+    notes: &mut Notes,
+) -> Result<String> {
+    let EventRoles { case, symbol, time, is_case_doubtful } = roles;
+    let time = time.map_or_else(|| dated_column(&mut table, &case, &symbol), Ok)?;
+    log.expect_times(time.len())?;
+    let twins = twins(&table, [&case, &symbol, &time]);
+    let (events_before, cases_before) = (log.event_count(), log.case_count());
+    let (mut case_name, mut symbol_name) = (Vec::new(), Vec::new());
+    while table.advance(notes)? {
+        let Table { row, header, line, .. } = &table;
+        let is_empty = |column: &&usize| row.get(**column).is_empty();
+        let missing = (case.iter().find(is_empty))
+            .or(symbol.first().filter(|_| symbol.iter().all(|column| is_empty(&column))))
+            .or_else(|| time.iter().find(|&&column| is_missing_time(row.get(column))));
+        match missing {
+            Some(_) if skips_incomplete => {
+                notes.add(SKIPPED_EVENT, 1);
+                continue;
+            }
+            Some(&column) => return Err(incomplete("row", &header.names[column]).at(*line)),
+            None => {}
+        }
+        if let Some(&(column, _)) = twins.iter().find(|twins| row.get(twins.0) != row.get(twins.1))
+        {
+            let name = quote(&header.names[column]);
+            let message = format!("the two columns called {name} differ; rename one of them");
+            return Err(Error::invalid(message).at(*line));
+        }
+        let mut add = || {
+            let case = log.case(case.iter().map(|&column| row.get(column)), &mut case_name)?;
+            let name = join(symbol.iter().map(|&column| row.get(column)), &mut symbol_name);
+            let times = time.iter().map(|&column| row.get(column));
+            log.push(case, symbols.id(text(name)?)?, *line, times)
+        };
+        add().map_err(|error| error.at(*line))?;
+    }
+    let events = log.event_count() - events_before;
+    if is_case_doubtful && events > 1 && log.case_count() - cases_before == events {
+        return Err(Error::invalid(format!(
+            "the column {} differs in every row, so it numbers events; name the column of cases \
+             with --case, or pass --case none --window N",
+            table.header.show(&case)
+        )));
+    }
+    let role = |role: &str, columns: &[usize], otherwise: &str| match columns {
+        [] => otherwise.to_owned(),
+        _ => format!("{role} {}", table.header.show(columns)),
+    };
+    Ok(format!(
+        "{} ({}, {}, {})",
+        table.format_name(),
+        role("case", &case, "no cases"),
+        role("symbol", &symbol, ""),
+        role("time", &time, "in file order")
+    ))
+}
+
+/// The column of dates in a table where no name marks one. Ignoring it would misorder events.
+fn dated_column(table: &mut Table, case: &[usize], symbol: &[usize]) -> Result<Vec<usize>> {
+    let rows = table.peek_rows(20, true);
+    let is_free = |column: &usize| !case.contains(column) && !symbol.contains(column);
+    let dated: Vec<usize> = (0..table.header.names.len())
+        .filter(is_free)
+        .filter(|&column| !rows.is_empty() && rows.iter().all(|row| is_dated(row.get(column))))
+        .collect();
+    if dated.len() > 1 {
+        let message = format!(
+            "the columns {} all hold dates; name the one that orders events with --time, or keep \
+             the file's order with --time none",
+            table.header.show(&dated).replace(" + ", ", ")
+        );
+        return Err(Error::invalid(message).at(table.line));
+    }
+    Ok(dated)
+}
+
+/// Each column in use, paired with any later one of the same name.
+fn twins(table: &Table, used: [&Vec<usize>; 3]) -> Vec<(usize, usize)> {
+    let names = &table.header.names;
+    let pairs = used
+        .into_iter()
+        .flatten()
+        .flat_map(|&own| (own + 1..names.len()).map(move |other| (own, other)));
+    pairs.filter(|&(own, other)| names[own] == names[other]).collect()
+}
