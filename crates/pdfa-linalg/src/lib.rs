@@ -33,7 +33,9 @@ mod ranked;
 mod system;
 
 pub use analysis::{Analysis, Distinguishability, Likely};
-pub use comparison::{Comparison, JointWeight};
+pub use comparison::{
+    Comparison, Difference, Differences, Divergence, Estimate, JointWeight, NextSymbol,
+};
 pub use error::Error;
 pub use interval::{Effort, Interval};
 pub use largest_gap::LargestGap;

@@ -3,6 +3,7 @@
 mod distinguishability;
 mod equivalence;
 mod likeliest;
+mod minimize;
 
 use std::sync::OnceLock;
 
@@ -11,6 +12,7 @@ use pdfa_core::{Pdfa, StateId};
 use crate::graph::{Cost, Graph, Routes, Step};
 use crate::{Error, System};
 pub use distinguishability::Distinguishability;
+pub(crate) use equivalence::is_close;
 pub use likeliest::Likely;
 
 /// The exact properties of one automaton. Each is computed when first asked for.
@@ -157,10 +159,6 @@ impl<'a> Analysis<'a> {
             (self.graph.outcomes(node).map(term).sum::<f64>() + tails.at(node)[1]).max(0.0)
         };
         Ok(self.weights()?.iter().enumerate().map(|(node, weight)| weight * of_row(node)).sum())
-    }
-
-    pub(crate) fn graph(&self) -> &Graph {
-        &self.graph
     }
 
     /// The likeliest way from each state to a stop.

@@ -12,7 +12,7 @@ const DEFAULT_TREE_STEPS: usize = 100_000;
 const MOST_TREE_STEPS: usize = 10_000_000;
 const DEFAULT_GRID_STEPS: usize = 200_000_000;
 /// A relative width at which the limits are taken to have met.
-const EXACT: f64 = 1e-12;
+const EXACT: f64 = 1e-10;
 
 impl Comparison<'_> {
     /// Limits on the sum over all sequences of the difference in probability, from 0 to 2.
@@ -22,7 +22,7 @@ impl Comparison<'_> {
         let limits =
             self.l1_by_hellinger()?.intersect(self.l1_by_tree(&affinity.of_futures, steps));
         if limits.width() <= EXACT * limits.upper {
-            return Ok(Interval::exact(limits.upper));
+            return Ok(Interval::exact(limits.lower.midpoint(limits.upper)));
         }
         let visits = affinity.system.weights_from(0)?;
         let steps = effort.steps(DEFAULT_GRID_STEPS);
@@ -36,14 +36,16 @@ impl Comparison<'_> {
 
     /// Sums over the sequences themselves, always opening the prefix about which least is known.
     fn l1_by_tree(&self, hellinger: &[f64], mut steps: usize) -> Interval {
-        let mut settled = 0.0;
+        let (mut settled, mut rounding) = (0.0, 0.0);
         let mut open = BinaryHeap::from([Ranked(f64::INFINITY, (0, [1.0; 2]))]);
         while steps > 0
             && let Some(widest) = open.peek()
-            && widest.0 * open.len() as f64 > EXACT / 2.0 * settled
+            && widest.0 * open.len() as f64 > EXACT / 100.0 * settled
         {
             let (node, mass) = widest.1;
             open.pop();
+            // Each step rounds the mass that takes it.
+            rounding += f64::EPSILON * (mass[0] + mass[1]);
             let [a, b] = times(mass, self.graph.nodes[node].stop);
             settled += (a - b).abs();
             for step in self.graph.steps(node) {
@@ -58,7 +60,8 @@ impl Comparison<'_> {
                 }
             }
         }
-        open.iter().fold(Interval::exact(settled), |sum, &Ranked(_, (node, mass))| {
+        let settled = Interval { lower: settled - rounding, upper: settled + rounding };
+        open.iter().fold(settled, |sum, &Ranked(_, (node, mass))| {
             let Interval { lower, upper } = below(mass, hellinger[node]);
             Interval { lower: sum.lower + lower, upper: sum.upper + upper }
         })

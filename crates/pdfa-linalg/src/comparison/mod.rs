@@ -1,7 +1,10 @@
 //! Everything about two automata.
 
+mod differences;
+mod estimate;
 mod l1;
 mod l1_grid;
+mod l2;
 mod rows;
 
 use std::borrow::Cow;
@@ -9,9 +12,11 @@ use std::sync::OnceLock;
 
 use pdfa_core::{Alphabet, Pdfa, StateId, SymbolId};
 
-use crate::analysis::Lazy;
+use crate::analysis::{Lazy, is_close};
 use crate::graph::{Both, Cost, Graph, Routes};
 use crate::{Analysis, Effort, Error, Interval, LargestGap, System, largest_gap};
+pub use differences::{Difference, Differences, Divergence, NextSymbol};
+pub use estimate::Estimate;
 
 const DEFAULT_LINF_STEPS: usize = 4_000_000;
 
@@ -108,6 +113,16 @@ impl<'a> Comparison<'a> {
         Ok(self.reachable().map(joint).collect())
     }
 
+    /// Whether the two give every sequence the same probability.
+    ///
+    /// Probabilities of steps that are within a relative 1e-12 of each other count as equal.
+    pub fn is_equivalent(&self) -> bool {
+        self.reachable().all(|node| {
+            let steps = self.graph.steps(node).map(|step| step.p);
+            steps.chain([self.graph.nodes[node].stop]).all(|[a, b]| is_close(a, b))
+        })
+    }
+
     /// The Kullback-Leibler divergence in nats, with the first automaton generating.
     ///
     /// It is infinite exactly when there is an [`Self::impossible_sequence`].
@@ -178,8 +193,17 @@ impl<'a> Comparison<'a> {
     }
 
     fn reachable(&self) -> impl Iterator<Item = usize> {
-        // A relay also leads to pairs on symbols that everything backing off to it shadows.
-        self.graph.pairs().filter(|&node| !self.graph.has_relays() || self.prefixes().reaches(node))
+        self.graph.pairs().filter(|&node| self.reaches(node))
+    }
+
+    /// A relay also leads to pairs on symbols that everything backing off to it shadows.
+    fn reaches(&self, pair: usize) -> bool {
+        !self.graph.has_relays() || self.prefixes().reaches(pair)
+    }
+
+    /// The flow into such a pair cancels only up to rounding, so it must earn nothing.
+    fn clear_unreachable(&self, rewards: &mut [f64]) {
+        self.graph.pairs().filter(|&node| !self.reaches(node)).for_each(|node| rewards[node] = 0.0);
     }
 
     /// The reachable pairs at which the second automaton rules out something that the first does.
@@ -202,10 +226,11 @@ impl<'a> Comparison<'a> {
 
     fn affinity(&self) -> Result<&Affinity, Error> {
         self.affinity.get(|| {
-            let of_rows = rows::hellinger(&self.graph);
+            let mut of_rows = rows::hellinger(&self.graph);
             let leak =
                 |node: usize| rows::geometric_mean(self.graph.nodes[node].stop) + of_rows[node];
             let system = self.graph.system(rows::geometric_mean, leak)?;
+            self.clear_unreachable(&mut of_rows);
             let of_futures = system.values(&of_rows)?.iter().map(|x| x.clamp(0.0, 1.0)).collect();
             Ok(Affinity { system, of_rows, of_futures })
         })

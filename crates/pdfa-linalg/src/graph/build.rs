@@ -43,8 +43,7 @@ impl Graph {
             };
             roots.clone().for_each(|states| builder.add(states.map(RowId::from), false));
             builder.is_single = std::ptr::eq(automata[0], automata[1])
-                && builder.graph.len() == automata[0].state_count()
-                && builder.graph.nodes[0].rows[0].index() == 0;
+                && builder.graph.len() == automata[0].state_count();
             builder.explore(step_limit, memory_limit)
         };
         let with_relays = || attempt(true, u32::MAX as usize / 2);
@@ -147,9 +146,10 @@ impl Builder<'_> {
 
     fn push(&mut self, symbol: SymbolId, edges: Both<Option<Edge>>) {
         let target = match edges {
-            [Some(edge), _] if self.is_single => edge.target.index() as u32,
-            [Some(a), Some(b)] => self.find([a.target.into(), b.target.into()], false),
-            _ => u32::MAX,
+            [Some(a), Some(b)] if !self.is_single => {
+                self.find([a.target.into(), b.target.into()], false)
+            }
+            [a, b] => a.or(b).map_or(0, |edge| edge.target.index() as u32),
         };
         let p = edges.map(|edge| edge.map_or(0.0, |edge| edge.probability));
         self.graph.steps.push(Step { symbol, target, p });

@@ -41,7 +41,7 @@ pub(crate) struct Node {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
     pub(crate) symbol: SymbolId,
-    /// `u32::MAX` unless both probabilities are positive.
+    /// The pair entered or, if only one automaton allows the symbol, that one's state.
     target: u32,
     pub(crate) p: Both<f64>,
 }
@@ -103,6 +103,14 @@ impl Graph {
     /// The stop probabilities of a node, then those of its own steps.
     pub(crate) fn outcomes(&self, node: usize) -> impl Iterator<Item = Both<f64>> + Clone {
         std::iter::once(self.nodes[node].stop).chain(self.own(node).iter().map(|step| step.p))
+    }
+
+    /// The state that a stored step enters in automaton `side`, if that allows it.
+    pub(crate) fn entered(&self, step: &Step, side: usize) -> Option<StateId> {
+        match step.target() {
+            Some(pair) => Some(self.nodes[pair].states()[side]),
+            None => (step.p[side] > 0.0).then(|| StateId::new(step.target as usize)),
+        }
     }
 
     /// One minus a probability of automaton `side` at `node`, without cancellation if it can be.
@@ -201,7 +209,7 @@ impl Step {
     /// The pair entered, if both automata allow the symbol.
     #[inline]
     pub(crate) fn target(&self) -> Option<usize> {
-        (self.target != u32::MAX).then_some(self.target as usize)
+        (self.p[0] > 0.0 && self.p[1] > 0.0).then_some(self.target as usize)
     }
 }
 

@@ -9,8 +9,12 @@ use crate::Error;
 
 /// A few milliseconds of elimination, which is tried first.
 const CHEAP: Effort = Effort { updates: 300_000, dense: 256 };
-/// Up to a minute of it, for a component on which iteration has failed.
-const LAST_RESORT: Effort = Effort { updates: 60_000_000, dense: 6_000 };
+/// Then so many iterations, and so much elimination if they fail. The two suit opposite cases: a
+/// component that mixes slowly has narrow cuts, and so causes little fill.
+const LADDER: [(usize, Effort); 2] = [
+    (300, Effort { updates: 10_000_000, dense: 1_500 }),
+    (5_000, Effort { updates: 60_000_000, dense: 6_000 }),
+];
 
 /// A component, with its nodes numbered from 0.
 #[derive(Debug)]
@@ -29,7 +33,9 @@ pub(super) struct Block {
 pub(super) struct BlockSolver {
     block: Block,
     /// Set at once if elimination is cheap, and otherwise only after iteration fails.
-    elimination: OnceLock<Option<Elimination>>,
+    elimination: OnceLock<Elimination>,
+    #[cfg(feature = "lapack")]
+    lu: Option<super::lapack::Lu>,
 }
 
 impl Block {
@@ -47,11 +53,14 @@ impl Block {
 
 impl BlockSolver {
     pub(super) fn new(block: Block) -> Self {
-        let elimination = match Elimination::new(&block, CHEAP) {
-            Some(elimination) => OnceLock::from(Some(elimination)),
-            None => OnceLock::new(),
-        };
-        Self { block, elimination }
+        let elimination =
+            Elimination::new(&block, CHEAP).map_or_else(OnceLock::new, OnceLock::from);
+        Self {
+            #[cfg(feature = "lapack")]
+            lu: elimination.get().is_none().then(|| super::lapack::Lu::new(&block)).flatten(),
+            block,
+            elimination,
+        }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -60,23 +69,33 @@ impl BlockSolver {
 
     /// Replaces the right-hand side by the solution.
     pub(super) fn solve(&self, side: Side, vector: &mut [f64]) -> Result<(), Error> {
-        if !matches!(self.elimination.get(), Some(Some(_)))
-            && let Some(solution) = self.approximate(side, vector)
-        {
-            vector.copy_from_slice(&solution);
-            return Ok(());
+        for (iterations, effort) in LADDER {
+            if self.elimination.get().is_some() {
+                break;
+            }
+            if let Some(solution) = self.approximate(side, vector, iterations) {
+                vector.copy_from_slice(&solution);
+                return Ok(());
+            }
+            tracing::debug!(size = self.len(), iterations, "iteration failed its check");
+            if let Some(elimination) = Elimination::new(&self.block, effort) {
+                self.elimination.get_or_init(|| elimination);
+            }
         }
-        let elimination = self.elimination.get_or_init(|| {
-            tracing::debug!(size = self.len(), "iteration failed its check; eliminating instead");
-            Elimination::new(&self.block, LAST_RESORT)
-        });
-        elimination.as_ref().ok_or(Error::NoConvergence { size: self.len() })?.solve(side, vector);
+        self.elimination
+            .get()
+            .ok_or(Error::NoConvergence { size: self.len() })?
+            .solve(side, vector);
         Ok(())
     }
 
     /// A solution by a method that subtracts, if it passes the check.
-    fn approximate(&self, side: Side, right: &[f64]) -> Option<Vec<f64>> {
-        let mut iteration = Iteration::new(&self.block, side);
-        refine::solve(&self.block, side, right, |residual, scale| iteration.solve(residual, scale))
+    fn approximate(&self, side: Side, right: &[f64], iterations: usize) -> Option<Vec<f64>> {
+        #[cfg(feature = "lapack")]
+        if let Some(solution) = self.lu.as_ref().and_then(|lu| lu.solve(&self.block, side, right)) {
+            return Some(solution);
+        }
+        let mut iteration = Iteration::new(&self.block, side, iterations);
+        refine::solve(&self.block, side, right, |residual, sizes| iteration.solve(residual, sizes))
     }
 }

@@ -4,8 +4,8 @@ use super::sparse::Sparse;
 
 /// The nodes grouped by component, each component after those that it leads to.
 ///
-/// Within a component they are in postorder, so most steps lead to an earlier node. That is the
-/// order in which a sweep of the iteration carries the most information.
+/// Within a component they are in breadth-first order, so that one sweep of the iteration carries
+/// a walk far, even round a long ring.
 pub(super) struct Components {
     pub(super) order: Vec<u32>,
     /// Where each component ends in `order`.
@@ -19,14 +19,12 @@ struct Frame {
     node: u32,
     number: u32,
     next: usize,
-    /// The length of the stack of finished nodes when this one was entered.
-    base: usize,
 }
 
 pub(super) fn find(steps: &Sparse) -> Components {
     let mut found = Components { order: Vec::with_capacity(steps.len()), ends: Vec::new() };
     let mut low = vec![UNSEEN; steps.len()];
-    let mut finished = Vec::new();
+
     let mut path: Vec<Frame> = Vec::new();
     let mut number = 0;
     for root in 0..steps.len() as u32 {
@@ -35,7 +33,7 @@ pub(super) fn find(steps: &Sparse) -> Components {
             if let Some(node) = entering.take() {
                 number += 1;
                 low[node as usize] = number;
-                path.push(Frame { node, number, next: 0, base: finished.len() });
+                path.push(Frame { node, number, next: 0 });
             }
             let Some(frame) = path.last_mut() else { break };
             let node = frame.node as usize;
@@ -49,15 +47,30 @@ pub(super) fn find(steps: &Sparse) -> Components {
                 frame.next += 1;
             }
             if entering.is_none() {
-                finished.push(frame.node);
                 if low[node] == frame.number {
-                    finished[frame.base..].iter().for_each(|&node| low[node as usize] = PLACED);
-                    found.order.extend(finished.drain(frame.base..));
-                    found.ends.push(found.order.len());
+                    found.place(frame.node, steps, &mut low);
                 }
                 path.pop();
             }
         }
     }
     found
+}
+
+impl Components {
+    /// Adds the component of `root`: all that it reaches and that is not yet placed.
+    fn place(&mut self, root: u32, steps: &Sparse, low: &mut [u32]) {
+        let mut next = self.order.len();
+        self.order.push(root);
+        low[root as usize] = PLACED;
+        while let Some(&node) = self.order.get(next) {
+            for &target in steps.columns(node as usize) {
+                if std::mem::replace(&mut low[target as usize], PLACED) != PLACED {
+                    self.order.push(target);
+                }
+            }
+            next += 1;
+        }
+        self.ends.push(next);
+    }
 }

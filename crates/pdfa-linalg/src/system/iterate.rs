@@ -18,8 +18,6 @@ const REDUCTION: f64 = 1e-7;
 const ESTIMATE: f64 = 1e-3;
 /// A residual this small against the solution is the last one, but for a very long walk.
 const NEGLIGIBLE: f64 = 1e-13;
-/// The most iterations of all calls together. Each takes two sweeps.
-const ITERATIONS: usize = 3_000;
 
 pub(super) struct Iteration<'a> {
     /// Row `i` holds the terms of equation `i`.
@@ -31,13 +29,14 @@ pub(super) struct Iteration<'a> {
 }
 
 impl<'a> Iteration<'a> {
-    pub(super) fn new(block: &'a Block, side: Side) -> Self {
+    /// All calls together may take `iterations`, of two sweeps each.
+    pub(super) fn new(block: &'a Block, side: Side, iterations: usize) -> Self {
         let terms = match side {
             Side::Weights => Cow::Owned(block.steps.transposed()),
             Side::Values => Cow::Borrowed(&block.steps),
         };
         let diagonal = &block.diagonal;
-        Self { terms, diagonal, side, iterations_left: ITERATIONS, rng: seeded_rng(0) }
+        Self { terms, diagonal, side, iterations_left: iterations, rng: seeded_rng(0) }
     }
 
     /// Solves for `right` to a few digits, measuring each entry against its entry of `sizes`.
@@ -52,10 +51,10 @@ impl<'a> Iteration<'a> {
             return Some(solution.to_vec());
         }
         residual /= largest;
-        let is_last = largest < NEGLIGIBLE && self.iterations_left < ITERATIONS;
+        let is_last = largest < NEGLIGIBLE;
         let goal = residual.dot(&residual) * if is_last { ESTIMATE } else { REDUCTION }.powi(2);
         while !self.reduce(&mut solution, &mut residual, sizes, goal)? {}
-        tracing::trace!(size = right.len(), largest, spent = ITERATIONS - self.iterations_left);
+        tracing::trace!(size = right.len(), largest, self.iterations_left);
         Some((solution * largest * sizes).to_vec())
     }
 
@@ -124,8 +123,8 @@ impl<'a> Iteration<'a> {
             vector[node] = (right(node) + self.terms.dot(node, vector)) / self.diagonal[node];
         };
         match self.side {
-            Side::Weights => nodes.rev().for_each(update),
-            Side::Values => nodes.for_each(update),
+            Side::Weights => nodes.for_each(update),
+            Side::Values => nodes.rev().for_each(update),
         }
     }
 }

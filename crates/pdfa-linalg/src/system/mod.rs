@@ -4,6 +4,8 @@ mod block;
 mod components;
 mod eliminate;
 mod iterate;
+#[cfg(feature = "lapack")]
+mod lapack;
 mod refine;
 mod sparse;
 

@@ -1,0 +1,84 @@
+//! Systems too large to eliminate cheaply, with solutions known by construction.
+
+use pdfa_core::seeded_rng;
+use pdfa_linalg::{Error, SystemBuilder};
+use rand::Rng;
+use rand::seq::SliceRandom;
+
+use crate::assert_close;
+
+/// A mixture of permutations with one leak visits every node equally from an even source.
+/// Holding a walk at node `i` multiplies its visits by `holds[i]`.
+#[test]
+fn large_components_keep_a_small_relative_error() {
+    let cases =
+        [(3000, 3, 0.2), (3000, 2, 1e-4), (3000, 3, 1e-11), (500, 60, 1e-7), (400, 4, 1e-17)];
+    for (size, degree, leak) in cases {
+        let mut rng = seeded_rng(size as u64);
+        let mut permutations = vec![(0..size).collect::<Vec<usize>>(); degree];
+        permutations.iter_mut().for_each(|permutation| permutation.shuffle(&mut rng));
+        let holds: Vec<f64> = (0..size).map(|_| 10f64.powf(rng.random_range(0.0..8.0))).collect();
+        let mut builder = SystemBuilder::new();
+        for (node, hold) in holds.iter().enumerate() {
+            let each = (1.0 - leak) / degree as f64 / hold;
+            builder.push_row(leak / hold, permutations.iter().map(|to| (to[node], each)));
+        }
+        let system = builder.finish().unwrap();
+        let weights = system.weights(&vec![1.0; size]).unwrap();
+        weights.iter().zip(&holds).for_each(|(&weight, hold)| assert_close(weight, hold / leak));
+        let rewards: Vec<f64> = holds.iter().map(|hold| 1.0 / hold).collect();
+        system.values(&rewards).unwrap().iter().for_each(|&value| assert_close(value, 1.0 / leak));
+        // Whatever enters leaks out.
+        let weights = system.weights_from(7).unwrap();
+        assert_close(weights.iter().zip(&holds).map(|(w, hold)| w * leak / hold).sum(), 1.0);
+    }
+}
+
+/// Layers in a ring, entered at the first: the visits fall by the same factor at each layer.
+#[test]
+fn weights_that_span_many_orders_of_magnitude() {
+    for (layers, width, onward) in [(200, 100, 0.1), (1000, 30, 0.9999)] {
+        let mut rng = seeded_rng(5);
+        let mut builder = SystemBuilder::new();
+        for node in 0..layers * width {
+            let next = (node / width + 1) % layers * width;
+            let steps = [0; 4].map(|_| (next + rng.random_range(0..width), onward / 4.0));
+            builder.push_row(1.0 - onward, steps);
+        }
+        let weights = builder.finish().unwrap().weights_from(0).unwrap();
+        for (layer, weights) in weights.chunks(width).enumerate() {
+            let expected = f64::powi(onward, layer as i32) / (1.0 - onward.powi(layers as i32));
+            assert_close(weights.iter().sum(), expected);
+        }
+    }
+}
+
+/// A fair walk on a line mixes as slowly as anything; from `i` it takes `(i + 1)(n - i)` steps.
+#[test]
+fn gamblers_ruin() {
+    for size in [50, 120_000] {
+        let mut builder = SystemBuilder::new();
+        for node in 0..size {
+            let sides = [usize::checked_sub(node, 1), Some(node + 1).filter(|&next| next < size)];
+            let leak = if sides.contains(&None) { 0.5 } else { 0.0 };
+            builder.push_row(leak, sides.into_iter().flatten().map(|side| (side, 0.5)));
+        }
+        let steps = builder.finish().unwrap().values(&vec![1.0; size]).unwrap();
+        (0..size).for_each(|node| assert_close(steps[node], ((node + 1) * (size - node)) as f64));
+    }
+}
+
+#[test]
+fn faults_are_named() {
+    let finish = |rows: &[(f64, usize, f64)]| {
+        let mut builder = SystemBuilder::new();
+        rows.iter().for_each(|&(leak, to, p)| builder.push_row(leak, [(to, p)]));
+        builder.finish().unwrap_err()
+    };
+    let trapped = finish(&[(0.5, 1, 0.5), (0.0, 2, 1.0), (0.0, 1, 1.0)]);
+    assert!(matches!(trapped, Error::NeverStops { node: 1 | 2, size: 2 }));
+    assert_eq!(finish(&[(0.0, 0, 1.0)]), Error::NeverStops { node: 0, size: 1 });
+    assert_eq!(finish(&[(0.5, 3, 0.5)]), Error::OutOfRange { node: 3, nodes: 1 });
+    assert_eq!(finish(&[(1.5, 0, -0.5)]), Error::BadNumber { row: 0, value: -0.5 });
+    assert!(matches!(finish(&[(f64::NAN, 0, 0.5)]), Error::BadNumber { row: 0, .. }));
+}
