@@ -1,1 +1,37 @@
-//! The PAC learners of Clark and Thollard, and of Palmer and Goldberg.
+//! The PAC learners of Clark and Thollard and of Palmer and Goldberg, at their proven sample sizes.
+//!
+//! [`Parameters`] are checked into a [`Problem`], which has [`Bounds`] and a [`Plan`]. The plan
+//! learns from any [`Source`]: [`Strings`] from a sample or a generator, or a [`Simulation`] that
+//! draws counts from a known target and so reaches sizes that no file could hold.
+//!
+//! ```
+//! use pdfa_core::{RandomTarget, seeded_rng};
+//! use pdfa_learn::pac::{Algorithm, Constants, Guarantee, Plan, Simulation, TargetFacts};
+//!
+//! let target = RandomTarget::new(4, 3).generate(&mut seeded_rng(1));
+//! let parameters = TargetFacts::measure(&target)?.parameters(0.1, 0.05);
+//! let problem = parameters.check(Algorithm::ClarkThollard)?;
+//! let plan = Plan::new(&problem, Constants::Published)?;
+//!
+//! let learned = plan.learn(&mut Simulation::new(&target, 7))?;
+//! assert_eq!(learned.guarantee, Guarantee::Proven);
+//! assert!(learned.sequences > 10u128.pow(25));
+//! # Ok::<(), pdfa_learn::pac::Error>(())
+//! ```
+
+mod bounds;
+mod error;
+mod estimate;
+mod parameters;
+mod plan;
+mod source;
+mod structure;
+mod target;
+
+pub use bounds::Bounds;
+pub use error::Error;
+pub use parameters::{Algorithm, Constants, Parameters, Problem};
+pub use plan::{Guarantee, Learned, Plan, Sizes};
+pub use source::{Graph, NodeCounts, Simulation, Source, Strings};
+pub use structure::Ending;
+pub use target::{TargetFacts, Violation};

@@ -1,0 +1,91 @@
+//! The rounds that grow the graph, which both algorithms share.
+
+use std::cmp::Reverse;
+
+use pdfa_core::StateId;
+use pdfa_graph::Candidate;
+use pdfa_graph::multiset::Multiset;
+
+use super::{Error, Graph, Plan, Source};
+
+/// Why the graph stopped growing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// No candidate was large enough, which is how the algorithms end.
+    Settled,
+    /// A finite source had too little left for another round. With a guarantee it never has.
+    OutOfData,
+}
+
+pub(super) struct Grown {
+    pub(super) graph: Graph,
+    /// Indexed by node: the multiset that it was created with. They are kept beside the graph,
+    /// which sources get to see.
+    pub(super) multisets: Vec<Multiset>,
+    pub(super) rounds: u64,
+    pub(super) forced_merges: usize,
+    pub(super) ending: Ending,
+}
+
+/// Each round handles every large candidate, the largest first, from a fresh sample.
+pub(super) fn grow(plan: &Plan, source: &mut dyn Source) -> Result<Grown, Error> {
+    let size = plan.sizes.round_size;
+    let mut grown = Grown {
+        graph: Graph::new(()),
+        multisets: vec![source.draw_strings(size)?],
+        rounds: 1,
+        forced_merges: 0,
+        ending: Ending::Settled,
+    };
+    while grown.graph.candidates(source.alphabet().len()).next().is_some() {
+        if source.available().is_some_and(|left| left < size + plan.reserve()) {
+            grown.ending = Ending::OutOfData;
+            break;
+        }
+        let mut candidates = source.draw_suffixes(&grown.graph, size)?;
+        grown.rounds += 1;
+        candidates.retain(|(_, suffixes)| suffixes.size() >= plan.sizes.m0);
+        let (round, nodes) = (grown.rounds, grown.graph.node_count());
+        tracing::debug!(round, nodes, large_candidates = candidates.len(), "drew a round");
+        if candidates.is_empty() {
+            break;
+        }
+        candidates.sort_by_key(|(candidate, suffixes)| (Reverse(suffixes.size()), *candidate));
+        for (candidate, suffixes) in candidates {
+            grown.place(plan, candidate, suffixes)?;
+        }
+    }
+    Ok(grown)
+}
+
+impl Grown {
+    /// Merges a candidate into the oldest similar node, or else promotes it.
+    fn place(
+        &mut self,
+        plan: &Plan,
+        candidate: Candidate,
+        mut suffixes: Multiset,
+    ) -> Result<(), Error> {
+        for node in self.graph.nodes() {
+            if suffixes.is_within(&mut self.multisets[node.index()], plan.threshold)? {
+                self.graph.merge(candidate, node);
+                return Ok(());
+            }
+        }
+        if self.graph.node_count() < plan.problem.parameters.states {
+            self.graph.promote(candidate, ());
+            self.multisets.push(suffixes);
+            return Ok(());
+        }
+        let mut nearest = (f64::INFINITY, StateId::new(0));
+        for node in self.graph.nodes() {
+            let distance = suffixes.distance(&mut self.multisets[node.index()], plan.threshold)?;
+            if distance < nearest.0 {
+                nearest = (distance, node);
+            }
+        }
+        self.graph.merge(candidate, nearest.1);
+        self.forced_merges += 1;
+        Ok(())
+    }
+}
