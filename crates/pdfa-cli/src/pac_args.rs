@@ -162,7 +162,8 @@ pub(crate) fn guarantee_name(guarantee: Guarantee) -> &'static str {
 /// The parameters in force, as summary entries.
 pub(crate) fn parameter_entries(problem: &Problem) -> Vec<(&'static str, serde_json::Value)> {
     let Parameters { states, symbols, mu, epsilon, delta, length } = problem.parameters();
-    let mut entries = vec![("states", states.into()), ("symbols", symbols.into()), ("mu", mu.into())];
+    let mut entries =
+        vec![("states", states.into()), ("symbols", symbols.into()), ("mu", mu.into())];
     entries.extend(length.map(|length| ("length", length.into())));
     entries.extend([("epsilon", epsilon.into()), ("delta", delta.into())]);
     entries

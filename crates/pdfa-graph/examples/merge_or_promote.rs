@@ -11,7 +11,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let target = RandomTarget { stop: 0.3, ..RandomTarget::new(3, 2) }.generate(&mut rng);
     let sample = Arc::new(Sampler::new(&target).sample(100_000, &mut rng)?);
     let indices = 0..sample.distinct_count();
-    let mut graph = Hypothesis::new(Multiset::of_suffixes(&sample, indices.clone().map(|i| (i, 0))));
+    let mut graph =
+        Hypothesis::new(Multiset::of_suffixes(&sample, indices.clone().map(|i| (i, 0))));
 
     loop {
         let Some(candidate) = graph.candidates(sample.alphabet().len()).next() else { break };
@@ -35,7 +36,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             println!("{source} on {symbol}: merged into {node}, at a distance of {distance:.3}");
         } else {
             let node = graph.promote(candidate, suffixes);
-            println!("{source} on {symbol}: promoted to {node}, at least {distance:.3} from the rest");
+            println!(
+                "{source} on {symbol}: promoted to {node}, at least {distance:.3} from the rest"
+            );
         }
     }
     println!("{} nodes, for a target of {} states", graph.node_count(), target.state_count());

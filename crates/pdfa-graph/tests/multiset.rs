@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use pdfa_core::counts::Count;
-use pdfa_core::{Alphabet, Edge, Pdfa, RandomTarget, Row, Sample, Sampler, StateId, SymbolId, seeded_rng};
+use pdfa_core::{
+    Alphabet, Edge, Pdfa, RandomTarget, Row, Sample, Sampler, StateId, SymbolId, seeded_rng,
+};
 use pdfa_graph::multiset::{Multiset, SuffixLaws};
 
 fn whole(sample: &Sample) -> Multiset {
@@ -35,7 +37,8 @@ fn explicit_distances_match_enumeration() {
         let mut gaps = HashMap::<_, f64>::new();
         for (sample, sign) in samples.iter().zip([1.0, -1.0]) {
             for (symbols, count) in sample.iter() {
-                *gaps.entry(symbols).or_default() += sign * count as f64 / sample.sequence_count() as f64;
+                *gaps.entry(symbols).or_default() +=
+                    sign * count as f64 / sample.sequence_count() as f64;
             }
         }
         let exact = gaps.values().fold(0.0, |most: f64, gap| most.max(gap.abs()));
@@ -58,8 +61,11 @@ fn first_symbols_count_only_the_first() {
 fn huge_simulated_multisets_are_at_the_true_distance() {
     let (laws, size) = (loops(&[0.5, 0.25]), Count::ONE << 150);
     let mut fast = from_state(&laws, 0, size, 1);
-    let mut mixed = Multiset::simulated(&laws, vec![(StateId::new(0), size), (StateId::new(1), size)], 2);
-    assert!((fast.distance(&mut from_state(&laws, 1, size, 3), 1e-3).unwrap() - 0.25).abs() < 1e-12);
+    let mut mixed =
+        Multiset::simulated(&laws, vec![(StateId::new(0), size), (StateId::new(1), size)], 2);
+    assert!(
+        (fast.distance(&mut from_state(&laws, 1, size, 3), 1e-3).unwrap() - 0.25).abs() < 1e-12
+    );
     assert!((fast.distance(&mut mixed, 1e-3).unwrap() - 0.125).abs() < 1e-12);
     assert!(fast.is_within(&mut from_state(&laws, 0, size, 4), 1e-12).unwrap());
 }

@@ -38,15 +38,24 @@ struct Case {
 }
 
 pub(super) fn claims(effort: Effort) -> Result<Vec<Claim>> {
-    let cases: Vec<Case> = (0..effort.pick(300, 1500)).into_par_iter().map(Case::new).collect::<Result<_>>()?;
+    let cases: Vec<Case> =
+        (0..effort.pick(300, 1500)).into_par_iter().map(Case::new).collect::<Result<_>>()?;
     let ratios = |check: Check| cases.par_iter().map(check).collect::<Result<Vec<_>>>();
     let mut claims = Vec::new();
     for (claim, source, check) in CHECKS {
         claims.push(Claim::holds(claim, source, ratios(check).context(claim)?));
     }
     let once = ratios(rescaling)?.into_iter().map(|ratio| 2.0 * ratio);
-    claims.push(Claim::refuted("dropping edges and rescaling costs L1 <= P_exit", "PG slides", once));
-    claims.push(Claim::refuted("W_d(q) - W_d(q,h) <= eps_3 d W_d(q) / (L (L+1))", "CT Lemma 13", [lemma_13()?]));
+    claims.push(Claim::refuted(
+        "dropping edges and rescaling costs L1 <= P_exit",
+        "PG slides",
+        once,
+    ));
+    claims.push(Claim::refuted(
+        "W_d(q) - W_d(q,h) <= eps_3 d W_d(q) / (L (L+1))",
+        "CT Lemma 13",
+        [lemma_13()?],
+    ));
     Ok(claims)
 }
 
@@ -129,7 +138,11 @@ fn joint_weights(case: &Case) -> Result<f64> {
         sums[joint.states[0].index()] += joint.weight;
     }
     let analysis = Analysis::new(target);
-    Ok(sums.into_iter().zip(analysis.weights()?).map(|(sum, &w)| mismatch(sum, w)).fold(0.0, f64::max))
+    Ok(sums
+        .into_iter()
+        .zip(analysis.weights()?)
+        .map(|(sum, &w)| mismatch(sum, w))
+        .fold(0.0, f64::max))
 }
 
 fn carrasco(case: &Case) -> Result<f64> {
@@ -146,7 +159,8 @@ fn ground_weight(case: &Case) -> Result<f64> {
 fn revised_divergence(case: &Case) -> Result<f64> {
     let bounds = case.target.problem(ClarkThollard)?.bounds(Published)?;
     let smoothing = bounds.constant("eps_4").context("eps_4")?.ln_1p();
-    let ground = case.exit_and_ground_weight()?.0 * (case.learned.alphabet().len() as f64 + 1.0).ln();
+    let ground =
+        case.exit_and_ground_weight()?.0 * (case.learned.alphabet().len() as f64 + 1.0).ln();
     let kl = Comparison::new(&case.target.automaton, &case.learned)?.kl()?;
     Ok(kl / ((case.length() + 1.0) * (smoothing + ground)))
 }
@@ -169,7 +183,11 @@ fn rescaling(case: &Case) -> Result<f64> {
 /// The proof rests on each weight of the estimate being the visits per string in its sample, which
 /// for seven strings is a multiple of a seventh.
 fn fitted_weights(case: &Case) -> Result<f64> {
-    let sizes = Sizes { m0: Count::ONE << 60, round_size: Count::ONE << 120, estimate_size: Some(Count::new(7)) };
+    let sizes = Sizes {
+        m0: Count::ONE << 60,
+        round_size: Count::ONE << 120,
+        estimate_size: Some(Count::new(7)),
+    };
     let plan = Plan::with_sizes(&case.target.problem(PalmerGoldberg)?, sizes)?;
     let learned = plan.learn(&mut Simulation::new(&case.target.automaton, case.seed))?.automaton;
     let analysis = Analysis::new(&learned);
@@ -180,10 +198,13 @@ fn fitted_weights(case: &Case) -> Result<f64> {
 /// A frequent state is also reached, at depth 2, by a path too rare to be learned.
 fn lemma_13() -> Result<f64> {
     let rare = 1e-40;
-    let states = automaton(&[(0.0, &[(0, 1, 1.0 - rare), (1, 2, rare)]), (1.0, &[]), (0.0, &[(1, 1, 1.0)])]);
+    let states =
+        automaton(&[(0.0, &[(0, 1, 1.0 - rare), (1, 2, rare)]), (1.0, &[]), (0.0, &[(1, 1, 1.0)])]);
     let target = Target::new("", states?)?;
     let problem = target.problem(ClarkThollard)?;
-    let learned = Plan::new(&problem, Published)?.learn(&mut Simulation::new(&target.automaton, 1))?.automaton;
+    let learned = Plan::new(&problem, Published)?
+        .learn(&mut Simulation::new(&target.automaton, 1))?
+        .automaton;
     let [a, b] = [0, 1].map(SymbolId::new);
     let weight = Analysis::new(&target.automaton).weights_by_depth().nth(2).context("depth 2")?[1];
     let joint = if learned.walk(&[b, b]) == learned.walk(&[a]) { weight } else { 0.0 };
@@ -204,7 +225,11 @@ fn cut_off(target: &Pdfa) -> Result<Pdfa> {
             Row::new(row.stop, row.edges.iter().map(deeper).collect())
         })
     });
-    Ok(Pdfa::new(target.alphabet().clone(), target.start(), layers.chain([Row::new(1.0, Vec::new())]))?)
+    Ok(Pdfa::new(
+        target.alphabet().clone(),
+        target.start(),
+        layers.chain([Row::new(1.0, Vec::new())]),
+    )?)
 }
 
 /// The probabilities, under both automata, of each string of the first, which is acyclic.

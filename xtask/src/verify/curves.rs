@@ -30,10 +30,12 @@ pub(super) fn measure() -> Result<Vec<Curve>> {
             Ok((size, Learner::new().learn(&sample)?))
         })
     });
-    let mut curves = vec![Curve { name: "adaptive", points: adaptive.collect::<Result<_>>()?, proven: None }];
-    for (name, algorithm) in
-        [("clark-thollard", Algorithm::ClarkThollard), ("palmer-goldberg", Algorithm::PalmerGoldberg)]
-    {
+    let mut curves =
+        vec![Curve { name: "adaptive", points: adaptive.collect::<Result<_>>()?, proven: None }];
+    for (name, algorithm) in [
+        ("clark-thollard", Algorithm::ClarkThollard),
+        ("palmer-goldberg", Algorithm::PalmerGoldberg),
+    ] {
         let problem = target.problem(algorithm)?;
         let run = |plan: Plan| {
             medians(automaton, |seed| {
@@ -44,8 +46,10 @@ pub(super) fn measure() -> Result<Vec<Curve>> {
         let proven = run(Plan::new(&problem, algorithm.default_constants())?)?;
         let mut points = Vec::new();
         for round in (3..14).chain((14..).step_by(2)).map(half_decades) {
-            let (m0, round_size) = ceiling(round.sqrt()).zip(ceiling(round)).context("sizes are in range")?;
-            let point = run(Plan::with_sizes(&problem, Sizes { m0, round_size, estimate_size: None })?)?;
+            let (m0, round_size) =
+                ceiling(round.sqrt()).zip(ceiling(round)).context("sizes are in range")?;
+            let point =
+                run(Plan::with_sizes(&problem, Sizes { m0, round_size, estimate_size: None })?)?;
             if point[0] >= proven[0] {
                 break;
             }

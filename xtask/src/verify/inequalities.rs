@@ -31,7 +31,12 @@ pub(super) fn claims() -> Result<Vec<Claim>> {
             let rare = 2.0 / p.mu * (-p.bounds.m0 * p.mu / 4.0).exp2();
             bad_multiset(p, rare, 1.0)
         }),
-        holds("the same, with eq 32 repaired and two sides", "CT eq 33", &published, repaired_eq_33),
+        holds(
+            "the same, with eq 32 repaired and two sides",
+            "CT eq 33",
+            &published,
+            repaired_eq_33,
+        ),
         holds("ln(1/delta') <= N eps_6 / 4, as printed", "CT eq 34", &published, |p| {
             too_few_exits(p, "eps_6", 4.0)
         }),
@@ -48,7 +53,9 @@ pub(super) fn claims() -> Result<Vec<Claim>> {
         }),
         holds("eq 19 with eps_1 = gamma_min", "revised CT", &revised, smoothing),
         holds("repaired eq 33 with the smaller m0", "revised CT", &revised, repaired_eq_33),
-        holds("ln(1/delta') <= N theta / 8", "revised CT", &revised, |p| too_few_exits(p, "theta", 8.0)),
+        holds("ln(1/delta') <= N theta / 8", "revised CT", &revised, |p| {
+            too_few_exits(p, "theta", 8.0)
+        }),
         holds("2 K m0 / N <= theta", "revised CT", &revised, |p| exit_bound(p) / p.get("theta")),
         holds("(L+1) (ln(1+eps_4) + theta ln(A+1)) < epsilon", "revised CT", &revised, |p| {
             (p.l + 1.0) * (p.get("eps_4").ln_1p() + p.get("theta") * (p.a + 1.0).ln()) / p.epsilon
@@ -56,13 +63,18 @@ pub(super) fn claims() -> Result<Vec<Claim>> {
         Claim::refuted(
             "the implied m0 is always at least m_safe",
             "PG slides",
-            slides.iter().zip(&repaired).map(|(slides, safe)| safe.get("m_safe") / slides.bounds.m0),
+            slides
+                .iter()
+                .zip(&repaired)
+                .map(|(slides, safe)| safe.get("m_safe") / slides.bounds.m0),
         ),
         holds("some multiset is bad w.p. <= delta/4", "revised PG", &repaired, |p| {
             let excess = p.mu / 4.0 * p.bounds.m0.sqrt() - 1.0;
             (p.k + 1.0) * (-2.0 * excess.max(0.0).powi(2)).exp() / (p.delta / 4.0)
         }),
-        holds("2 K m0 / N <= epsilon/4", "revised PG", &repaired, |p| exit_bound(p) / (p.epsilon / 4.0)),
+        holds("2 K m0 / N <= epsilon/4", "revised PG", &repaired, |p| {
+            exit_bound(p) / (p.epsilon / 4.0)
+        }),
         holds("ln(4 (K+1) / delta) <= N epsilon / 32", "revised PG", &repaired, |p| {
             (4.0 * (p.k + 1.0) / p.delta).ln() / (p.bounds.round_size * p.epsilon / 32.0)
         }),
@@ -85,7 +97,8 @@ fn grid(algorithm: Algorithm, constants: Constants) -> Result<Vec<Point>> {
         for (symbols, l) in pairs([1, 2, 5, 26], [1.0, 2.0, 30.0, 1000.0]) {
             for (mu, epsilon) in pairs([1e-6, 1e-3, 0.1, 1.0], [1e-3, 0.01, 0.1, 0.5, 1.0]) {
                 for delta in [1e-6, 0.05, 0.5, 0.9] {
-                    let parameters = Parameters { states, symbols, mu, epsilon, delta, length: Some(l) };
+                    let parameters =
+                        Parameters { states, symbols, mu, epsilon, delta, length: Some(l) };
                     let bounds = parameters.check(algorithm)?.bounds(constants)?;
                     let (n, a) = (states as f64, symbols as f64);
                     points.push(Point { n, a, k: n * a, l, mu, epsilon, delta, bounds });
@@ -110,7 +123,10 @@ fn smoothing(p: &Point) -> f64 {
         let estimate = (gamma - epsilon_1).max(0.0) * (1.0 - (p.a + 1.0) * gamma_min) + gamma_min;
         (gamma / estimate - 1.0) / p.get("eps_4")
     };
-    [epsilon_1, gamma_min, gamma_min + epsilon_1, 0.5].map(ratio).into_iter().fold(ratio(1.0), f64::max)
+    [epsilon_1, gamma_min, gamma_min + epsilon_1, 0.5]
+        .map(ratio)
+        .into_iter()
+        .fold(ratio(1.0), f64::max)
 }
 
 fn repaired_eq_33(p: &Point) -> f64 {

@@ -73,7 +73,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let tables = [Table::of_claims(&claims)?, by_target, separation, slack];
     let mut out = io::stdout();
     if args.json {
-        let mut object: Map<_, _> = tables.iter().map(|t| (t.name.to_owned(), t.to_json())).collect();
+        let mut object: Map<_, _> =
+            tables.iter().map(|t| (t.name.to_owned(), t.to_json())).collect();
         object.insert("passed".into(), json!(failed == 0));
         writeln!(out, "{}", json!(object))?;
     } else {
@@ -100,7 +101,8 @@ fn step<T>(name: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
 fn write_docs(tables: &[Table]) -> Result<()> {
     let mut page = fs::read_to_string(workspace().join(PAGE)).context(PAGE)?;
     for table in tables {
-        let (open, close) = (format!("<!-- {} -->\n", table.name), format!("<!-- /{} -->", table.name));
+        let (open, close) =
+            (format!("<!-- {} -->\n", table.name), format!("<!-- /{} -->", table.name));
         let missing = || format!("{PAGE} lacks the markers around the table `{}`", table.name);
         let (start, end) = page.find(&open).zip(page.find(&close)).with_context(missing)?;
         page.replace_range(start + open.len()..end, &format!("\n{}\n", table.to_markdown()));

@@ -62,7 +62,10 @@ impl Panel {
         lines.push(format!(r#"<g transform="translate({} 40)" text-anchor="middle">"#, self.left));
         lines.push(format!(r#"<text x="{middle}" y="-14" font-size="14">{title}</text>"#));
         lines.push(format!(r#"<text x="{middle}" y="{}">sequences used</text>"#, HEIGHT + 40.0));
-        lines.push(format!(r#"<text transform="translate(-46 {}) rotate(-90)">L1 error (upper limit)</text>"#, HEIGHT / 2.0));
+        lines.push(format!(
+            r#"<text transform="translate(-46 {}) rotate(-90)">L1 error (upper limit)</text>"#,
+            HEIGHT / 2.0
+        ));
         let power = |exponent| format!(r#"10<tspan dy="-5" font-size="9">{exponent}</tspan>"#);
         for exponent in self.x.ticks() {
             let [x, _] = self.place([10f64.powi(exponent), 1.0]);
@@ -70,7 +73,11 @@ impl Panel {
         }
         for exponent in self.y.ticks() {
             let [_, y] = self.place([1.0, 10f64.powi(exponent)]);
-            lines.push(format!(r##"<path d="M0 {y:.1}h{WIDTH}" stroke="#ddd"/><text x="-20" y="{:.1}">{}</text>"##, y + 4.0, power(exponent)));
+            lines.push(format!(
+                r##"<path d="M0 {y:.1}h{WIDTH}" stroke="#ddd"/><text x="-20" y="{:.1}">{}</text>"##,
+                y + 4.0,
+                power(exponent)
+            ));
         }
         let [_, y] = self.place([1.0, EPSILON]);
         lines.push(format!(r#"<path d="M0 {y:.1}h{WIDTH}" stroke="black" stroke-dasharray="4"/><text x="{}" y="{:.1}">epsilon</text>"#, WIDTH - 26.0, y - 5.0));
@@ -78,7 +85,10 @@ impl Panel {
         for (curve, colour) in curves.iter().zip(COLOURS) {
             let placed = curve.points.iter().map(|&point| self.place(point)).filter(inside);
             let points: Vec<_> = placed.map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
-            lines.push(format!(r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="2"/>"#, points.join(" ")));
+            lines.push(format!(
+                r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="2"/>"#,
+                points.join(" ")
+            ));
             if let Some([x, y]) = curve.proven.map(|point| self.place(point)).filter(inside) {
                 lines.push(format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="5" fill="{colour}"/>"#));
             }

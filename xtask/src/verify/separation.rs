@@ -23,7 +23,13 @@ pub(super) fn claims(effort: Effort) -> Result<(Vec<Claim>, Table)> {
     let mut table = Table {
         name: "loops",
         caption: "A loop of growing length, with mu = 0.25: the total sizes, and Palmer-Goldberg's worst L1.",
-        columns: vec!["loop_length", "ct_total_size", "revised_ct_total_size", "revised_pg_total_size", "revised_pg_l1"],
+        columns: vec![
+            "loop_length",
+            "ct_total_size",
+            "revised_ct_total_size",
+            "revised_pg_total_size",
+            "revised_pg_l1",
+        ],
         rows: Vec::new(),
     };
     let seeds = theorems::seeds(effort);
@@ -36,12 +42,24 @@ pub(super) fn claims(effort: Effort) -> Result<(Vec<Claim>, Table)> {
         failures = errors.possible_failures().max(failures);
         let size = l1.bounds(Revised)?.total_size;
         sizes.push(size);
-        let row = [length, kl.bounds(Published)?.total_size, kl.bounds(Revised)?.total_size, size, errors.worst()];
+        let row = [
+            length,
+            kl.bounds(Published)?.total_size,
+            kl.bounds(Revised)?.total_size,
+            size,
+            errors.worst(),
+        ];
         table.rows.push(row.map(number).to_vec());
     }
     let growth = sizes.iter().map(|size| size / sizes[0]);
     claims.push(Claim::holds("PG's size does not grow with the loop", "revised PG", growth));
-    let worst = Claim::rarely_fails("and L1 <= epsilon on loops up to 10^9", "revised PG", failures, seeds, DELTA);
+    let worst = Claim::rarely_fails(
+        "and L1 <= epsilon on loops up to 10^9",
+        "revised PG",
+        failures,
+        seeds,
+        DELTA,
+    );
     claims.push(Claim { cases: seeds * sizes.len() as u64, ..worst });
     Ok((claims, table))
 }
@@ -49,10 +67,19 @@ pub(super) fn claims(effort: Effort) -> Result<(Vec<Claim>, Table)> {
 /// The learners are told the overall expected length, which is all that this family bounds.
 fn appendix() -> Result<Vec<Claim>> {
     let block = |bits: usize| (0..BLOCK).map(|place| bits >> place & 1).collect::<Vec<_>>();
-    let family = |rare| (0..1 << BLOCK).map(|bits| appendix_a(&block(bits), rare)).collect::<Result<Vec<_>>>();
+    let family = |rare| {
+        (0..1 << BLOCK).map(|bits| appendix_a(&block(bits), rare)).collect::<Result<Vec<_>>>()
+    };
     let learn = |algorithm: Algorithm, target: &Pdfa| -> Result<Pdfa> {
         let length = Some(BLOCK as f64 + 1.0);
-        let parameters = Parameters { states: BLOCK + 2, symbols: 2, mu: 0.5, epsilon: EPSILON, delta: DELTA, length };
+        let parameters = Parameters {
+            states: BLOCK + 2,
+            symbols: 2,
+            mu: 0.5,
+            epsilon: EPSILON,
+            delta: DELTA,
+            length,
+        };
         let plan = Plan::new(&parameters.check(algorithm)?, algorithm.default_constants())?;
         Ok(plan.learn(&mut Simulation::new(target, 1))?.automaton)
     };
@@ -78,12 +105,19 @@ fn appendix() -> Result<Vec<Claim>> {
     for rare in [0.5, 0.01, RARE] {
         for target in family(rare)? {
             let expected = 1.0 + BLOCK as f64 * (1.0 - rare);
-            lengths.push(super::automata::mismatch(Analysis::new(&target).expected_length()?, expected));
+            lengths.push(super::automata::mismatch(
+                Analysis::new(&target).expected_length()?,
+                expected,
+            ));
         }
     }
     Ok(vec![
         Claim::holds("the family's expected length is 1 + k p", "CT Appendix A", lengths),
-        Claim::holds("told only that length, both leave KL >= epsilon", "CT Appendix A", divergences),
+        Claim::holds(
+            "told only that length, both leave KL >= epsilon",
+            "CT Appendix A",
+            divergences,
+        ),
         Claim::holds("while both reach L1 <= epsilon", "CT Appendix A", distances),
         Claim::holds("some member has KL >= ln(2^k / Q)", "App. A repaired", [floor / worst]),
     ])

@@ -30,7 +30,10 @@ pub(super) fn claims(targets: &[Target], effort: Effort) -> Result<(Vec<Claim>, 
     let mut table = Table {
         name: "slack",
         caption: "The slack: a size at which the guarantee still holds but fails at half, and the proven size over it.",
-        columns: ["target"].into_iter().chain(BOUNDS.into_iter().flat_map(|bound| bound.3)).collect(),
+        columns: ["target"]
+            .into_iter()
+            .chain(BOUNDS.into_iter().flat_map(|bound| bound.3))
+            .collect(),
         rows: Vec::new(),
     };
     let mut shares = Vec::new();
@@ -38,7 +41,8 @@ pub(super) fn claims(targets: &[Target], effort: Effort) -> Result<(Vec<Claim>, 
         let mut row = vec![target.name.into()];
         for (algorithm, constants, phase, _) in BOUNDS {
             let proven = Plan::new(&target.problem(algorithm)?, constants)?;
-            let (enough, factor) = search(target, &proven, phase, effort.pick(40, 100)).context(target.name)?;
+            let (enough, factor) =
+                search(target, &proven, phase, effort.pick(40, 100)).context(target.name)?;
             row.extend([(enough as u64).into(), factor.into()]);
             shares.push(1.0 / factor);
         }
@@ -62,12 +66,18 @@ fn search(target: &Target, proven: &Plan, phase: Phase, seeds: u64) -> Result<(f
         let scaled = match phase {
             Phase::Estimate => Sizes { estimate_size: Some(size), ..sizes },
             Phase::Structure => {
-                let m0 = ceiling(sizes.m0.as_f64() / full * size.as_f64()).context("m0 is in range")?;
+                let m0 =
+                    ceiling(sizes.m0.as_f64() / full * size.as_f64()).context("m0 is in range")?;
                 Sizes { m0, round_size: size, ..sizes }
             }
         };
-        let errors = Errors::of(&Plan::with_sizes(proven.problem(), scaled)?, &target.automaton, seeds)?;
-        if errors.possible_failures() as f64 > DELTA * seeds as f64 { fails = middle } else { holds = middle }
+        let errors =
+            Errors::of(&Plan::with_sizes(proven.problem(), scaled)?, &target.automaton, seeds)?;
+        if errors.possible_failures() as f64 > DELTA * seeds as f64 {
+            fails = middle
+        } else {
+            holds = middle
+        }
     }
     let enough = 2f64.powi(holds);
     Ok((enough, full / enough))

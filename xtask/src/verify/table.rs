@@ -49,7 +49,8 @@ impl Table {
             .collect();
         rows.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
         let line = |row: &Vec<String>| {
-            let cells: Vec<_> = row.iter().zip(&widths).map(|(c, &width)| format!("{c:width$}")).collect();
+            let cells: Vec<_> =
+                row.iter().zip(&widths).map(|(c, &width)| format!("{c:width$}")).collect();
             format!("| {} |\n", cells.join(" | "))
         };
         rows.iter().map(line).collect()

@@ -30,14 +30,24 @@ impl Target {
 }
 
 pub(super) fn all() -> Result<Vec<Target>> {
-    let random = |states, symbols, seed| RandomTarget::new(states, symbols).generate(&mut seeded_rng(seed));
+    let random =
+        |states, symbols, seed| RandomTarget::new(states, symbols).generate(&mut seeded_rng(seed));
     let targets = [
         ("three states, cyclic", three_states()?),
         ("a state entered w.p. 1e-4", rare_state(1e-4)?),
-        ("mu = 0.001", automaton(&[(0.3, &[(0, 1, 0.4), (1, 0, 0.3)]), (0.301, &[(0, 0, 0.4), (1, 1, 0.299)])])?),
+        (
+            "mu = 0.001",
+            automaton(&[
+                (0.3, &[(0, 1, 0.4), (1, 0, 0.3)]),
+                (0.301, &[(0, 0, 0.4), (1, 1, 0.299)]),
+            ])?,
+        ),
         ("a loop of 10^4 steps", long_loop(1e4)?),
         ("one state", automaton(&[(0.2, &[(0, 0, 0.5), (1, 0, 0.3)])])?),
-        ("parity", automaton(&[(0.3, &[(0, 0, 0.3), (1, 1, 0.4)]), (0.0, &[(0, 1, 0.5), (1, 0, 0.5)])])?),
+        (
+            "parity",
+            automaton(&[(0.3, &[(0, 0, 0.3), (1, 1, 0.4)]), (0.0, &[(0, 1, 0.5), (1, 0, 0.5)])])?,
+        ),
         (
             "acyclic",
             automaton(&[
@@ -72,7 +82,8 @@ pub(super) fn automaton(states: &[State]) -> Result<Pdfa> {
     let edge = |&(symbol, target, probability): &(usize, usize, f64)| {
         Edge::new(SymbolId::new(symbol), StateId::new(target), probability)
     };
-    let symbols = states.iter().flat_map(|state| state.1).map(|edge| edge.0 + 1).fold(2, usize::max);
+    let symbols =
+        states.iter().flat_map(|state| state.1).map(|edge| edge.0 + 1).fold(2, usize::max);
     let rows = states.iter().map(|(stop, edges)| Row::new(*stop, edges.iter().map(edge).collect()));
     Ok(Pdfa::new(Alphabet::numbered(symbols), StateId::new(0), rows)?)
 }

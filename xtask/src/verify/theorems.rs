@@ -44,7 +44,8 @@ pub(super) fn claims(targets: &[Target], effort: Effort) -> Result<(Vec<Claim>, 
         table.columns.extend(column);
         let mut failures = 0;
         for (target, row) in targets.iter().zip(&mut table.rows) {
-            let errors = Errors::of(&planner(target)?, &target.automaton, seeds).context(target.name)?;
+            let errors =
+                Errors::of(&planner(target)?, &target.automaton, seeds).context(target.name)?;
             failures = errors.possible_failures().max(failures);
             row.extend(column.map(|_| number(errors.worst())));
         }
@@ -65,7 +66,8 @@ pub(super) fn controls(effort: Effort) -> Result<Vec<Claim>> {
     let mut claims = vec![control("CT keeps its guarantee without smoothing", unsmoothed, &rare)?];
     for (name, algorithm) in [("CT", ClarkThollard), ("PG", PalmerGoldberg)] {
         let problem = plain.problem(algorithm)?;
-        let lax = Plan::new(&problem, algorithm.default_constants())?.with_threshold(1.5 * plain.parameters.mu)?;
+        let lax = Plan::new(&problem, algorithm.default_constants())?
+            .with_threshold(1.5 * plain.parameters.mu)?;
         claims.push(control(&format!("{name} keeps it with the test at 1.5 mu"), lax, &plain)?);
         let sizes = Sizes { m0: Count::new(5), round_size: Count::new(20), estimate_size: None };
         let starved = Plan::with_sizes(&problem, sizes)?;
@@ -84,7 +86,10 @@ fn with_sufficient_estimate(target: &Target) -> Result<Plan> {
     let problem = target.problem(PalmerGoldberg)?;
     let size = problem.bounds(Revised)?.constant("estimate_sufficient").and_then(ceiling);
     let estimate_size = Some(size.context("the revised bounds give a sufficient estimate")?);
-    Ok(Plan::with_sizes(&problem, Sizes { estimate_size, ..Plan::new(&problem, Revised)?.sizes() })?)
+    Ok(Plan::with_sizes(
+        &problem,
+        Sizes { estimate_size, ..Plan::new(&problem, Revised)?.sizes() },
+    )?)
 }
 
 fn describe(target: &Target) -> Result<Vec<serde_json::Value>> {

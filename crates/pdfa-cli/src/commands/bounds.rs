@@ -117,9 +117,15 @@ fn table(head: &Entries, columns: &[(&str, Entries)]) -> Vec<Vec<String>> {
             }
         }
     }
-    let mut rows: Vec<_> = head.iter().map(|(name, value)| vec![name.to_string(), cell(value)]).collect();
+    let mut rows: Vec<_> =
+        head.iter().map(|(name, value)| vec![name.to_string(), cell(value)]).collect();
     rows.push(Vec::new());
-    rows.push([""].iter().chain(columns.iter().map(|column| &column.0)).map(|name| name.to_string()).collect());
+    rows.push(
+        [""].iter()
+            .chain(columns.iter().map(|column| &column.0))
+            .map(|name| name.to_string())
+            .collect(),
+    );
     rows.extend(names.into_iter().map(|name| {
         let cells = columns.iter().map(|(_, entries)| {
             entries.iter().find(|entry| entry.0 == name).map_or("-".into(), |entry| cell(&entry.1))

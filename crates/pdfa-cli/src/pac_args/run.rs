@@ -168,7 +168,9 @@ fn report(run: &Run, args: &PacArgs, guarantee: Guarantee) {
     };
     let condition = match args.target() {
         Some(_) => "",
-        None => ", if the sequences are independent draws from an automaton that meets the parameters",
+        None => {
+            ", if the sequences are independent draws from an automaton that meets the parameters"
+        }
     };
     let statement = format!(
         "{error} at most {} with probability at least 1 - {}{condition}",
@@ -177,9 +179,9 @@ fn report(run: &Run, args: &PacArgs, guarantee: Guarantee) {
     );
     note(match guarantee {
         Guarantee::Proven => format!("guarantee: {statement}"),
-        Guarantee::Claimed => format!(
-            "claimed by the slides, with gaps that --constants revised closes: {statement}"
-        ),
+        Guarantee::Claimed => {
+            format!("claimed by the slides, with gaps that --constants revised closes: {statement}")
+        }
         Guarantee::None => {
             let by_hand = args.m0.map(|_| "--m0 and --round-size replace the proven sizes");
             let reason = by_hand.or(run.breach).unwrap_or("the data contradicts the parameters");

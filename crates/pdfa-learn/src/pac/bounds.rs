@@ -24,7 +24,9 @@ pub struct Bounds {
 impl Bounds {
     /// The intermediate value called `name`, if these bounds have one.
     pub fn constant(&self, name: &str) -> Option<f64> {
-        (self.constants.iter().chain(&self.partial_sizes)).find(|(known, _)| *known == name).map(|&(_, value)| value)
+        (self.constants.iter().chain(&self.partial_sizes))
+            .find(|(known, _)| *known == name)
+            .map(|&(_, value)| value)
     }
 
     fn finite(self) -> Result<Self, Error> {
@@ -51,7 +53,8 @@ impl Problem {
     ///
     /// Returns `None` for Clark-Thollard, or if they overflow a float.
     pub fn journal_bounds(&self) -> Option<Bounds> {
-        let bounds = (self.algorithm == Algorithm::PalmerGoldberg).then(|| journal(&self.parameters));
+        let bounds =
+            (self.algorithm == Algorithm::PalmerGoldberg).then(|| journal(&self.parameters));
         bounds?.finite().ok()
     }
 
@@ -121,8 +124,10 @@ fn clark_thollard(parameters: &Parameters, constants: Constants) -> Bounds {
         vec![("gamma_min", gamma_min), ("delta_prime", delta_prime), ("eps_1", epsilon_1)];
     constants.extend(own);
     constants.push(("max_rounds", k + 2.0));
-    let partial_sizes =
-        vec![("m0_for_suffixes", round_up(for_suffixes)), ("m0_for_symbols", round_up(for_symbols))];
+    let partial_sizes = vec![
+        ("m0_for_suffixes", round_up(for_suffixes)),
+        ("m0_for_symbols", round_up(for_symbols)),
+    ];
     let total_size = (k + 2.0) * round_size;
     Bounds { m0, round_size, estimate_size: None, total_size, constants, partial_sizes }
 }

@@ -28,7 +28,9 @@ pub enum Error {
     Generator(#[source] Box<dyn std::error::Error + Send + Sync>),
     #[error("the generator gave symbol {symbol}, but its alphabet has {symbols}, numbered from 0")]
     UnknownSymbol { symbol: usize, symbols: usize },
-    #[error("the target has over {limit} transitions, back-off included, which is the limit for simulating one")]
+    #[error(
+        "the target has over {limit} transitions, back-off included, which is the limit for simulating one"
+    )]
     TargetTooLarge { limit: usize },
     #[error(transparent)]
     Analysis(#[from] pdfa_linalg::Error),

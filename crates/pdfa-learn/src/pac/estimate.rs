@@ -41,10 +41,9 @@ pub(super) fn from_visits(graph: &Graph, visits: &[NodeCounts], alphabet: &Alpha
     let rows = graph.nodes().zip(visits).map(|(node, counts)| {
         let total = counts.stops + counts.steps.values().sum::<Count>();
         let share = |count: Count| count.as_f64() / total.as_f64().max(1.0);
-        let edges = (counts.steps.iter().filter(|&(_, &count)| count != 0))
-            .filter_map(|(&symbol, &count)| {
-                Some(Edge::new(symbol, graph.target(node, symbol)?, share(count)))
-            });
+        let edges = (counts.steps.iter().filter(|&(_, &count)| count != 0)).filter_map(
+            |(&symbol, &count)| Some(Edge::new(symbol, graph.target(node, symbol)?, share(count))),
+        );
         Row::new(share(counts.stops), edges.collect())
     });
     finish(rows.collect(), alphabet)

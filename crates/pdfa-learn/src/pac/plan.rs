@@ -161,7 +161,8 @@ impl Plan {
                 estimate::smoothed(grown.graph, grown.multisets, source.alphabet(), self.gamma_min)
             }
             Algorithm::PalmerGoldberg => {
-                let size = self.sizes.estimate_size.or(source.available()).unwrap_or(self.reserve());
+                let size =
+                    self.sizes.estimate_size.or(source.available()).unwrap_or(self.reserve());
                 sequences += size;
                 let visits = source.draw_visits(&grown.graph, size)?;
                 estimate::from_visits(&grown.graph, &visits, source.alphabet())

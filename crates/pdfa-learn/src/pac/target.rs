@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use foldhash::HashMap;
-use pdfa_core::{Pdfa, StateId};
+use pdfa_core::Pdfa;
 use pdfa_linalg::{Analysis, Effort, Interval};
 
 use super::{Error, Parameters};
@@ -55,9 +54,8 @@ impl TargetFacts {
             }
         }
         let analysis = Analysis::new(target);
-        let reachable: Vec<_> = target.states().filter(|&s| analysis.is_reachable(s)).collect();
         Ok(Self {
-            states: distinct_states(target, &reachable),
+            states: analysis.minimized().state_count(),
             symbols: target.alphabet().len(),
             mu: analysis.distinguishability(Effort::DEFAULT).mu,
             length: analysis.length_bound()?,
@@ -79,7 +77,8 @@ impl TargetFacts {
             ("length", parameters.length.unwrap_or(f64::INFINITY), self.length),
         ];
         let exceeds = |large: f64, small: f64| large > small * (1.0 + TOLERANCE);
-        let mu = exceeds(parameters.mu, self.mu.lower).then_some(("mu", parameters.mu, self.mu.lower));
+        let mu =
+            exceeds(parameters.mu, self.mu.lower).then_some(("mu", parameters.mu, self.mu.lower));
         (upper_bounds.into_iter().filter(|&(_, given, met)| exceeds(met, given)).chain(mu))
             .map(|(name, given, met)| Violation { name, given, met })
             .collect()
@@ -91,28 +90,5 @@ impl fmt::Display for Violation {
         let Self { name, given, met } = self;
         let side = if given < met { "at least" } else { "at most" };
         write!(formatter, "{name} is {given}, but this target needs {side} {met}")
-    }
-}
-
-/// Moore's refinement: states stay together while their rows agree, to 40 bits, and lead alike.
-fn distinct_states(target: &Pdfa, states: &[StateId]) -> usize {
-    let rounded = |probability: f64| (probability.to_bits() + (1 << 11)) >> 12;
-    let rows: Vec<_> = states.iter().map(|&state| target.transitions(state)).collect();
-    let mut classes = vec![0; target.state_count()];
-    let mut count = 1;
-    loop {
-        let mut numbers = HashMap::default();
-        let mut refined = classes.clone();
-        for (&state, row) in states.iter().zip(&rows) {
-            let steps: Vec<_> = (row.iter())
-                .map(|edge| (edge.symbol, rounded(edge.probability), classes[edge.target.index()]))
-                .collect();
-            let next = numbers.len();
-            refined[state.index()] = *numbers.entry((rounded(target.stop(state)), steps)).or_insert(next);
-        }
-        if numbers.len() == count {
-            return count;
-        }
-        (classes, count) = (refined, numbers.len());
     }
 }

@@ -11,7 +11,14 @@ const CASES: [Parameters; 4] = [
     case(50, 20, 20.0, 0.01, 0.01, 0.01),
 ];
 
-const fn case(states: usize, symbols: usize, length: f64, mu: f64, epsilon: f64, delta: f64) -> Parameters {
+const fn case(
+    states: usize,
+    symbols: usize,
+    length: f64,
+    mu: f64,
+    epsilon: f64,
+    delta: f64,
+) -> Parameters {
     Parameters { states, symbols, mu, epsilon, delta, length: Some(length) }
 }
 
@@ -47,18 +54,36 @@ fn constants_match_the_reference() {
 fn sizes_match_the_reference() {
     type Size = fn(Parameters) -> f64;
     let table: [(Size, [f64; 4]); 12] = [
-        (|c| ct(c, Published).m0, [13532716.0, 180053194930.0, 69515144105728.0, 2.70557174229178e19]),
-        (|c| ct(c, Published).round_size, [492710567567136.0, 4.84841749045459e23, 9.27165071802284e30, 1.21741250179026e43]),
-        (|c| ct(c, Published).total_size, [2.95626340540282e15, 5.81810098854551e24, 1.46492081344761e33, 1.21984732679385e46]),
+        (
+            |c| ct(c, Published).m0,
+            [13532716.0, 180053194930.0, 69515144105728.0, 2.70557174229178e19],
+        ),
+        (
+            |c| ct(c, Published).round_size,
+            [492710567567136.0, 4.84841749045459e23, 9.27165071802284e30, 1.21741250179026e43],
+        ),
+        (
+            |c| ct(c, Published).total_size,
+            [2.95626340540282e15, 5.81810098854551e24, 1.46492081344761e33, 1.21984732679385e46],
+        ),
         (|c| ct(c, Revised).m0, [23495.0, 3125924.0, 359065827.0, 383442707241.0]),
-        (|c| ct(c, Revised).round_size, [2477942.0, 8242028448.0, 65042941567631.0, 9.80615937652376e18]),
+        (
+            |c| ct(c, Revised).round_size,
+            [2477942.0, 8242028448.0, 65042941567631.0, 9.80615937652376e18],
+        ),
         (|c| pg(c, Published).m0, [250.0, 40000.0, 624000.0, 2000000000.0]),
         (|c| pg(c, Revised).constant("m_safe").unwrap(), [634.0, 12916.0, 16103.0, 2004724.0]),
         (|c| pg(c, Published).round_size, [8000.0, 16000000.0, 3893760000.0, 800000000000000.0]),
-        (|c| pg(c, Published).estimate_size.unwrap(), [5881456590.0, 175233085673779.0, 1.46432239254099e19, 1.69072654104528e26]),
+        (
+            |c| pg(c, Published).estimate_size.unwrap(),
+            [5881456590.0, 175233085673779.0, 1.46432239254099e19, 1.69072654104528e26],
+        ),
         (|c| journal(c).m0, [23431.0, 664725.0, 4503790.0, 2632328952.0]),
         (|c| journal(c).round_size, [749792.0, 265890000.0, 28103649600.0, 1.05293158080000e15]),
-        (|c| journal(c).estimate_size.unwrap(), [2352582635766.0, 1.12149174831218e18, 9.37166331226234e22, 2.70516246567245e31]),
+        (
+            |c| journal(c).estimate_size.unwrap(),
+            [2352582635766.0, 1.12149174831218e18, 9.37166331226234e22, 2.70516246567245e31],
+        ),
     ];
     for (size, expected) in table {
         for (found, expected) in CASES.map(size).into_iter().zip(expected) {
@@ -115,7 +140,8 @@ fn parameters_out_of_range_are_named() {
 
 #[test]
 fn sizes_past_the_limits_are_errors() {
-    let plan = |epsilon| Plan::new(&Parameters { epsilon, ..CASES[0] }.check(ClarkThollard)?, Published);
+    let plan =
+        |epsilon| Plan::new(&Parameters { epsilon, ..CASES[0] }.check(ClarkThollard)?, Published);
     assert!(matches!(plan(1e-12), Err(Error::TooLargeToRun { .. })));
     assert!(matches!(plan(1e-300), Err(Error::BoundOverflow)));
 }

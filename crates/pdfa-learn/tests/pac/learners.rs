@@ -3,7 +3,8 @@
 use pdfa_core::{Pdfa, RandomTarget, Sample, Sampler, StateId, SymbolId, seeded_rng};
 use pdfa_learn::pac::Algorithm::{self, ClarkThollard, PalmerGoldberg};
 use pdfa_learn::pac::{
-    Constants, Ending, Error, Guarantee, Parameters, Plan, Problem, Simulation, Strings, TargetFacts,
+    Constants, Ending, Error, Guarantee, Parameters, Plan, Problem, Simulation, Strings,
+    TargetFacts,
 };
 use pdfa_linalg::Comparison;
 
@@ -48,7 +49,9 @@ fn smoothing_and_the_ground_node_follow_equation_9() {
     let unseen = learned.step(start, SymbolId::new(1)).unwrap();
     assert_eq!(unseen.target, ground);
     assert!((unseen.probability / gamma_min - 1.0).abs() < 1e-9);
-    assert!(learned.row(ground).edges.iter().all(|e| e.target == ground && e.probability == 1.0 / 3.0));
+    assert!(
+        learned.row(ground).edges.iter().all(|e| e.target == ground && e.probability == 1.0 / 3.0)
+    );
 }
 
 #[test]
@@ -79,8 +82,12 @@ fn a_small_sample_is_refused_or_runs_out() {
     let target = three_states();
     let sample = Sampler::new(&target).sample(2000, &mut seeded_rng(1)).unwrap();
     let problem = problem(&target, ClarkThollard);
-    let run = |plan: Result<Plan, Error>| plan.unwrap().learn(&mut Strings::from_sample(&sample, 1));
-    assert!(matches!(run(Plan::new(&problem, Constants::Revised)), Err(Error::TooFewSequences { .. })));
+    let run =
+        |plan: Result<Plan, Error>| plan.unwrap().learn(&mut Strings::from_sample(&sample, 1));
+    assert!(matches!(
+        run(Plan::new(&problem, Constants::Revised)),
+        Err(Error::TooFewSequences { .. })
+    ));
     assert_eq!(run(Plan::with_sizes(&problem, sizes(10, 1000))).unwrap().ending, Ending::OutOfData);
 }
 
@@ -107,7 +114,8 @@ fn a_node_whose_strings_all_leave_the_graph_still_stops() {
 #[test]
 fn a_target_is_measured_in_its_smallest_form() {
     // The first two states are equivalent, and the third is out of reach.
-    let target = automaton(&[(0.5, &[(0, 1, 0.5)]), (0.5, &[(0, 0, 0.5)]), (0.01, &[(0, 2, 0.99)])]);
+    let target =
+        automaton(&[(0.5, &[(0, 1, 0.5)]), (0.5, &[(0, 0, 0.5)]), (0.01, &[(0, 2, 0.99)])]);
     let facts = TargetFacts::measure(&target).unwrap();
     let own = facts.parameters(0.1, 0.05);
     assert_eq!((own.states, own.mu), (1, 1.0));

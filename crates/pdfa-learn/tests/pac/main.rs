@@ -27,7 +27,9 @@ fn three_states() -> Pdfa {
 
 fn generator(target: &Pdfa, seed: u64) -> Strings<'_> {
     let (sampler, mut rng) = (Sampler::new(target), seeded_rng(seed));
-    Strings::from_generator(target.alphabet().clone(), move |symbols| sampler.draw(&mut rng, symbols))
+    Strings::from_generator(target.alphabet().clone(), move |symbols| {
+        sampler.draw(&mut rng, symbols)
+    })
 }
 
 fn sizes(m0: u128, round_size: u128) -> Sizes {

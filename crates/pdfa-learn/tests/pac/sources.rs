@@ -20,7 +20,8 @@ fn homogeneity(series: [Vec<Vec<u64>>; 2]) -> f64 {
     for (side, outcomes) in series.into_iter().enumerate() {
         outcomes.into_iter().for_each(|outcome| cells.entry(outcome).or_default()[side] += 1.0);
     }
-    let (mut cells, thin): (Vec<_>, Vec<_>) = cells.into_values().partition(|c| c[0] + c[1] >= 20.0);
+    let (mut cells, thin): (Vec<_>, Vec<_>) =
+        cells.into_values().partition(|c| c[0] + c[1] >= 20.0);
     assert!(cells.len() >= 8, "too few outcomes for the test to tell anything");
     cells.extend(thin.into_iter().reduce(|sum, cell| [sum[0] + cell[0], sum[1] + cell[1]]));
     let statistic = cells.iter().map(|[left, right]| (left - right).powi(2) / (left + right)).sum();
@@ -60,7 +61,10 @@ fn graph(edges: &[(usize, usize, usize)]) -> Graph {
 
 /// A part of the target, and a graph whose second node mixes all three of its states.
 fn right_and_wrong_graphs() -> [Graph; 2] {
-    [graph(&[(0, 0, 1), (0, 1, 2), (1, 0, 1), (2, 0, 0)]), graph(&[(0, 1, 1), (0, 0, 0), (1, 0, 1)])]
+    [
+        graph(&[(0, 0, 1), (0, 1, 2), (1, 0, 1), (2, 0, 0)]),
+        graph(&[(0, 1, 1), (0, 0, 0), (1, 0, 1)]),
+    ]
 }
 
 #[test]
@@ -84,7 +88,8 @@ fn the_joint_law_of_all_edge_counts_agrees() {
         assert_agree(&|source| {
             let visits = source.draw_visits(&graph, Count::new(3)).unwrap();
             let counts = visits.iter().flat_map(|node| {
-                let step = |symbol| node.steps.get(&SymbolId::new(symbol)).copied().unwrap_or_default();
+                let step =
+                    |symbol| node.steps.get(&SymbolId::new(symbol)).copied().unwrap_or_default();
                 [node.stops, step(0), step(1)]
             });
             counts.map(Count::as_u64).collect()
@@ -99,7 +104,8 @@ fn overlapping_comparisons_agree_after_a_wrong_merge() {
     assert_agree(&|source| {
         let mut exit = |graph| source.draw_suffixes(graph, Count::new(40)).unwrap().remove(0).1;
         let [mut a, mut b, mut c] = [&mixed, &mixed, &wrong].map(&mut exit);
-        let similar = [a.is_within(&mut b, 0.15), b.is_within(&mut c, 0.35), c.is_within(&mut a, 0.35)];
+        let similar =
+            [a.is_within(&mut b, 0.15), b.is_within(&mut c, 0.35), c.is_within(&mut a, 0.35)];
         let mut seen = similar.map(|similar| u64::from(similar.unwrap())).to_vec();
         seen.push((a.first_symbols().stop * 8.0) as u64);
         seen
@@ -109,8 +115,14 @@ fn overlapping_comparisons_agree_after_a_wrong_merge() {
 #[test]
 fn whole_starved_runs_agree_on_the_graph() {
     for algorithm in [Algorithm::ClarkThollard, Algorithm::PalmerGoldberg] {
-        let parameters =
-            Parameters { states: 3, symbols: 2, mu: 0.5, epsilon: 0.5, delta: 0.1, length: Some(3.0) };
+        let parameters = Parameters {
+            states: 3,
+            symbols: 2,
+            mu: 0.5,
+            epsilon: 0.5,
+            delta: 0.1,
+            length: Some(3.0),
+        };
         let plan = Plan::with_sizes(&parameters.check(algorithm).unwrap(), sizes(4, 16)).unwrap();
         assert_agree(&|source| {
             let learned = plan.learn(source).unwrap().automaton;
@@ -135,7 +147,9 @@ fn successive_draws_from_a_sample_are_like_fresh_strings() {
             observe(&mut Strings::from_sample(&sample, seed))
         });
         let mut fresh = generator(&target, 4);
-        assert!(homogeneity([dealt.collect(), (0..runs).map(|_| observe(&mut fresh)).collect()]) > 1e-3);
+        assert!(
+            homogeneity([dealt.collect(), (0..runs).map(|_| observe(&mut fresh)).collect()]) > 1e-3
+        );
     }
 }
 

@@ -38,7 +38,12 @@ impl<'a> Simulation<'a> {
     /// Simulates `target`. The same seed gives the same answers to the same questions.
     pub fn new(target: &'a Pdfa, seed: u64) -> Self {
         let analysis = Analysis::new(target);
-        let laws = SuffixLaws::new(target, |state| analysis.best_probability(state));
+        let laws = SuffixLaws::new(target, |state| {
+            let best =
+                analysis.likeliest(state, 1).pop().map_or(1.0, |best| libm::exp(best.log_prob));
+            // Still an upper bound if the probability underflows.
+            best.max(1e-100)
+        });
         Self { target, laws: Arc::new(laws), rng: seeded_rng(seed) }
     }
 
@@ -60,7 +65,9 @@ impl<'a> Simulation<'a> {
                 row.push(Step { target, probability: edge.probability });
                 moves.push(match target {
                     Some(_) => Move::Follow(node, edge.symbol),
-                    None => Move::Exit(Candidate { source: node, symbol: edge.symbol }, edge.target),
+                    None => {
+                        Move::Exit(Candidate { source: node, symbol: edge.symbol }, edge.target)
+                    }
                 });
             }
             rows.push(row);
@@ -98,7 +105,10 @@ impl Source for Simulation<'_> {
                 exits.entry(candidate).or_default().push((state, count));
             }
         }
-        Ok(exits.into_iter().map(|(candidate, counts)| (candidate, self.multiset(counts))).collect())
+        Ok(exits
+            .into_iter()
+            .map(|(candidate, counts)| (candidate, self.multiset(counts)))
+            .collect())
     }
 
     fn draw_visits(&mut self, graph: &Graph, size: Count) -> Result<Vec<NodeCounts>, Error> {
