@@ -160,6 +160,11 @@ impl SampleBuilder {
         }
     }
 
+    /// Each distinct sequence so far, and its count.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&[SymbolId], u64)> {
+        (self.store.counts.iter().enumerate()).map(|(index, &count)| (self.store.sequence(index), count))
+    }
+
     /// The bytes that the sequences added so far occupy.
     pub fn memory_usage(&self) -> usize {
         size_of_val(&*self.store.symbols) + self.store.ends.len() * 16 + self.seen.allocation_size()

@@ -2,16 +2,23 @@
 
 use pdfa_core::{Sample, SymbolId};
 
+use crate::stream::Thinning;
+
 /// Stop, or a symbol's rank by frequency from 1. Symbols past the last rank share it, and so
 /// share their edges during the search.
 pub(super) type Token = u16;
 
 pub(super) const STOP: Token = 0;
 
-/// Counts are scaled to stay under this, so that sums of two fit 32 bits.
+/// Counts are thinned to total about this at most, so that they fit 32 bits.
 const MAX_TOTAL: u64 = 1 << 30;
 
+/// The search reads about this many tokens at most. More would slow it and change little.
+const MAX_LENGTH: usize = 1 << 25;
+
 pub(super) struct Corpus {
+    /// Whether this is the whole sample, with its true counts and a token for every symbol.
+    pub(super) is_exact: bool,
     /// Each distinct sequence and a stop. Those that occur once come first.
     pub(super) tokens: Vec<Token>,
     /// Where each sequence starts in `tokens`, then the end of the last.
@@ -26,10 +33,21 @@ pub(super) struct Corpus {
 }
 
 impl Corpus {
-    pub(super) fn new(sample: &Sample) -> Self {
+    pub(super) fn new(sample: &Sample, seed: u64) -> Self {
         let total = sample.symbol_count().saturating_add(sample.sequence_count());
-        let divisor = total.div_ceil(MAX_TOTAL);
-        let sequences = || sample.iter().map(|(symbols, count)| (symbols, count.div_ceil(divisor)));
+        let length = sample.distinct_length() + sample.distinct_count();
+        let share = (MAX_LENGTH as f64 / length as f64).min(MAX_TOTAL as f64 / total as f64).min(1.0);
+        let sequences = || {
+            let mut thinning = Thinning::new(share, seed);
+            let mut room = 2 * MAX_LENGTH;
+            sample.iter().enumerate().filter_map(move |(index, (symbols, count))| {
+                // The first sequence always stays, so that there is one.
+                let count = thinning.take(count).max((index == 0).into());
+                let symbols = &symbols[..symbols.len().min(MAX_LENGTH)];
+                room = room.checked_sub(if count == 0 { return None } else { symbols.len() + 1 })?;
+                Some((symbols, count))
+            })
+        };
 
         let mut by_symbol = vec![0u64; sample.alphabet().len()];
         for (symbols, count) in sequences() {
@@ -46,7 +64,8 @@ impl Corpus {
         }
 
         let mut corpus = Self {
-            tokens: Vec::with_capacity(sample.distinct_length() + sample.distinct_count()),
+            is_exact: share == 1.0 && ranks.len() <= Token::MAX.into(),
+ tokens: Vec::with_capacity(length.min(2 * MAX_LENGTH)),
             starts: vec![0],
             weights: Vec::new(),
             first_repeated: 0,

@@ -8,7 +8,7 @@
 use foldhash::HashMap;
 use pdfa_core::{Alphabet, Backoff, Edge, Pdfa, Row, RowId, StateId, SymbolId};
 
-use super::search::maximise;
+use crate::search::maximise;
 
 /// How often each step of a fixed structure was taken.
 pub(super) struct Counts {

@@ -9,22 +9,18 @@ macro_rules! knob {
     }};
 }
 
+mod compact;
 mod corpus;
 mod entrances;
 mod estimate;
 mod grow;
 mod prior;
 mod refine;
-mod search;
 mod shortlist;
+mod structure;
 mod table;
 
-use pdfa_core::{Edge, Pdfa, Row, Sample, StateId};
-use pdfa_graph::Hypothesis;
-
-use self::corpus::{Corpus, STOP};
-use self::estimate::Counts;
-use self::refine::Census;
+use pdfa_core::{Pdfa, Sample};
 
 /// What the model is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -99,37 +95,6 @@ impl Learner {
         if self.max_states == 0 {
             return Err(LearnError::NoStates);
         }
-        let corpus = Corpus::new(sample);
-        let (graph, wiring) = grow::grow(&corpus, self.max_states);
-        let (graph, _, fallback) = refine::refine(&corpus, graph, wiring, self.max_states);
-        let census = Census::take(&corpus, &graph, &fallback);
-        let mut symbols = vec![Default::default(); corpus.token_kinds()];
-        sample
-            .alphabet()
-            .symbols()
-            .for_each(|symbol| symbols[usize::from(corpus.token(symbol))] = symbol);
-        let mut rows: Vec<Row> = (0..census.state_count() as u32)
-            .map(|state| Row::new(census.counts.get(state, STOP).into(), Vec::new()))
-            .collect();
-        for edge in &census.edges[1..] {
-            rows[edge.source as usize].edges.push(Edge::new(
-                symbols[usize::from(edge.token)],
-                StateId::new(edge.target as usize),
-                edge.count.into(),
-            ));
-        }
-        let usual = fallback.usual;
-        if let Some(ground) = census.ground {
-            rows[ground as usize].edges = census.counts.row(ground).filter(|&(token, _)| token != STOP).map(|(token, count)| Edge::new(symbols[usize::from(token)], StateId::new(ground as usize), count.into())).collect();
-        }
-        let fallback = sample
-            .alphabet()
-            .symbols()
-            .map(|symbol| StateId::new(usual[usize::from(corpus.token(symbol))] as usize))
-            .collect();
-        Ok(estimate::estimate(
-            sample.alphabet(),
-            &Counts { start: StateId::new(0), rows, fallback },
-        ))
+        Ok(compact::learn(sample, self.max_states, self.seed))
     }
 }

@@ -7,6 +7,7 @@ use pdfa_graph::{Candidate, Hypothesis};
 
 use crate::adaptive::corpus::{Corpus, STOP, Token, label};
 use crate::adaptive::prior::Prior;
+use crate::adaptive::structure::Structure;
 use crate::adaptive::table::Table;
 
 /// The used part of a graph, with its counts. States and edges are numbered in order of first use.
@@ -33,17 +34,6 @@ pub(in crate::adaptive) struct UsedEdge {
     last_position: u32,
 }
 
-/// Where missing edges lead.
-#[derive(Clone)]
-pub(in crate::adaptive) struct Fallback {
-    pub(in crate::adaptive) ground: Option<u32>,
-    pub(in crate::adaptive) usual: Vec<u32>,
-}
-
-impl Fallback {
-    pub(in crate::adaptive) fn target(&self, token: Token) -> u32 { self.usual[usize::from(token)] }
-}
-
 const NONE: u32 = u32::MAX;
 
 /// The default, edge 0 into state 0, is right for stop and marks any other token as not yet met.
@@ -54,8 +44,9 @@ struct Step {
 }
 
 impl Census {
-    /// Counts `corpus`. A missing edge goes to the node that `fallback` gives for its token.
-    pub(in crate::adaptive) fn take(corpus: &Corpus, graph: &Hypothesis<()>, fallback: &Fallback) -> Self {
+    /// Counts `corpus`, adding the missing edges that it needs.
+    pub(in crate::adaptive) fn take(corpus: &Corpus, structure: &Structure) -> Self {
+        let Structure { graph, fallback, ground } = structure;
         let kinds = corpus.token_kinds();
         let mut steps = Table::<Step>::new(1, kinds);
         let mut following = Table::<u32>::new(1, kinds);
@@ -64,9 +55,7 @@ impl Census {
         let mut nodes = vec![graph.start()];
         let mut state_of_node = vec![NONE; graph.node_count()];
         state_of_node[0] = 0;
-        let ground = fallback.ground.map(|node| {
-            state_of_node[node as usize] = 1;
-            nodes.push(StateId::new(node as usize));
+        let ground = ground.map(|node| { state_of_node[node.index()] = 1; nodes.push(node);
             steps.add_row();
             1
         });
@@ -80,7 +69,7 @@ impl Census {
             at = steps.get(source, token);
             if (at.edge == 0) != (token == STOP) {
                 let node = (graph.target(nodes[source as usize], label(token)))
-                    .unwrap_or_else(|| StateId::new(fallback.target(token) as usize));
+                    .unwrap_or(fallback[usize::from(token)]);
                 if state_of_node[node.index()] == NONE {
                     state_of_node[node.index()] = nodes.len() as u32;
                     nodes.push(node);
@@ -155,28 +144,30 @@ impl Census {
         (0..).zip(&self.totals).map(|(state, &total)| cells(state) - prior.total(total)).sum()
     }
 
-    /// By token: the state that it enters most often.
-    pub(in crate::adaptive) fn fallback(&self, kinds: usize) -> Fallback {
-        if let Some(ground) = self.ground { return Fallback { ground: self.ground, usual: vec![ground; kinds] }; }
-        let mut entered = Table::<u32>::new(self.state_count(), kinds);
-        let mut best = vec![(0, 0); kinds];
-        for edge in &self.edges {
-            let count = entered.get_mut(edge.target, edge.token);
-            *count += edge.count.isqrt();
-            let best = &mut best[usize::from(edge.token)];
-            *best = (*best).max((*count, edge.target));
-        }
-        Fallback { ground: None, usual: best.into_iter().map(|(_, state)| state).collect() }
-    }
-
-    /// The graph of the edges used, with the census's numbering.
-    pub(in crate::adaptive) fn graph(&self) -> Hypothesis<()> {
+    /// The edges used, with the census's numbering.
+    pub(in crate::adaptive) fn structure(&self, kinds: usize) -> Structure {
         let mut graph = Hypothesis::new(());
         (1..self.state_count()).for_each(|_| _ = graph.add_node(()));
         for edge in &self.edges[1..] {
             graph.merge(edge.place(), StateId::new(edge.target as usize));
         }
-        graph
+        let ground = self.ground.map(|ground| StateId::new(ground as usize));
+        let fallback = ground.map_or_else(|| self.usual_targets(kinds), |ground| vec![ground; kinds]);
+        Structure { graph, fallback, ground }
+    }
+
+    /// By token: the state that it usually enters. Rare edges weigh more than their counts, since
+    /// they are more like the unseen ones.
+    pub(in crate::adaptive) fn usual_targets(&self, kinds: usize) -> Vec<StateId> {
+        let mut entered = Table::<u32>::new(self.state_count(), kinds);
+        let mut best = vec![(0, 0); kinds];
+        for edge in self.edges.iter().filter(|edge| Some(edge.target) != self.ground) {
+            let count = entered.get_mut(edge.target, edge.token);
+            *count += edge.count.isqrt();
+            let best = &mut best[usize::from(edge.token)];
+            *best = (*best).max((*count, edge.target));
+        }
+        best.into_iter().map(|(_, state)| StateId::new(state as usize)).collect()
     }
 }
 

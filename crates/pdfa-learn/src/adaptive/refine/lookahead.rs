@@ -1,5 +1,7 @@
 //! What a change of target does beyond the first token, measured on the suffixes themselves.
 
+use pdfa_core::StateId;
+
 use super::census::{Census, UsedEdge};
 use crate::adaptive::corpus::{Corpus, STOP, Token};
 use crate::adaptive::prior::Prior;
@@ -13,7 +15,7 @@ pub(super) struct Lookahead<'a> {
     /// By token and by state: the two terms of the log probability of a step never seen.
     unseen_token: Vec<f32>,
     unseen_state: Vec<f32>,
-    fallback: &'a [u32],
+    fallback: &'a [StateId],
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -38,7 +40,7 @@ impl<'a> Lookahead<'a> {
         corpus: &'a Corpus,
         census: &'a Census,
         prior: &Prior,
-        fallback: &'a [u32],
+        fallback: &'a [StateId],
     ) -> Self {
         let kinds = corpus.token_kinds();
         let concentration = prior.concentration() as f32;
@@ -51,7 +53,7 @@ impl<'a> Lookahead<'a> {
             for token in 0..steps.width() {
                 let log_prob = unseen_token[token] + unseen_state[state as usize];
                 *steps.get_mut(state, token as Token) =
-                    Step { target: fallback[token], log_prob, left_out: log_prob };
+                    Step { target: fallback[token].index() as u32, log_prob, left_out: log_prob };
             }
             census.counts.row(state).for_each(|(token, count)| {
                 let log_prob = |left_out: u32| {
@@ -130,6 +132,6 @@ impl<'a> Lookahead<'a> {
             return step;
         }
         let log_prob = self.unseen_token[usize::from(token)] + self.unseen_state[state as usize];
-        Step { target: self.fallback[usize::from(token)], log_prob, left_out: log_prob }
+        Step { target: self.fallback[usize::from(token)].index() as u32, log_prob, left_out: log_prob }
     }
 }

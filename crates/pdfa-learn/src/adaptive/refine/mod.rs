@@ -6,78 +6,55 @@ mod retarget;
 mod split;
 
 use pdfa_core::StateId;
-use pdfa_graph::Hypothesis;
 
-pub(super) use self::census::{Census, Fallback};
-use super::entrances::Wiring;
+pub(super) use self::census::Census;
 use self::retarget::Retargeting;
 use super::corpus::Corpus;
+use super::entrances::Wiring;
 use super::prior::Prior;
+use super::structure::Structure;
 
-/// Returns the best graph met, and its score.
-pub(super) fn refine(
-    corpus: &Corpus,
-    mut graph: Hypothesis<()>,
-    wiring: Wiring, max_states: usize) -> (Hypothesis<()>, f64, Fallback) {
+/// Returns the census of the best graph met, and its score.
+pub(super) fn refine(corpus: &Corpus, mut structure: Structure, max_states: usize) -> (Census, f64) {
     let prior = Prior::new(&corpus.frequencies, knob!("ALPHA", 2.0), knob!("LEN", 0.5));
     let state_cost = knob!("COST", 3.0);
     let kinds = corpus.token_kinds();
-    let ground = (wiring == Wiring::Scattered && graph.node_count() < max_states).then(|| graph.add_node(()).index() as u32);
-    let mut fallback = Fallback { ground, usual: vec![ground.unwrap_or(0); kinds] };
-    let mut best = (graph.clone(), f64::NEG_INFINITY, fallback.clone());
-    let mut stalls = 0;
-    for pass in 0.. {
-        let census = Census::take(corpus, &graph, &fallback);
-        graph = census.graph();
- fallback = census.fallback(kinds);
-        let score = census.score(&prior) - state_cost * census.state_count() as f64;
-        tracing::debug!(pass, states = census.state_count(), edges = census.edges.len(), score);
-        if knob!("TRACE", 0.0) > 0.0 {
-            eprintln!(
-                "pass {pass} states {} edges {} score {score:.0}",
-                census.state_count(),
-                census.edges.len()
-            );
-        }
-        if score < best.1 + knob!("TOL", 0.0002) * -score {
-            stalls += 1;
-        }
-        if score > best.1 {
-            best = (graph.clone(), score, fallback.clone());
-        }
-        if stalls >= knob!("STALLS", 1.0) as usize || pass >= knob!("PASSES", 20.0) as usize {
-            break;
-        }
-
-        
-        let targets =
-            Retargeting::new(corpus, &census, &prior, &fallback.usual, wiring).targets(state_cost, pass);
+    let wiring = if structure.ground.is_some() { Wiring::Scattered } else { Wiring::Clustered };
+    let score = |census: &Census| census.score(&prior) - state_cost * census.state_count() as f64;
+    let mut census = Census::take(corpus, &structure);
+    let mut best = score(&census);
+    for pass in 0..knob!("PASSES", 20.0) as usize {
+        tracing::info!("refining: pass {}, {} states", pass + 1, census.state_count());
+        if knob!("TRACE", 0.0) > 0.0 { eprintln!("pass {pass} states {} edges {} score {best:.0}", census.state_count(), census.edges.len()); }
+        structure = census.structure(kinds);
+        let targets = Retargeting::new(corpus, &census, &prior, &structure.fallback, wiring).targets(state_cost, pass);
         let mut entering = entering(&census, &targets);
- if let Some(ground) = census.ground { entering[ground as usize].clear(); }
-        let live = entering.iter().filter(|edges| !edges.is_empty()).count();
+        if let Some(ground) = census.ground {
+            entering[ground as usize].clear();
+        }
         let mut splits = split::find(&census, entering, &prior, kinds, state_cost);
-        splits.truncate(
-            max_states.saturating_sub(live).min(max_states.saturating_sub(census.state_count())),
-        );
+        splits.truncate(max_states.saturating_sub(census.state_count()));
 
-        let moves =
-            census.edges.iter().zip(&targets).filter(|(edge, target)| edge.target != **target);
-        let moves: Vec<_> =
-            moves.map(|(edge, &target)| (edge.place(), StateId::new(target as usize))).collect();
+        let moves = census.edges.iter().zip(&targets).filter(|(edge, target)| edge.target != **target);
+        let moves: Vec<_> = moves.map(|(edge, &target)| (edge.place(), StateId::new(target as usize))).collect();
         if moves.is_empty() && splits.is_empty() {
             break;
         }
-        graph.redirect(moves);
-        let places = |edges: Vec<u32>| {
-            edges.into_iter().map(|edge| census.edges[edge as usize].place()).collect()
-        };
-        let splits: Vec<_> = splits
-            .into_iter()
-            .map(|split| (StateId::new(split.state as usize), places(split.edges)))
-            .collect();
-        graph.split(&splits);
+        structure.graph.redirect(moves);
+        let places = |edges: Vec<u32>| edges.into_iter().map(|edge| census.edges[edge as usize].place()).collect();
+        let splits: Vec<_> = splits.into_iter().map(|split| (StateId::new(split.state as usize), places(split.edges))).collect();
+        structure.graph.split(&splits);
+
+        let next = Census::take(corpus, &structure);
+        let gain = score(&next) - best;
+        if gain > 0.0 {
+            (census, best) = (next, best + gain);
+        }
+        if gain < knob!("TOL", 0.0002) * -best {
+            break;
+        }
     }
-    best
+    (census, best)
 }
 
 /// By state: the edges that enter it, when edges have these `targets`.

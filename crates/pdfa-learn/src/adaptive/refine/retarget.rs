@@ -1,5 +1,6 @@
 //! Moves that send an edge, or all the edges into a state, somewhere better.
 
+use pdfa_core::StateId;
 use rayon::prelude::*;
 
 use super::census::{Census, UsedEdge};
@@ -28,7 +29,7 @@ impl<'a> Retargeting<'a> {
         corpus: &'a Corpus,
         census: &'a Census,
         prior: &'a Prior,
-        fallback: &'a [u32], wiring: Wiring) -> Self {
+        fallback: &'a [StateId], wiring: Wiring) -> Self {
         let mut profiles = Profiles::new(prior, corpus.token_kinds());
         (0..census.state_count())
             .for_each(|state| profiles.set(state, census.counts.row(state as u32)));

@@ -3,7 +3,7 @@
 /// Climbs from `point` a coordinate at a time, by a parabola through three probes, for `sweeps`
 /// sweeps. Coordinates should be on a scale where 1 is a large change. Returns the best point
 /// met and its value.
-pub(super) fn maximise<const N: usize>(
+pub(crate) fn maximise<const N: usize>(
     mut point: [f64; N],
     sweeps: usize,
     value_at: impl Fn(&[f64; N]) -> f64,

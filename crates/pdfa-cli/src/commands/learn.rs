@@ -1,9 +1,0 @@
-//! `pdfa learn`.
-
-/// Not built yet
-#[derive(clap::Args)]
-pub(crate) struct Args {}
-
-pub(crate) fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`learn` is not built yet")
-}

@@ -1,0 +1,82 @@
+//! Reads the data for `learn`: all of it if it fits in memory, and otherwise in passes.
+
+use pdfa_core::{Pdfa, Sample};
+use pdfa_io::{Reader, Summary};
+use pdfa_learn::fit::Fitter;
+use pdfa_learn::stream::{BoundedSample, Thinning};
+
+/// What is held of the data, and the means to read the rest.
+pub(super) struct Intake {
+    reader: Reader,
+    /// The sequences to learn from.
+    pub(super) sample: Sample,
+    held_out: BoundedSample,
+    /// Picks the held-out sequences, as it stood before the first of them that `sample` lacks.
+    holdout: Thinning,
+    rest: Option<Rest>,
+}
+
+/// How `sample` falls short of the data.
+enum Rest {
+    /// It is a random share of files that can be read again.
+    Reread,
+    /// It is the beginning of a pipe.
+    Unread,
+}
+
+impl Intake {
+    pub(super) fn read(mut reader: Reader, memory: usize, holdout: f64, seed: u64) -> anyhow::Result<Self> {
+        let from_start = Thinning::new(holdout, seed);
+        let mut holdout = from_start.clone();
+        let mut kept = BoundedSample::new(memory, seed.wrapping_add(1));
+        let mut held_out = BoundedSample::new(memory / 2, seed.wrapping_add(2));
+        let can_rewind = reader.can_rewind();
+        let mut rest = None;
+        while let Some(record) = reader.next_record()? {
+            let held = holdout.take(record.count);
+            held_out.push(record.symbols, held);
+            kept.push(record.symbols, record.count - held);
+            if !can_rewind && kept.is_full() {
+                rest = Some(Rest::Unread);
+                break;
+            }
+        }
+        reader.require_sequences()?;
+        if kept.share() < 1.0 {
+            (rest, holdout) = (Some(Rest::Reread), from_start);
+        }
+        let sample = kept.finish(reader.alphabet().clone());
+        Ok(Self { reader, sample, held_out, holdout, rest })
+    }
+
+    pub(super) fn is_whole(&self) -> bool {
+        self.rest.is_none()
+    }
+
+    pub(super) fn summary(&self) -> Summary {
+        self.reader.summary()
+    }
+
+    /// Re-estimates a model of [`Self::sample`] on all the data that is not held out.
+    pub(super) fn count_rest(&mut self, model: &Pdfa) -> anyhow::Result<Pdfa> {
+        let mut fitter = Fitter::new(model);
+        let reread = matches!(self.rest, Some(Rest::Reread));
+        if reread {
+            self.reader.rewind()?;
+        } else {
+            self.sample.iter().for_each(|(symbols, count)| _ = fitter.add(symbols, count));
+        }
+        while let Some(record) = self.reader.next_record()? {
+            let held = self.holdout.take(record.count);
+            if !reread {
+                self.held_out.push(record.symbols, held);
+            }
+            fitter.add(record.symbols, record.count - held);
+        }
+        Ok(fitter.finish(self.reader.alphabet()))
+    }
+
+    pub(super) fn into_held_out(self) -> Sample {
+        self.held_out.finish(self.reader.alphabet().clone())
+    }
+}
