@@ -25,7 +25,11 @@ pub(crate) fn subscribe(verbosity: u8) {
     if verbosity > 0 {
         let level = [Level::INFO, Level::DEBUG, Level::TRACE][usize::from(verbosity.min(3)) - 1];
         let clock = tracing_subscriber::fmt::time::uptime();
-        tracing_subscriber::fmt().with_max_level(level).with_timer(clock).with_writer(std::io::stderr).init();
+        tracing_subscriber::fmt()
+            .with_max_level(level)
+            .with_timer(clock)
+            .with_writer(std::io::stderr)
+            .init();
     } else if std::io::stderr().is_terminal() {
         line().allowed = true;
         tracing_subscriber::registry().with(Messages.with_filter(LevelFilter::INFO)).init();
@@ -38,7 +42,8 @@ pub(crate) fn show<T>(first_message: &'static str, work: impl FnOnce() -> T) -> 
     if !line().allowed {
         return work();
     }
-    let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}").expect("the template is valid");
+    let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}")
+        .expect("the template is valid");
     let bar = ProgressBar::hidden().with_style(style).with_message(first_message);
     line().bar = Some(bar.clone());
     let (done, is_done) = std::sync::mpsc::channel::<()>();

@@ -162,7 +162,8 @@ impl SampleBuilder {
 
     /// Each distinct sequence so far, and its count.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&[SymbolId], u64)> {
-        (self.store.counts.iter().enumerate()).map(|(index, &count)| (self.store.sequence(index), count))
+        (self.store.counts.iter().enumerate())
+            .map(|(index, &count)| (self.store.sequence(index), count))
     }
 
     /// The bytes that the sequences added so far occupy.

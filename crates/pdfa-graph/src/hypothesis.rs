@@ -139,11 +139,18 @@ impl<N> Hypothesis<N> {
             *self.targets.get_mut(&edge).expect("only an existing edge can move") = target;
         }
         let edges: Vec<_> = (self.graph.edge_references())
-            .map(|edge| Candidate { source: StateId::new(edge.source().index()), symbol: *edge.weight() })
+            .map(|edge| Candidate {
+                source: StateId::new(edge.source().index()),
+                symbol: *edge.weight(),
+            })
             .collect();
         self.graph.clear_edges();
         for edge in edges {
-            self.graph.add_edge(node_index(edge.source), node_index(self.targets[&edge]), edge.symbol);
+            self.graph.add_edge(
+                node_index(edge.source),
+                node_index(self.targets[&edge]),
+                edge.symbol,
+            );
         }
     }
 
@@ -158,7 +165,8 @@ impl<N> Hypothesis<N> {
     where
         N: Clone,
     {
-        let copies: Vec<_> = splits.iter().map(|&(node, _)| self.add_node(self[node].clone())).collect();
+        let copies: Vec<_> =
+            splits.iter().map(|&(node, _)| self.add_node(self[node].clone())).collect();
         self.redirect(
             (splits.iter().zip(&copies))
                 .flat_map(|((_, moved), &copy)| moved.iter().map(move |&edge| (edge, copy))),
@@ -182,7 +190,7 @@ impl<N> Hypothesis<N> {
     }
 
     /// Adds a node that no edge enters yet.
- pub fn add_node(&mut self, value: N) -> StateId {
+    pub fn add_node(&mut self, value: N) -> StateId {
         StateId::new(self.graph.add_node(value).index())
     }
 }

@@ -23,7 +23,8 @@ impl Draft {
     /// What the row at `lower` leaves for the symbols that `edges` lack.
     pub(crate) fn remainder(&self, lower: RowId, edges: &[Edge]) -> f64 {
         let shadowed = edges.iter().filter_map(|edge| self.step(lower, edge.symbol));
-        (1.0 - self.0[lower.index()].stop - shadowed.map(|edge| edge.probability).sum::<f64>()).max(0.0)
+        (1.0 - self.0[lower.index()].stop - shadowed.map(|edge| edge.probability).sum::<f64>())
+            .max(0.0)
     }
 
     /// Scales every row to sum to one, each after the row that it backs off to.
@@ -33,7 +34,8 @@ impl Draft {
         order.sort_by_cached_key(|&row| std::iter::successors(Some(row), lower).count());
         for id in order {
             let row = &self.0[id.index()];
-            let remainder = row.backoff.map_or(0.0, |backoff| self.remainder(backoff.row, &row.edges));
+            let remainder =
+                row.backoff.map_or(0.0, |backoff| self.remainder(backoff.row, &row.edges));
             normalise_row(&mut self.0[id.index()], remainder);
         }
     }

@@ -44,7 +44,9 @@ impl<'a> Fitter<'a> {
     /// result, and new symbols are welcome: they lead to the state that most edges enter.
     pub fn new(old: &'a Pdfa) -> Self {
         let complete = old.rows().all(|row| {
-            let covered = row.backoff.map_or(row.edges.len() == old.alphabet().len(), |backoff| backoff.weight > 0.0);
+            let covered = row
+                .backoff
+                .map_or(row.edges.len() == old.alphabet().len(), |backoff| backoff.weight > 0.0);
             covered && row.stop > 0.0 && row.edges.iter().all(|edge| edge.probability > 0.0)
         });
         let newcomer_target = complete.then(|| most_entered(old));
@@ -69,14 +71,17 @@ impl<'a> Fitter<'a> {
         if let Some(target) = self.newcomer_target {
             let newcomers = alphabet.symbols().skip(self.old.alphabet().len());
             for row in old.0.iter_mut().filter(|row| row.backoff.is_none()) {
-                row.edges.extend(newcomers.clone().map(|symbol| Edge::new(symbol, target, NEWCOMER_PROBABILITY)));
+                row.edges.extend(
+                    newcomers.clone().map(|symbol| Edge::new(symbol, target, NEWCOMER_PROBABILITY)),
+                );
             }
         } else {
             alphabet = self.old.alphabet();
         }
         let counts = self.tally.into_rows();
         let old_weight = best_old_weight(&old, &counts);
-        let states = (counts.iter().enumerate()).map(|(state, counts)| smooth(&old, RowId::new(state), counts, old_weight));
+        let states = (counts.iter().enumerate())
+            .map(|(state, counts)| smooth(&old, RowId::new(state), counts, old_weight));
         let mut new = Draft(states.chain(old.0[counts.len()..].iter().cloned()).collect());
         new.normalise();
         let shared = new.0.split_off(counts.len());
@@ -118,12 +123,18 @@ fn best_old_weight(old: &Draft, counts: &[Row]) -> f64 {
     for (state, row) in counts.iter().enumerate().step_by(counts.len().div_ceil(5000)) {
         let total = row.stop + row.edges.iter().map(|edge| edge.probability).sum::<f64>();
         cells.extend((row.stop > 0.0).then_some((row.stop, old.0[state].stop, total)));
-        cells.extend(row.edges.iter().map(|edge| (edge.probability, old_probability(old, RowId::new(state), edge), total)));
+        cells.extend(
+            row.edges.iter().map(|edge| {
+                (edge.probability, old_probability(old, RowId::new(state), edge), total)
+            }),
+        );
     }
     let weight = |&[log_weight]: &[f64; 1]| log_weight.exp().clamp(0.1, MAX_OLD_WEIGHT);
     let fit = |point: &[f64; 1]| {
         let weight = weight(point);
-        let log_prob = |&(count, old, total): &(f64, f64, f64)| count * ((count - 1.0 + weight * old) / (total - 1.0 + weight)).ln();
+        let log_prob = |&(count, old, total): &(f64, f64, f64)| {
+            count * ((count - 1.0 + weight * old) / (total - 1.0 + weight)).ln()
+        };
         cells.iter().map(log_prob).sum()
     };
     weight(&maximise([1.0], 3, fit).0)

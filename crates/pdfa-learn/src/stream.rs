@@ -32,7 +32,9 @@ impl Thinning {
             (_, 0.0) => 0,
             (_, 1.0) => count,
             (1, share) => self.rng.random_bool(share).into(),
-            (_, share) => self.rng.sample(Binomial::new(count, share).expect("the share was checked")),
+            (_, share) => {
+                self.rng.sample(Binomial::new(count, share).expect("the share was checked"))
+            }
         }
     }
 }
@@ -48,7 +50,11 @@ pub struct BoundedSample {
 impl BoundedSample {
     /// A sample that stays small enough to be learned from within about `memory` bytes.
     pub fn new(memory: usize, seed: u64) -> Self {
-        Self { builder: SampleBuilder::new(), limit: memory / 4, thinning: Thinning::new(1.0, seed) }
+        Self {
+            builder: SampleBuilder::new(),
+            limit: memory / 4,
+            thinning: Thinning::new(1.0, seed),
+        }
     }
 
     /// Whether the next sequence will make room by dropping some.

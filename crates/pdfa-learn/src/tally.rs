@@ -49,13 +49,21 @@ impl<'a> Tally<'a> {
 
     /// By state: a row whose "probabilities" are counts, with its edges sorted by symbol.
     pub(crate) fn into_rows(self) -> Vec<Row> {
-        let mut rows: Vec<Row> = self.stops.iter().map(|&stops| Row::new(stops as f64, Vec::new())).collect();
-        let place = |index: usize| (StateId::new(index / self.width), SymbolId::new(index % self.width));
+        let mut rows: Vec<Row> =
+            self.stops.iter().map(|&stops| Row::new(stops as f64, Vec::new())).collect();
+        let place =
+            |index: usize| (StateId::new(index / self.width), SymbolId::new(index % self.width));
         let dense = self.dense.iter().enumerate().filter(|(_, cell)| cell[0] > 0);
         let mut sparse: Vec<_> = self.sparse.into_iter().filter(|(_, cell)| cell[0] > 0).collect();
         sparse.sort_unstable();
-        for ((state, symbol), [count, target]) in dense.map(|(index, &cell)| (place(index), cell)).chain(sparse) {
-            rows[state.index()].edges.push(Edge::new(symbol, StateId::new(target as usize), count as f64));
+        for ((state, symbol), [count, target]) in
+            dense.map(|(index, &cell)| (place(index), cell)).chain(sparse)
+        {
+            rows[state.index()].edges.push(Edge::new(
+                symbol,
+                StateId::new(target as usize),
+                count as f64,
+            ));
         }
         rows
     }

@@ -36,7 +36,8 @@ impl Corpus {
     pub(super) fn new(sample: &Sample, seed: u64) -> Self {
         let total = sample.symbol_count().saturating_add(sample.sequence_count());
         let length = sample.distinct_length() + sample.distinct_count();
-        let share = (MAX_LENGTH as f64 / length as f64).min(MAX_TOTAL as f64 / total as f64).min(1.0);
+        let share =
+            (MAX_LENGTH as f64 / length as f64).min(MAX_TOTAL as f64 / total as f64).min(1.0);
         let sequences = || {
             let mut thinning = Thinning::new(share, seed);
             let mut room = 2 * MAX_LENGTH;
@@ -44,7 +45,8 @@ impl Corpus {
                 // The first sequence always stays, so that there is one.
                 let count = thinning.take(count).max((index == 0).into());
                 let symbols = &symbols[..symbols.len().min(MAX_LENGTH)];
-                room = room.checked_sub(if count == 0 { return None } else { symbols.len() + 1 })?;
+                room =
+                    room.checked_sub(if count == 0 { return None } else { symbols.len() + 1 })?;
                 Some((symbols, count))
             })
         };
@@ -65,7 +67,7 @@ impl Corpus {
 
         let mut corpus = Self {
             is_exact: share == 1.0 && ranks.len() <= Token::MAX.into(),
- tokens: Vec::with_capacity(length.min(2 * MAX_LENGTH)),
+            tokens: Vec::with_capacity(length.min(2 * MAX_LENGTH)),
             starts: vec![0],
             weights: Vec::new(),
             first_repeated: 0,

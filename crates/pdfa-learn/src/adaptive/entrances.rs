@@ -47,7 +47,12 @@ struct Entrance {
 
 impl Entrances {
     pub(super) fn new(tokens: usize, wiring: Wiring) -> Self {
-        Self { by_token: vec![Vec::new(); tokens], edges: vec![0; tokens], wiring, clustered_odds: 0.0 }
+        Self {
+            by_token: vec![Vec::new(); tokens],
+            edges: vec![0; tokens],
+            wiring,
+            clustered_odds: 0.0,
+        }
     }
 
     pub(super) fn wiring(&self) -> Wiring {

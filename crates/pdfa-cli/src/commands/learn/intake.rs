@@ -25,7 +25,12 @@ enum Rest {
 }
 
 impl Intake {
-    pub(super) fn read(mut reader: Reader, memory: usize, holdout: f64, seed: u64) -> anyhow::Result<Self> {
+    pub(super) fn read(
+        mut reader: Reader,
+        memory: usize,
+        holdout: f64,
+        seed: u64,
+    ) -> anyhow::Result<Self> {
         let from_start = Thinning::new(holdout, seed);
         let mut holdout = from_start.clone();
         let mut kept = BoundedSample::new(memory, seed.wrapping_add(1));

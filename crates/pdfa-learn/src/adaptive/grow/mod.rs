@@ -29,7 +29,7 @@ pub(super) fn grow(corpus: &Corpus, max_states: usize) -> (Hypothesis<()>, Wirin
     let mut entrances = Entrances::new(corpus.token_kinds(), Wiring::Clustered);
     let (mut probe, mut shortlist) = (Probe::default(), Shortlist::default());
     let mut until_refresh = 0;
- let mut postponed = foldhash::HashSet::default();
+    let mut postponed = foldhash::HashSet::default();
 
     while let Some((row, token)) = frontier.next_candidate() {
         if until_refresh == 0 {
@@ -47,19 +47,37 @@ pub(super) fn grow(corpus: &Corpus, max_states: usize) -> (Hypothesis<()>, Wirin
         probe.load(&mut frontier, suffixes, &prior);
         let size = frontier.total(suffixes);
         let scattered = entrances.wiring() == Wiring::Scattered;
-        let may_promote = size >= if scattered { knob!("PROMOTE2", 5.0) } else { knob!("PROMOTE", 10.0) } as u32 && states.len() < max_states;
-        profiles.shortlist(probe.counts(), entrances.bonuses(token), if scattered { knob!("GK2", 200.0) } else { knob!("GK", 16.0) } as usize, knob!("GMARGIN", 15.0) as f32, &mut shortlist);
+        let may_promote = size
+            >= if scattered { knob!("PROMOTE2", 5.0) } else { knob!("PROMOTE", 10.0) } as u32
+            && states.len() < max_states;
+        profiles.shortlist(
+            probe.counts(),
+            entrances.bonuses(token),
+            if scattered { knob!("GK2", 200.0) } else { knob!("GK", 16.0) } as usize,
+            knob!("GMARGIN", 15.0) as f32,
+            &mut shortlist,
+        );
         let mut best: Option<(f64, u32)> = None;
         let mut second = f64::NEG_INFINITY;
         let joint = f64::from(entrances.joint_bonus(token, states.len()));
         for &(_, state) in &shortlist.best {
-            let evidence = probe.weigh(&mut frontier, states[state as usize].row, &prior, -knob!("HOPE", 10.0));
+            let evidence = probe.weigh(
+                &mut frontier,
+                states[state as usize].row,
+                &prior,
+                -knob!("HOPE", 10.0),
+            );
             let score = evidence.same + f64::from(entrances.bonus(token, state)) - joint;
-            let fits = !may_promote || evidence.same > evidence.different + if scattered { knob!("GBIAS2", 0.0) } else { knob!("GBIAS", 0.0) };
+            let fits = !may_promote
+                || evidence.same
+                    > evidence.different
+                        + if scattered { knob!("GBIAS2", 0.0) } else { knob!("GBIAS", 0.0) };
             if fits && best.is_none_or(|(best, _)| score > best) {
                 second = best.map_or(second, |best| best.0);
                 best = Some((score, state));
-            } else if fits { second = second.max(score); }
+            } else if fits {
+                second = second.max(score);
+            }
         }
         if let Some((score, state)) = best {
             let novel = -knob!("NOVEL", 2.0);
@@ -68,9 +86,15 @@ pub(super) fn grow(corpus: &Corpus, max_states: usize) -> (Hypothesis<()>, Wirin
                     frontier.postpone(row, token, size / 3);
                     continue;
                 }
-                if may_promote && score < novel { best = None; } else if !may_promote && states.len() < max_states { continue; }
+                if may_promote && score < novel {
+                    best = None;
+                } else if !may_promote && states.len() < max_states {
+                    continue;
+                }
             }
-            if size >= 10 && best.is_some() { entrances.witness(token, state, states.len()); }
+            if size >= 10 && best.is_some() {
+                entrances.witness(token, state, states.len());
+            }
         }
 
         let candidate = Candidate { source: state_of_row[row as usize], symbol: label(token) };
@@ -88,4 +112,8 @@ pub(super) fn grow(corpus: &Corpus, max_states: usize) -> (Hypothesis<()>, Wirin
             entrances.add(token, state.index() as u32);
         }
     }
- if knob!("TRACE", 0.0) > 0.0 { eprintln!("{:?}", entrances.wiring()); } (graph, entrances.wiring()) }
+    if knob!("TRACE", 0.0) > 0.0 {
+        eprintln!("{:?}", entrances.wiring());
+    }
+    (graph, entrances.wiring())
+}

@@ -55,7 +55,9 @@ impl Census {
         let mut nodes = vec![graph.start()];
         let mut state_of_node = vec![NONE; graph.node_count()];
         state_of_node[0] = 0;
-        let ground = ground.map(|node| { state_of_node[node.index()] = 1; nodes.push(node);
+        let ground = ground.map(|node| {
+            state_of_node[node.index()] = 1;
+            nodes.push(node);
             steps.add_row();
             1
         });
@@ -88,7 +90,9 @@ impl Census {
             following: Vec::new(),
             counts: Table::new(nodes.len(), kinds),
             totals: vec![0; nodes.len()],
-            earlier, ground };
+            earlier,
+            ground,
+        };
         for ((edge, (source, token, target)), last_position) in (0..).zip(edges).zip(last_positions)
         {
             let first = census.following.len() as u32;
@@ -118,7 +122,8 @@ impl Census {
                 census.totals[ground as usize] += count;
             }
         }
-        census }
+        census
+    }
 
     pub(in crate::adaptive) fn state_count(&self) -> usize {
         self.totals.len()
@@ -152,7 +157,8 @@ impl Census {
             graph.merge(edge.place(), StateId::new(edge.target as usize));
         }
         let ground = self.ground.map(|ground| StateId::new(ground as usize));
-        let fallback = ground.map_or_else(|| self.usual_targets(kinds), |ground| vec![ground; kinds]);
+        let fallback =
+            ground.map_or_else(|| self.usual_targets(kinds), |ground| vec![ground; kinds]);
         Structure { graph, fallback, ground }
     }
 

@@ -132,6 +132,10 @@ impl<'a> Lookahead<'a> {
             return step;
         }
         let log_prob = self.unseen_token[usize::from(token)] + self.unseen_state[state as usize];
-        Step { target: self.fallback[usize::from(token)].index() as u32, log_prob, left_out: log_prob }
+        Step {
+            target: self.fallback[usize::from(token)].index() as u32,
+            log_prob,
+            left_out: log_prob,
+        }
     }
 }

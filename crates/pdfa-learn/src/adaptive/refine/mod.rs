@@ -15,7 +15,11 @@ use super::prior::Prior;
 use super::structure::Structure;
 
 /// Returns the census of the best graph met, and its score.
-pub(super) fn refine(corpus: &Corpus, mut structure: Structure, max_states: usize) -> (Census, f64) {
+pub(super) fn refine(
+    corpus: &Corpus,
+    mut structure: Structure,
+    max_states: usize,
+) -> (Census, f64) {
     let prior = Prior::new(&corpus.frequencies, knob!("ALPHA", 2.0), knob!("LEN", 0.5));
     let state_cost = knob!("COST", 3.0);
     let kinds = corpus.token_kinds();
@@ -25,9 +29,16 @@ pub(super) fn refine(corpus: &Corpus, mut structure: Structure, max_states: usiz
     let mut best = score(&census);
     for pass in 0..knob!("PASSES", 20.0) as usize {
         tracing::info!("refining: pass {}, {} states", pass + 1, census.state_count());
-        if knob!("TRACE", 0.0) > 0.0 { eprintln!("pass {pass} states {} edges {} score {best:.0}", census.state_count(), census.edges.len()); }
+        if knob!("TRACE", 0.0) > 0.0 {
+            eprintln!(
+                "pass {pass} states {} edges {} score {best:.0}",
+                census.state_count(),
+                census.edges.len()
+            );
+        }
         structure = census.structure(kinds);
-        let targets = Retargeting::new(corpus, &census, &prior, &structure.fallback, wiring).targets(state_cost, pass);
+        let targets = Retargeting::new(corpus, &census, &prior, &structure.fallback, wiring)
+            .targets(state_cost, pass);
         let mut entering = entering(&census, &targets);
         if let Some(ground) = census.ground {
             entering[ground as usize].clear();
@@ -35,14 +46,21 @@ pub(super) fn refine(corpus: &Corpus, mut structure: Structure, max_states: usiz
         let mut splits = split::find(&census, entering, &prior, kinds, state_cost);
         splits.truncate(max_states.saturating_sub(census.state_count()));
 
-        let moves = census.edges.iter().zip(&targets).filter(|(edge, target)| edge.target != **target);
-        let moves: Vec<_> = moves.map(|(edge, &target)| (edge.place(), StateId::new(target as usize))).collect();
+        let moves =
+            census.edges.iter().zip(&targets).filter(|(edge, target)| edge.target != **target);
+        let moves: Vec<_> =
+            moves.map(|(edge, &target)| (edge.place(), StateId::new(target as usize))).collect();
         if moves.is_empty() && splits.is_empty() {
             break;
         }
         structure.graph.redirect(moves);
-        let places = |edges: Vec<u32>| edges.into_iter().map(|edge| census.edges[edge as usize].place()).collect();
-        let splits: Vec<_> = splits.into_iter().map(|split| (StateId::new(split.state as usize), places(split.edges))).collect();
+        let places = |edges: Vec<u32>| {
+            edges.into_iter().map(|edge| census.edges[edge as usize].place()).collect()
+        };
+        let splits: Vec<_> = splits
+            .into_iter()
+            .map(|split| (StateId::new(split.state as usize), places(split.edges)))
+            .collect();
         structure.graph.split(&splits);
 
         let next = Census::take(corpus, &structure);

@@ -29,12 +29,17 @@ impl<'a> Retargeting<'a> {
         corpus: &'a Corpus,
         census: &'a Census,
         prior: &'a Prior,
-        fallback: &'a [StateId], wiring: Wiring) -> Self {
+        fallback: &'a [StateId],
+        wiring: Wiring,
+    ) -> Self {
         let mut profiles = Profiles::new(prior, corpus.token_kinds());
         (0..census.state_count())
             .for_each(|state| profiles.set(state, census.counts.row(state as u32)));
         let mut entrances = Entrances::new(corpus.token_kinds(), wiring);
-        census.edges[1..].iter().filter(|edge| Some(edge.target) != census.ground).for_each(|edge| entrances.add(edge.token, edge.target));
+        census.edges[1..]
+            .iter()
+            .filter(|edge| Some(edge.target) != census.ground)
+            .for_each(|edge| entrances.add(edge.token, edge.target));
         Self {
             census,
             prior,
@@ -49,7 +54,8 @@ impl<'a> Retargeting<'a> {
         let census = self.census;
         let present: Vec<u32> = census.edges.iter().map(|edge| edge.target).collect();
         let entering = super::entering(census, &present);
-        let mut merges: Vec<(Rival, usize)> = (1 + usize::from(census.ground.is_some())..census.state_count())
+        let mut merges: Vec<(Rival, usize)> = (1 + usize::from(census.ground.is_some())
+            ..census.state_count())
             .into_par_iter()
             .map_init(Scratch::default, |scratch, state| {
                 Some((self.best_merge(state as u32, &entering[state], state_cost, scratch)?, state))
@@ -68,7 +74,11 @@ impl<'a> Retargeting<'a> {
 
         (census.edges.par_iter().enumerate())
             .map_init(Scratch::default, |scratch, (index, edge)| {
-                let alone = if Some(edge.target) == census.ground { edge.source == edge.target } else { entering[edge.target as usize].len() == 1 };
+                let alone = if Some(edge.target) == census.ground {
+                    edge.source == edge.target
+                } else {
+                    entering[edge.target as usize].len() == 1
+                };
                 let rests =
                     index == 0 || alone || (index + pass) % (knob!("EVERY", 1.0) as usize) != 0;
                 let moved = if rests { None } else { self.best_move(edge, scratch) };
@@ -87,10 +97,15 @@ impl<'a> Retargeting<'a> {
                 prior.cell(token, held) - prior.cell(token, held - count)
             })
             .sum();
-        let lost = f64::from(entrances.joint_bonus(edge.token, census.state_count())) - knob!("LOST", 2.0);
- let staying = rest - prior.total(total)
+        let lost =
+            f64::from(entrances.joint_bonus(edge.token, census.state_count())) - knob!("LOST", 2.0);
+        let staying = rest - prior.total(total)
             + prior.total(total - edge.count)
-            + if Some(edge.target) == census.ground { lost } else { f64::from(entrances.wiring().bonus(entrances.edges(edge.token, edge.target) - 1)) }
+            + if Some(edge.target) == census.ground {
+                lost
+            } else {
+                f64::from(entrances.wiring().bonus(entrances.edges(edge.token, edge.target) - 1))
+            }
             + knob!("STICK", 0.5);
         self.profiles.shortlist(
             counts,
