@@ -8,7 +8,7 @@ use pdfa_core::counts::{Count, ceiling};
 use pdfa_learn::pac::{self, Algorithm, Constants, Guarantee, Parameters, Problem, TargetFacts};
 pub(crate) use run::learn;
 
-use crate::output::{UsageError, note};
+use crate::output::{UsageError, note, readable};
 
 const DEFAULT_EPSILON: f64 = 0.1;
 const DEFAULT_DELTA: f64 = 0.05;
@@ -174,6 +174,7 @@ pub(crate) fn explain(error: pac::Error) -> anyhow::Error {
     match error {
         pac::Error::OutOfRange { name, value, allowed } => {
             let option = name.replace(' ', "-");
+            let value = readable(value);
             UsageError(format!("--{option} is {value}, but must be {allowed}")).into()
         }
         other => other.into(),

@@ -20,9 +20,9 @@ enum Phase {
 
 /// Each bound, with its columns for the size that was enough and for the factor saved.
 const BOUNDS: [(Algorithm, Constants, Phase, [&str; 2]); 4] = [
-    (ClarkThollard, Published, Phase::Structure, ["ct_n", "ct_factor"]),
-    (ClarkThollard, Revised, Phase::Structure, ["revised_ct_n", "revised_ct_factor"]),
-    (PalmerGoldberg, Revised, Phase::Structure, ["pg_n", "pg_factor"]),
+    (ClarkThollard, Published, Phase::Structure, ["ct_round", "ct_factor"]),
+    (ClarkThollard, Revised, Phase::Structure, ["revised_ct_round", "revised_ct_factor"]),
+    (PalmerGoldberg, Revised, Phase::Structure, ["pg_round", "pg_factor"]),
     (PalmerGoldberg, Revised, Phase::Estimate, ["pg_estimate", "pg_estimate_factor"]),
 ];
 
@@ -42,7 +42,7 @@ pub(super) fn claims(targets: &[Target], effort: Effort) -> Result<(Vec<Claim>, 
         for (algorithm, constants, phase, _) in BOUNDS {
             let proven = Plan::new(&target.problem(algorithm)?, constants)?;
             let (enough, factor) =
-                search(target, &proven, phase, effort.pick(40, 100)).context(target.name)?;
+                search(target, &proven, phase, effort.pick(100, 200)).context(target.name)?;
             row.extend([(enough as u64).into(), factor.into()]);
             shares.push(1.0 / factor);
         }

@@ -76,9 +76,8 @@ pub(super) fn controls(effort: Effort) -> Result<Vec<Claim>> {
     Ok(claims)
 }
 
-/// With no failure, 100 runs are enough to put the limit below delta.
 pub(super) fn seeds(effort: Effort) -> u64 {
-    effort.pick(100, 200)
+    effort.pick(200, 1000)
 }
 
 /// Tests the proof of the probability phase where it is tightest.

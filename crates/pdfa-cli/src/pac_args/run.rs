@@ -85,7 +85,10 @@ fn from_data(
         ProblemArgs { length, ..args.problem.clone() }.problem(algorithm, symbols.max(1))
     };
     // A mistake in the options is reported before any data is read.
-    problem(1, f64::MAX)?;
+    let provisional = problem(1, 1e100)?;
+    if args.m0.is_some() {
+        plan(&provisional, args)?;
+    }
     let (sample, read) = data.read_sample(paths)?;
     note(&read);
     let mean_length = sample.symbol_count() as f64 / sample.sequence_count().max(1) as f64;
@@ -169,7 +172,7 @@ fn report(run: &Run, args: &PacArgs, guarantee: Guarantee) {
     let condition = match args.target() {
         Some(_) => "",
         None => {
-            ", if the sequences are independent draws from an automaton that meets the parameters"
+            ", if the sequences are independent draws from an automaton over these symbols that meets the parameters"
         }
     };
     let statement = format!(
