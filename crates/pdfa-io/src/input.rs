@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -90,7 +90,8 @@ impl Input {
             let failed = |error| Error::io("cannot open it; check the path", error);
             Box::new(File::open(path).map_err(failed)?)
         };
-        let mut input = Self::new(source, limits).decompressed()?.decoded(encoding)?;
+        let file = is_rereadable(path).then(|| path.to_owned());
+        let mut input = Self::new(source, limits).decompressed(file)?.decoded(encoding)?;
         input.is_pipe = !is_rereadable(path);
         Ok(input)
     }
@@ -235,7 +236,7 @@ impl Input {
         Ok(Some(line))
     }
 
-    fn decompressed(mut self) -> Result<Self> {
+    fn decompressed(mut self, file: Option<PathBuf>) -> Result<Self> {
         if self.starts_with(b"PK\x03\x04")? {
             return Err(Error::invalid(
                 "this is a zip archive or a workbook; unpack it, or save the sheet as CSV",
@@ -253,7 +254,10 @@ impl Input {
         } else {
             Box::new(zstd::Decoder::with_buffer(source).map_err(damaged)?)
         };
-        Ok(Self::new(Box::new(Expansion { decoder, compressed, expanded: 0, limits }), limits))
+        Ok(Self::new(
+            Box::new(Expansion { decoder, compressed, expanded: 0, limits, file }),
+            limits,
+        ))
     }
 
     pub(crate) fn decoded(mut self, encoding: Option<Encoding>) -> Result<Self> {
@@ -317,6 +321,8 @@ struct Expansion {
     compressed: Arc<AtomicU64>,
     expanded: u64,
     limits: Limits,
+    /// The compressed file, until it has been measured.
+    file: Option<PathBuf>,
 }
 
 impl Read for Expansion {
@@ -325,6 +331,13 @@ impl Read for Expansion {
         self.expanded += count as u64;
         if self.expanded / PLAUSIBLE_RATIO > self.compressed.load(Ordering::Relaxed) {
             self.limits.check(Limit::Decompressed, self.expanded).map_err(io::Error::other)?;
+            // Decompressing is far quicker than parsing and keeps nothing, so look ahead that way.
+            if let Some(path) = self.file.take_if(|_| self.expanded > 4 << 20) {
+                let scout = Input::new(Box::new(File::open(path)?), self.limits).decompressed(None);
+                let most = self.limits.get(Limit::Decompressed).saturating_add(1);
+                let mut scout = scout.map_err(io::Error::other)?.take(most);
+                io::copy(&mut scout, &mut io::sink())?;
+            }
         }
         Ok(count)
     }

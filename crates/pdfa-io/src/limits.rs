@@ -6,7 +6,7 @@ use crate::{Error, ErrorKind};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Limit {
-    /// Bytes in a line, a CSV row or an XML tag. The default is 512 MiB.
+    /// Bytes in a line, a CSV row or an XML tag. The default is 256 MiB.
     Line,
     /// Distinct symbols. The default is a million.
     Alphabet,
@@ -36,7 +36,7 @@ impl Limit {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self([512 << 20, 1_000_000, 100, 1 << 30, 4 << 30])
+        Self([256 << 20, 1_000_000, 100, 1 << 30, 4 << 30])
     }
 }
 

@@ -89,8 +89,9 @@ impl Counted {
     /// Adds the declared symbols to the alphabet, whether or not they occur.
     pub(super) fn declare(&self, symbols: &mut Symbols, limits: Limits) -> Result<()> {
         let at_header = |error: Error| error.at(self.header_line);
-        limits.check(Limit::Alphabet, self.header.symbols).map_err(at_header)?;
-        for number in 0..if self.is_numbered { self.header.symbols } else { 0 } {
+        let declared = if self.is_numbered { self.header.symbols } else { 0 };
+        limits.check(Limit::Alphabet, declared).map_err(at_header)?;
+        for number in 0..declared {
             symbols.id(&number.to_string()).map_err(at_header)?;
         }
         Ok(())
@@ -125,6 +126,9 @@ impl Counted {
         let label = without_suffixes(label);
         if !label.is_empty() && self.first_label.get_or_insert_with(|| label.to_vec()) != label {
             notes.add(OTHER_LABEL, 1);
+        }
+        if self.distinct == symbols.alphabet().len() as u64 {
+            return Ok(true);
         }
         self.seen.resize(symbols.alphabet().len(), false);
         for &symbol in &slot.symbols {

@@ -1,5 +1,6 @@
 //! Tells formats apart by the file's name and first lines, reading no further than it must.
 
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use pdfa_core::Alphabet;
@@ -7,7 +8,7 @@ use pdfa_core::Alphabet;
 use super::counted::{Header, fields};
 use super::jsonl::looks_like_json;
 use super::table::{Roles, Row, Search, TableLayout, Wanted, find_header};
-use super::text::{TextLayout, has_inner_space};
+use super::text::{IdLine, TextLayout, has_inner_space, is_empty_row};
 use super::xes::looks_like_xes;
 use super::{EMPTY_SEQUENCE, Format, ReadOptions, Splitting, Unit, trim, whole_number, words};
 use crate::error::Result;
@@ -46,19 +47,18 @@ pub(super) struct Detector<'a> {
 
 impl<'a> Detector<'a> {
     pub(super) fn layout(&self, path: &Path, input: &mut Input) -> Result<Layout> {
-        let Splitting { unit, delimiter, window, .. } = &self.options.splitting;
+        let Splitting { unit, delimiter, .. } = &self.options.splitting;
         let Some(format) = self.options.format else {
             return Ok(match (self.marked_layout(&plain_name(path), input)?, unit) {
                 (Some(layout), _) => layout,
+                (None, Some(Unit::Words)) if self.is_stream(input)? => text(Unit::Stream, false),
                 (None, Some(unit)) => text(*unit, false),
                 (None, None) if delimiter.is_some() => text(Unit::Words, false),
                 (None, None) => Layout::Text(self.plain_text(path, input)?),
             });
         };
         Ok(match format {
-            Format::Lines if window.is_some() && delimiter.is_none() && is_event_list(input)? => {
-                text(Unit::Stream, false)
-            }
+            Format::Lines if self.is_stream(input)? => text(Unit::Stream, false),
             Format::Lines => text(Unit::Words, false),
             Format::Chars => text(Unit::Chars, false),
             Format::Stream => text(Unit::Stream, false),
@@ -122,6 +122,12 @@ impl<'a> Detector<'a> {
         }
     }
 
+    /// Windows over lines of one symbol each make sense only across the lines.
+    fn is_stream(&self, input: &mut Input) -> Result<bool> {
+        let Splitting { delimiter, window, .. } = &self.options.splitting;
+        Ok(window.is_some() && delimiter.is_none() && is_event_list(input)?)
+    }
+
     fn id_lines(&self) -> Layout {
         text(
             self.options.splitting.unit.filter(|&unit| unit == Unit::Chars).unwrap_or(Unit::Words),
@@ -136,10 +142,15 @@ impl<'a> Detector<'a> {
         let mut first_words: Vec<Vec<u8>> = Vec::new();
         let (mut has_spaces, mut first_recurs) = (false, false);
         while let Some(line) = head.next()? {
-            let Some(comma) = memchr::memchr(b',', line) else { return Ok(false) };
-            let (id, rest) = (&line[..comma], &line[comma + 1..]);
-            let is_prose = has_inner_space(id) || id.ends_with(b" ") || rest.starts_with(b" ");
-            if is_prose || rest.contains(&b',') || ids.iter().any(|seen| seen == id) {
+            if is_empty_row(line) {
+                continue;
+            }
+            let Some(parts) = IdLine::of(line) else { return Ok(false) };
+            let (id, rest) = (parts.id(), parts.symbols());
+            let is_prose =
+                has_inner_space(id) || line.windows(2).any(|pair| matches!(pair, b" ," | b", "));
+            let is_title = ids.is_empty() && id == b"sep=";
+            if is_prose || is_title || rest.contains(&b',') || ids.iter().any(|seen| seen == id) {
                 return Ok(false);
             }
             if ids.is_empty() {
@@ -174,7 +185,7 @@ impl<'a> Detector<'a> {
 
     fn plain_text(&self, path: &Path, input: &mut Input) -> Result<TextLayout> {
         let layout = |unit, is_guess| Ok(TextLayout { unit, has_ids: false, is_guess });
-        if self.options.splitting.window.is_some() && is_event_list(input)? {
+        if self.is_stream(input)? {
             return layout(Unit::Stream, false);
         }
         if self.known.is_some_and(|known| known.names().any(|name| name.chars().count() > 1)) {
@@ -189,12 +200,10 @@ impl<'a> Detector<'a> {
             }
         }
         let is_unfinished = cursor.offset >= HEAD_BYTES;
-        let own = is_unfinished.then_some(path);
-        let others = own.into_iter().chain(self.later.iter().map(PathBuf::as_path));
-        // A file that fails here reports that itself when its turn comes.
-        if others
-            .filter(|path| is_rereadable(path))
-            .any(|path| self.has_words(path).unwrap_or(false))
+        // A later file that fails here reports that itself when its turn comes.
+        let mut later = self.later.iter().filter(|path| is_rereadable(path));
+        if is_unfinished && is_rereadable(path) && self.has_words(path)?
+            || later.any(|path| self.has_words(path).unwrap_or(false))
         {
             return layout(Unit::Words, false);
         }
@@ -203,14 +212,30 @@ impl<'a> Detector<'a> {
 
     fn has_words(&self, path: &Path) -> Result<bool> {
         let mut input = Input::open(path, self.options.encoding, self.options.limits)?;
-        if self.marked_layout(&plain_name(path), &mut input)?.is_none() {
-            while let Some(line) = input.next_line()? {
+        if self.marked_layout(&plain_name(path), &mut input)?.is_some() {
+            return Ok(false);
+        }
+        loop {
+            // Whole lines with no white space at all need not be looked at one by one.
+            let buffered = input.buffered();
+            let lines = &buffered[..memchr::memrchr(b'\n', buffered).map_or(0, |last| last + 1)];
+            let is_plain = |plain, &byte: &u8| {
+                plain & (byte.is_ascii_graphic() | (byte == b'\n') | (byte == b'\r'))
+            };
+            let length = lines.len();
+            if lines.iter().fold(true, is_plain) {
+                input.consume(length);
+            }
+            let mut left = input.buffered().len();
+            loop {
+                let Some(line) = input.next_line()? else { return Ok(false) };
                 if has_inner_space(line) {
                     return Ok(true);
                 }
+                let Some(rest) = left.checked_sub(line.len() + 1) else { break };
+                left = rest;
             }
         }
-        Ok(false)
     }
 }
 
@@ -222,19 +247,24 @@ fn text(unit: Unit, has_ids: bool) -> Layout {
 fn looks_like_table(input: &mut Input, has_usual_name: bool) -> Result<bool> {
     for separator in *b",;\t" {
         let mut head = Head::new(input);
-        let (mut widths, mut has_spaces, mut is_prose) = (Vec::new(), false, false);
+        let (mut widths, mut has_spaces, mut prose) = (Vec::new(), false, 0);
         while let Some(line) = head.next()? {
             let line = &line[..line.len().min(1 << 16)];
             widths.push(Row::of_line(line, separator).map_or(0, |row| row.width()));
             has_spaces |= line.split(|&byte| byte == separator).any(has_inner_space);
-            is_prose |= line.windows(2).any(|pair| pair == [b' ', separator]);
+            prose += usize::from(line.windows(2).any(|pair| pair == [b' ', separator]));
         }
+        // A title may come before the rows of even width.
+        let last = widths.last().copied().unwrap_or(0);
+        let even = widths.iter().rev().take_while(|&&width| width == last).count();
+        let is_even =
+            last > 1 && (even > 1 && even == widths.len() || even > 2 && widths.len() - even <= 3);
         let split = widths.iter().filter(|&&width| width > 1).count();
-        let is_even = split > 1 && widths.iter().all(|&width| width == widths[0]);
         let is_list = separator == b',' && !has_spaces && 2 * split > widths.len();
         // Tabs are white space, so they may just as well separate the symbols of `lines`.
-        if !is_prose && (is_even || is_list) && (separator != b'\t' || has_usual_name && has_spaces)
-        {
+        let is_separator =
+            2 * prose < split && (separator != b'\t' || has_usual_name && has_spaces);
+        if is_separator && (is_even || is_list) {
             return Ok(true);
         }
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::summary::BLANK_LINE;
-use super::{Extent, Notes, Slot, Source, Symbols, trim};
+use super::{Extent, Notes, Slot, Source, Symbols, parse_count, trim};
 use crate::Error;
 use crate::error::{Result, json_message, quote};
 use crate::input::{Input, text};
@@ -19,7 +19,7 @@ struct Object<'a> {
     #[serde(borrow)]
     symbols: Vec<&'a RawValue>,
     id: Option<&'a RawValue>,
-    count: Option<u64>,
+    count: Option<&'a RawValue>,
     #[serde(default)]
     whole: bool,
 }
@@ -75,7 +75,9 @@ pub(super) fn parse(line: &[u8], slot: &mut Slot, symbols: &mut Symbols) -> Resu
     if let Some(id) = object.id {
         slot.id.push_str(&scalar(id)?);
     }
-    slot.count = object.count.unwrap_or(slot.count);
+    if let Some(count) = object.count {
+        slot.count = parse_count(count.get().trim_matches('"').as_bytes(), false)?;
+    }
     if object.whole {
         slot.extent = Extent::Whole;
     }

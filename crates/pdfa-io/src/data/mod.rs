@@ -7,6 +7,7 @@ mod jsonl;
 mod options;
 mod reader;
 mod summary;
+mod swar;
 mod symbols;
 mod table;
 mod text;
@@ -21,7 +22,8 @@ pub use reader::{Id, Reader, Record, read_sample};
 pub use summary::Summary;
 pub use writer::SequenceWriter;
 
-use crate::error::Result;
+use crate::Error;
+use crate::error::{Result, quote};
 use summary::Notes;
 use symbols::Symbols;
 
@@ -75,10 +77,31 @@ impl Slot {
 /// A run of decimal digits that fits 64 bits.
 #[inline]
 fn whole_number(digits: &[u8]) -> Option<u64> {
-    let append = |number: u64, byte: &u8| {
-        number.checked_mul(10)?.checked_add(u64::from(char::from(*byte).to_digit(10)?))
+    // Up to 19 digits cannot overflow.
+    if !(1..=19).contains(&digits.len()) {
+        return str::from_utf8(digits).ok().filter(|text| !text.starts_with('+'))?.parse().ok();
+    }
+    let append =
+        |number: u64, byte: &u8| Some(number * 10 + u64::from(char::from(*byte).to_digit(10)?));
+    digits.iter().try_fold(0, append)
+}
+
+/// How often a sequence occurred. `1,000` is a thousand only if `commas_group`, and `1.000` never.
+fn parse_count(text: &[u8], commas_group: bool) -> Result<u64> {
+    let text = trim(text);
+    let formatted = || match (events::open_mark(text), events::plain_number(text)?) {
+        (Some(b','), (lead, rest)) if commas_group => {
+            Some(lead * 1000 + i64::from(rest / 1_000_000))
+        }
+        (None, (count, 0)) => Some(count),
+        _ => None,
     };
-    digits.iter().try_fold(0, append).filter(|_| !digits.is_empty())
+    whole_number(text).or_else(|| formatted()?.try_into().ok()).ok_or_else(|| {
+        let found = quote(text);
+        Error::invalid(format!(
+            "the count {found} is not a plain whole number below 2^64; correct it"
+        ))
+    })
 }
 
 /// The runs between ASCII white space.
@@ -89,10 +112,16 @@ fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 /// `bytes` without white space of any script at either end.
 #[inline]
 fn trim(bytes: &[u8]) -> &[u8] {
-    let bytes = bytes.trim_ascii();
+    match bytes {
+        [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] => bytes,
+        _ => trim_slowly(bytes.trim_ascii()),
+    }
+}
+
+fn trim_slowly(bytes: &[u8]) -> &[u8] {
     match bytes {
         [0x80..=0xff, ..] | [.., 0x80..=0xff] => {
-            str::from_utf8(bytes).map_or(bytes, |t| t.trim().as_bytes())
+            str::from_utf8(bytes).map_or(bytes, |text| text.trim().as_bytes())
         }
         _ => bytes,
     }

@@ -323,7 +323,10 @@ impl Reader {
     }
 
     fn text(&mut self, input: Input, layout: TextLayout) -> (Format, Text) {
-        self.options.splitting.unit = Some(layout.unit);
+        // An empty file says nothing about the others.
+        if self.options.format.is_some() || !input.buffered().trim_ascii().is_empty() {
+            self.options.splitting.unit = Some(layout.unit);
+        }
         let format = match layout.unit {
             _ if layout.has_ids => Format::IdLines,
             Unit::Words => Format::Lines,

@@ -2,17 +2,23 @@
 
 use pdfa_core::{Alphabet, SymbolId};
 
+use super::swar::{eight_bytes, plain_length};
 use crate::error::Result;
 use crate::input::text;
 use crate::{Limit, Limits};
 
 const CACHE_BITS: u32 = 13;
 
-/// A growing alphabet, with a cache in front of it for short names.
+// The top byte of a key says what the rest is. It is zero for a short word, which is its own key.
+const CHARACTER: u64 = 1 << 56;
+const HASHED_WORD: u64 = 2 << 56;
+const HASHED_FIELD: u64 = 3 << 56;
+
+/// A growing alphabet, with a cache in front of it.
 pub(super) struct Symbols {
     alphabet: Alphabet,
-    /// Names of 1 to 7 bytes packed into an integer, each in the one slot that it hashes to. Zero
-    /// marks a free slot. A collision only costs a look in `alphabet`, so the hash needs no seed.
+    /// Keys of recent names, each in the one slot that it hashes to. Zero marks a free slot. A
+    /// collision only costs a look in `alphabet`, so the hash needs no seed.
     cache: Box<[(u64, SymbolId); 1 << CACHE_BITS]>,
     limits: Limits,
 }
@@ -41,6 +47,17 @@ impl Symbols {
         Ok(self.alphabet.intern(name))
     }
 
+    /// The id of a name that has yet to be checked as text.
+    #[inline]
+    pub(super) fn id_of_bytes(&mut self, name: &[u8]) -> Result<SymbolId> {
+        let key = hashed(name) | HASHED_FIELD;
+        if let Some(id) = self.recall(key, name) {
+            return Ok(id);
+        }
+        self.cache[slot(key)] = (key, self.id(text(name)?)?);
+        Ok(self.cache[slot(key)].1)
+    }
+
     /// Appends the runs between white space.
     pub(super) fn push_words(&mut self, line: &[u8], out: &mut Vec<SymbolId>) -> Result<()> {
         let mut position = 0;
@@ -52,7 +69,7 @@ impl Symbols {
                     let key = head & !(u64::MAX << (8 * length));
                     match self.cache[slot(key)] {
                         (cached, id) if cached == key => out.push(id),
-                        _ => self.push_word(&line[position..][..length], Some(key), out)?,
+                        _ => self.push_word(&line[position..][..length], key, out)?,
                     }
                 }
                 position += length + 1;
@@ -62,7 +79,12 @@ impl Symbols {
             while end < line.len() && !line[end].is_ascii_whitespace() {
                 end += plain_length(eight_bytes(line, end)).max(1);
             }
-            self.push_word(&line[position..end], None, out)?;
+            let word = &line[position..end];
+            let key = hashed(word) | HASHED_WORD;
+            match self.recall(key, word) {
+                Some(id) => out.push(id),
+                None => self.push_word(word, key, out)?,
+            }
             position = end + 1;
         }
         Ok(())
@@ -70,9 +92,20 @@ impl Symbols {
 
     /// Appends each character.
     pub(super) fn push_chars(&mut self, line: &[u8], out: &mut Vec<SymbolId>) -> Result<()> {
-        for character in text(line)?.chars() {
-            // The top byte keeps these keys apart from those of words.
-            let key = u64::from(character) | 1 << 56;
+        let cached = |byte: &u8| {
+            let key = u64::from(*byte) | CHARACTER;
+            Some(self.cache[slot(key)])
+                .filter(|entry| entry.0 == key && byte.is_ascii())
+                .map(|entry| entry.1)
+        };
+        let before = out.len();
+        out.extend(line.iter().map_while(cached));
+        let rest = &line[out.len() - before..];
+        if rest.is_empty() {
+            return Ok(());
+        }
+        for character in text(rest)?.chars() {
+            let key = u64::from(character) | CHARACTER;
             if self.cache[slot(key)].0 != key {
                 self.cache[slot(key)] = (key, self.id(character.encode_utf8(&mut [0; 4]))?);
             }
@@ -81,19 +114,24 @@ impl Symbols {
         Ok(())
     }
 
-    fn push_word(&mut self, word: &[u8], key: Option<u64>, out: &mut Vec<SymbolId>) -> Result<()> {
+    #[inline]
+    fn recall(&self, key: u64, name: &[u8]) -> Option<SymbolId> {
+        let (cached, id) = self.cache[slot(key)];
+        (cached == key && self.alphabet.name(id).as_bytes() == name).then_some(id)
+    }
+
+    #[cold]
+    fn push_word(&mut self, word: &[u8], key: u64, out: &mut Vec<SymbolId>) -> Result<()> {
         let name = text(word)?;
-        let is_plain = word.iter().fold(true, |plain, byte| plain & byte.is_ascii_graphic());
-        if name.is_empty() || !is_plain && name.contains(char::is_whitespace) {
+
+        if name.is_empty() || name.contains(char::is_whitespace) {
             for part in name.split_whitespace() {
                 out.push(self.id(part)?);
             }
             return Ok(());
         }
         let id = self.id(name)?;
-        if let Some(key) = key {
-            self.cache[slot(key)] = (key, id);
-        }
+        self.cache[slot(key)] = (key, id);
         out.push(id);
         Ok(())
     }
@@ -104,24 +142,12 @@ fn slot(key: u64) -> usize {
     (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize
 }
 
-/// The bytes from `position`, first in the lowest place, and spaces past the end of the line.
+/// 56 bits from a name's length and its first, middle and last bytes.
 #[inline]
-fn eight_bytes(line: &[u8], position: usize) -> u64 {
-    const SPACES: u64 = u64::from_le_bytes([b' '; 8]);
-    let rest = &line[position..];
-    match (rest.first_chunk(), line.last_chunk()) {
-        (Some(bytes), _) => u64::from_le_bytes(*bytes),
-        (None, Some(last)) => {
-            u64::from_le_bytes(*last) >> (64 - 8 * rest.len()) | SPACES << (8 * rest.len())
-        }
-        (None, None) => rest.iter().rfold(SPACES, |bytes, &byte| bytes << 8 | u64::from(byte)),
-    }
-}
-
-/// How many of eight bytes come before the first space or control code.
-#[inline]
-fn plain_length(bytes: u64) -> usize {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let below = bytes.wrapping_sub(ONES * 0x21) & !bytes & (ONES * 0x80);
-    below.trailing_zeros() as usize / 8
+fn hashed(name: &[u8]) -> u64 {
+    let first = eight_bytes(name, 0);
+    let rest = name.len().checked_sub(8).map_or(0, |last| {
+        eight_bytes(name, last / 2).rotate_left(21) ^ eight_bytes(name, last).rotate_left(43)
+    });
+    (first ^ rest).wrapping_add(name.len() as u64).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 8
 }

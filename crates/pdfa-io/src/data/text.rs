@@ -1,6 +1,7 @@
 //! Plain text: `lines`, `chars`, `id-lines` and `stream`.
 
 use super::summary::BLANK_LINE;
+use super::table::Row;
 use super::{EMPTY_SEQUENCE, Extent, Notes, Slot, Source, Symbols, Unit, trim};
 use crate::Error;
 use crate::error::Result;
@@ -23,13 +24,47 @@ pub(super) struct Text {
     pub(super) keeps_margins: bool,
 }
 
+/// A line of `id,symbols`, which a spreadsheet may have quoted or padded with commas.
+pub(super) enum IdLine<'a> {
+    Plain(&'a [u8], &'a [u8]),
+    Saved(Row),
+}
+
+impl<'a> IdLine<'a> {
+    pub(super) fn of(line: &'a [u8]) -> Option<Self> {
+        let (id, symbols) = line.split_at(memchr::memchr(b',', line)?);
+        let is_saved = line.starts_with(b"\"") || line.ends_with(b"\"") || line.ends_with(b",");
+        let row =
+            is_saved.then(|| Row::of_line(line, b',')).flatten().filter(|row| row.width() <= 2);
+        Some(row.map_or(Self::Plain(trim(id), trim(&symbols[1..])), Self::Saved))
+    }
+
+    pub(super) fn id(&self) -> &[u8] {
+        match self {
+            Self::Plain(id, _) => id,
+            Self::Saved(row) => row.get(0),
+        }
+    }
+
+    pub(super) fn symbols(&self) -> &[u8] {
+        match self {
+            Self::Plain(_, symbols) => symbols,
+            Self::Saved(row) => row.get(1),
+        }
+    }
+}
+
+pub(super) fn is_empty_row(line: &[u8]) -> bool {
+    line.iter().all(|&byte| byte == b',')
+}
+
 impl Source for Text {
     fn read(&mut self, slot: &mut Slot, symbols: &mut Symbols, notes: &mut Notes) -> Result<bool> {
         loop {
             slot.line = self.input.line() + 1;
             let Some(line) = self.input.next_line()? else { return Ok(false) };
             let trimmed = trim(line);
-            if trimmed.is_empty() {
+            if trimmed.is_empty() || self.layout.has_ids && is_empty_row(trimmed) {
                 notes.add(BLANK_LINE, 1);
                 continue;
             }
@@ -47,20 +82,22 @@ impl Source for Text {
 
 #[inline]
 fn parse(
-    mut line: &[u8],
+    line: &[u8],
     layout: TextLayout,
     delimiter: Option<&str>,
     slot: &mut Slot,
     symbols: &mut Symbols,
 ) -> Result<()> {
+    let parts;
+    let mut line = line;
     if layout.has_ids {
-        let comma = memchr::memchr(b',', line).ok_or_else(|| {
+        parts = IdLine::of(line).ok_or_else(|| {
             Error::invalid(
                 "there is no comma after an id; if the lines have no ids, pass --format lines",
             )
         })?;
-        slot.id.push_str(text(trim(&line[..comma]))?);
-        line = trim(&line[comma + 1..]);
+        slot.id.push_str(text(parts.id())?);
+        line = parts.symbols();
     }
     if layout.is_guess && has_inner_space(line) {
         return Err(Error::invalid(

@@ -7,6 +7,8 @@ use super::{Extent, Notes, Slot, Window};
 
 const LEFT_OVER: Note = Note("symbol", "after the last full window left out");
 
+const SHORT: Note = Note("sequence", "shorter than the window kept whole");
+
 /// Holds what has been read of one sequence and not yet given out.
 #[derive(Default)]
 pub(super) struct Cutter {
@@ -98,6 +100,7 @@ impl Cutter {
             notes.add(LEFT_OVER, (self.end() - self.covered) as u64);
             return false;
         }
+        notes.add(SHORT, u64::from(window.is_some()));
         std::mem::swap(&mut self.held, slot);
         true
     }

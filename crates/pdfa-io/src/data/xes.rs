@@ -293,7 +293,7 @@ impl Xes {
                 None => {}
             }
             let mut add = || {
-                let symbol = symbols.id(text(join((0..times).map(value), &mut buffer))?)?;
+                let symbol = symbols.id_of_bytes(join((0..times).map(value), &mut buffer))?;
                 if width == times && !self.regroups {
                     slot.symbols.push(symbol);
                     slot.event_lines.push(line);
@@ -305,7 +305,7 @@ impl Xes {
                     log
                 });
                 log.expect_times(self.time_keys)?;
-                let case = log.case((cases..width).map(value), &mut buffer)?;
+                let case = (cases..width).map(value);
                 log.push(case, symbol, line, (times..cases).map(value))
             };
             add().map_err(|error: Error| error.at(line))?;

@@ -197,13 +197,14 @@ fn read(path: &Path, limits: Limits) -> Result<Model> {
     let mut input = Input::open(path, None, limits)?;
     // The first bytes settle the format, so a data file given by mistake is not read to its end.
     while input.buffered().len() < 1 << 12 && input.fill()? {}
-    let parse: fn(&[u8]) -> Result<Model> = match input.buffered().trim_ascii_start() {
+    let pautomac = |bytes: &[u8]| pautomac::read(bytes, limits);
+    let parse: &dyn Fn(&[u8]) -> Result<Model> = match input.buffered().trim_ascii_start() {
         [] => return Err(Error::invalid("the file is empty; a model is made by `pdfa learn`")),
-        start if binary::recognises(start) => binary::read,
-        start if sdfa::recognises(start) => sdfa::read,
-        [b'{', ..] if ModelFormat::of(path) == Some(ModelFormat::Sdfa) => sdfa::read,
-        [b'{', ..] => json::read,
-        [b'I', b':', ..] => pautomac::read,
+        start if binary::recognises(start) => &binary::read,
+        start if sdfa::recognises(start) => &sdfa::read,
+        [b'{', ..] if ModelFormat::of(path) == Some(ModelFormat::Sdfa) => &sdfa::read,
+        [b'{', ..] => &json::read,
+        [b'I', b':', ..] => &pautomac,
         _ => {
             return Err(Error::invalid(
                 "this is not a model, or its start is damaged; expected a .json, .pdfa or .sdfa \

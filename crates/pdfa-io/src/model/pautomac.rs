@@ -20,7 +20,7 @@ const SECTIONS: [(&str, usize); 4] = [("I:", 1), ("F:", 1), ("S:", 2), ("T:", 3)
 /// A section's positive probabilities and their lines, by state, symbol and target.
 type Section = BTreeMap<[u32; 3], (f64, u64)>;
 
-pub(super) fn read(bytes: &[u8]) -> Result<Model> {
+pub(super) fn read(bytes: &[u8], limits: Limits) -> Result<Model> {
     let [initial, stops, emissions, targets] = sections(bytes)?;
     let mut starts = initial.iter();
     let (&[start, ..], &(certainty, line)) =
@@ -74,7 +74,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
         lines.push(first_line);
     }
     let symbols = emissions.keys().map(|key| u64::from(key[1]) + 1).max().unwrap_or(0);
-    Limits::default().check(Limit::Alphabet, symbols)?;
+    limits.check(Limit::Alphabet, symbols)?;
     let alphabet = Alphabet::numbered(symbols as usize);
     let automaton =
         rows::automaton(alphabet, position(start), rows.len(), rows).map_err(|error| {

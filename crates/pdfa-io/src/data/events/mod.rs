@@ -1,17 +1,18 @@
 //! Gathers events in any order into cases, and sorts each case by time.
 
+mod case_ids;
 mod time;
 
-use pdfa_core::{Alphabet, SymbolId};
+use pdfa_core::SymbolId;
 
-pub(super) use time::plain_number;
+pub(super) use time::{open_mark, plain_number};
 
 use super::summary::Note;
 use super::{DateOrder, Notes, Slot, Source, Symbols, trim};
 use crate::Error;
 use crate::error::{Result, quote};
-use crate::input::text;
-use time::{Kind, Stamp};
+use case_ids::CaseIds;
+use time::{Kind, Reading, Stamp};
 
 /// Between the parts of a symbol or case that comes from several columns.
 const JOINER: &str = "__";
@@ -25,9 +26,7 @@ const SPANNING_CASE: Note = Note("case", "continued in a later file");
 /// The events of one or more files.
 #[derive(Default)]
 pub(super) struct EventLog {
-    /// The ids of cases, with a zero between the parts of each so that no two run together.
-    cases: Alphabet,
-    last_case: Option<SymbolId>,
+    cases: CaseIds,
     events: Vec<Event>,
     /// A stamp for each event and column of times.
     stamps: Vec<Stamp>,
@@ -38,10 +37,13 @@ pub(super) struct EventLog {
     given_order: Option<DateOrder>,
     /// By `DateOrder`, the first value that is no date in that order.
     misfits: [Option<String>; 3],
+    /// The mark that groups thousands, once a number has shown it.
+    thousands_mark: Option<u8>,
+    /// Semicolons between fields suggest a country where `1.234` is over a thousand.
+    doubts_points: bool,
 }
 
 struct Event {
-    case: SymbolId,
     symbol: SymbolId,
     line: u64,
 }
@@ -65,6 +67,10 @@ impl EventLog {
         self.files.push((self.events.len(), file));
     }
 
+    pub(super) fn doubt_points(&mut self) {
+        self.doubts_points = true;
+    }
+
     /// Says how many times each event of this file has.
     pub(super) fn expect_times(&mut self, columns: usize) -> Result<()> {
         if !self.events.is_empty() && self.kinds.len() != columns {
@@ -81,37 +87,14 @@ impl EventLog {
         self.events.len()
     }
 
-    pub(super) fn case_count(&self) -> usize {
-        self.cases.len()
-    }
-
-    /// The case that `parts` identify, which is added if it is new.
-    #[inline]
-    pub(super) fn case<'a>(
-        &mut self,
-        parts: impl ExactSizeIterator<Item = &'a [u8]>,
-        buffer: &mut Vec<u8>,
-    ) -> Result<SymbolId> {
-        let is_single = parts.len() == 1;
-        buffer.clear();
-        for (index, part) in parts.enumerate() {
-            buffer.extend((index > 0).then_some(0));
-            buffer.extend_from_slice(if is_single { part } else { text(part)?.as_bytes() });
-        }
-        if let Some(case) =
-            self.last_case.filter(|&case| self.cases.name(case).as_bytes() == &buffer[..])
-        {
-            return Ok(case);
-        }
-        let name =
-            if is_single { text(buffer)? } else { str::from_utf8(buffer).unwrap_or_default() };
-        Ok(*self.last_case.insert(self.cases.intern(name)))
+    pub(super) fn case_count(&mut self) -> Result<usize> {
+        self.cases.settle().map(|()| self.cases.len())
     }
 
     #[inline]
     pub(super) fn push<'a>(
         &mut self,
-        case: SymbolId,
+        case: impl Iterator<Item = &'a [u8]>,
         symbol: SymbolId,
         line: u64,
         times: impl Iterator<Item = &'a [u8]>,
@@ -125,6 +108,9 @@ impl EventLog {
                 let message =
                     "is not the same kind of time as those above it; write them all alike";
                 return Err(Error::invalid(format!("{} {message}", quote(value))));
+            }
+            if kind == Kind::Number && time.has_marks && self.thousands_mark.is_none() {
+                self.thousands_mark = time::thousands_mark(trim(value));
             }
             if time.fits != [true; 3] {
                 self.narrow_order(time.fits, value, line)?;
@@ -140,66 +126,97 @@ impl EventLog {
             self.stamps.push(stamp);
             previous = Some(time.kind);
         }
-        self.events.push(Event { case, symbol, line });
-        Ok(())
+        self.events.push(Event { symbol, line });
+        self.cases.push(case)
     }
 
     /// Groups and sorts the events. An error comes with the position of the file at fault.
-    pub(super) fn finish(self, notes: &mut Notes) -> Result<Cases, (usize, Error)> {
-        let mut starts = vec![0; self.cases.len() + 2];
-        self.events.iter().for_each(|event| starts[event.case.index() + 2] += 1);
+    pub(super) fn finish(mut self, notes: &mut Notes) -> Result<Cases, (usize, Error)> {
+        let cases = self.case_count().map_err(|error| (self.file_of(0), error))?;
+        let mut starts = vec![0; cases + 2];
+        self.cases.of_events().for_each(|case| starts[case + 2] += 1);
         (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
         let mut order = vec![0; self.events.len()];
-        for (index, event) in self.events.iter().enumerate() {
-            let next = &mut starts[event.case.index() + 1];
-            order[*next] = index;
-            *next += 1;
+        for (event, case) in self.cases.of_events().enumerate() {
+            order[starts[case + 1]] = event;
+            starts[case + 1] += 1;
         }
         starts.pop();
-        let readings: Vec<usize> = match self.given_order {
-            Some(order) => vec![order as usize],
-            None if self.misfits == [None, None, None]
-                && !self.stamps.iter().any(Stamp::is_open) =>
-            {
-                vec![0]
-            }
-            None => (0..3).filter(|&order| self.misfits[order].is_none()).collect(),
-        };
+        let (readings, mut keyed) = (self.readings(), Vec::new());
         for bounds in starts.windows(2) {
             let events = &mut order[bounds[0]..bounds[1]];
             if let [first, .., last] = *events {
                 notes.add(SPANNING_CASE, u64::from(self.file_of(first) != self.file_of(last)));
-                self.sort(events, &readings)?;
+                if !self.kinds.is_empty() {
+                    self.sort(events, readings[0], &mut keyed);
+                    self.check_order(events, &readings)?;
+                }
             }
         }
         Ok(Cases { log: self, order, starts, next: 0 })
     }
 
-    fn sort(&self, events: &mut [usize], readings: &[usize]) -> Result<(), (usize, Error)> {
-        let width = self.kinds.len();
-        if width == 0 {
-            return Ok(());
-        }
-        let stamps = |event: usize| &self.stamps[event * width..][..width];
-        let compare = |order, a: usize, b: usize| {
-            let keys = |event| stamps(event).iter().map(move |stamp| stamp.key(order));
-            keys(a).cmp(keys(b)).then(a.cmp(&b))
+    /// Every way to read the times that the whole of them leaves open. There is at least one.
+    fn readings(&self) -> Vec<Reading> {
+        let orders: Vec<usize> = match self.given_order {
+            Some(order) => vec![order as usize],
+            None if !self.stamps.iter().any(Stamp::is_open) => vec![0],
+            None => (0..3).filter(|&order| self.misfits[order].is_none()).collect(),
         };
-        events.sort_unstable_by(|&a, &b| compare(readings[0], a, b));
+        let is_open = |mark| mark == b',' || self.doubts_points;
+        let marks = match self.thousands_mark {
+            Some(mark) => vec![mark],
+            None if self.stamps.iter().any(|stamp| stamp.open_mark().is_some_and(is_open)) => {
+                b",.".to_vec()
+            }
+            None => vec![b','],
+        };
+        let with_marks =
+            |order| marks.iter().map(move |&thousands_mark| Reading { order, thousands_mark });
+        orders.into_iter().flat_map(with_marks).collect()
+    }
+
+    /// Ties keep the order of the file. `keyed` is a spare buffer.
+    fn sort(&self, events: &mut [usize], reading: Reading, keyed: &mut Vec<((i64, u32), usize)>) {
+        if self.kinds.len() > 1 {
+            return events.sort_unstable_by(|&a, &b| self.compare(reading, a, b));
+        }
+        keyed.clear();
+        keyed.extend(events.iter().map(|&event| (self.stamps[event].key(reading), event)));
+        keyed.sort_unstable();
+        events.iter_mut().zip(keyed).for_each(|(event, entry)| *event = entry.1);
+    }
+
+    fn compare(&self, reading: Reading, a: usize, b: usize) -> std::cmp::Ordering {
+        let keys = |event| self.stamps_of(event).iter().map(move |stamp| stamp.key(reading));
+        keys(a).cmp(keys(b)).then(a.cmp(&b))
+    }
+
+    fn stamps_of(&self, event: usize) -> &[Stamp] {
+        &self.stamps[event * self.kinds.len()..][..self.kinds.len()]
+    }
+
+    /// Fails if the order that the first reading gave rests on a guess.
+    fn check_order(&self, events: &[usize], readings: &[Reading]) -> Result<(), (usize, Error)> {
         for pair in events.windows(2) {
-            let (early, late) = (&stamps(pair[0])[0], &stamps(pair[1])[0]);
+            let (early, late) = (&self.stamps_of(pair[0])[0], &self.stamps_of(pair[1])[0]);
             let gap = || late.key(readings[0]).0.saturating_sub(early.key(readings[0]).0);
-            let problem = if readings[1..]
-                .iter()
-                .any(|&order| compare(order, pair[0], pair[1]).is_gt())
-            {
-                "day and month are ambiguous in the dates, and that changes the order of this event \
-                 and the one on line {}; settle it with --date-order dmy, mdy or ymd"
-            } else if early.has_offset != late.has_offset && gap() < WIDEST_OFFSET {
-                "only one of this event and the one on line {} has a UTC offset, so their order is \
-                 unknown; give an offset to every time or to none"
-            } else {
-                continue;
+            let rival =
+                readings[1..].iter().find(|&&other| self.compare(other, pair[0], pair[1]).is_gt());
+            let problem = match rival {
+                Some(rival) if rival.order != readings[0].order => {
+                    "day and month are ambiguous in the dates, and that changes the order of this \
+                     event and the one on line {}; settle it with --date-order dmy, mdy or ymd"
+                }
+                Some(_) => {
+                    "a time such as 1,234 or 1.234 may be a fraction or over a thousand, and that \
+                     changes the order of this event and the one on line {}; write plain numbers"
+                }
+                None if early.has_offset != late.has_offset && gap() < WIDEST_OFFSET => {
+                    "only one of this event and the one on line {} has a UTC offset, so their order \
+                     is unknown; give an offset to every time or to none"
+                }
+                None => continue,
             };
             let (first, second) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
             let message = problem.replace("{}", &self.events[first].line.to_string());
@@ -242,7 +259,7 @@ impl Source for Cases {
         let Some(&[start, end]) = self.starts.get(self.next..self.next + 2) else {
             return Ok(false);
         };
-        for (index, part) in self.log.cases.name(SymbolId::new(self.next)).split('\0').enumerate() {
+        for (index, part) in self.log.cases.parts(self.next).enumerate() {
             slot.id.extend([if index > 0 { JOINER } else { "" }, part]);
         }
         self.next += 1;
@@ -262,15 +279,16 @@ impl Source for Cases {
 
 /// The name of a symbol made of `parts`.
 #[inline]
-pub(super) fn join<'a, 'b>(
-    parts: impl Iterator<Item = &'a [u8]>,
+pub(super) fn join<'a: 'b, 'b>(
+    mut parts: impl ExactSizeIterator<Item = &'a [u8]>,
     buffer: &'b mut Vec<u8>,
 ) -> &'b [u8] {
-    buffer.clear();
-    for (index, part) in parts.enumerate() {
-        buffer.extend_from_slice(if index > 0 { JOINER.as_bytes() } else { b"" });
-        buffer.extend_from_slice(part);
+    let first = parts.next().unwrap_or_default();
+    if parts.len() == 0 {
+        return first;
     }
+    first.clone_into(buffer);
+    parts.for_each(|part| buffer.extend(JOINER.as_bytes().iter().chain(part)));
     buffer
 }
 

@@ -35,6 +35,8 @@ pub(super) struct Stamp {
     nanoseconds: u32,
     /// The days to add if the month, or the year, comes first.
     shifts: [i32; 2],
+    /// In a number such as `1,234`, the mark that may be decimal or may group thousands.
+    open_mark: Option<u8>,
     pub(super) has_offset: bool,
 }
 
@@ -51,13 +53,30 @@ pub(super) struct Time {
     pub(super) kind: Kind,
     /// By `DateOrder`, whether it gives a real date.
     pub(super) fits: [bool; 3],
+    /// Whether it is a number that is more than digits.
+    pub(super) has_marks: bool,
+}
+
+/// One way to read the values that are ambiguous.
+#[derive(Clone, Copy)]
+pub(super) struct Reading {
+    /// A `DateOrder`.
+    pub(super) order: usize,
+    pub(super) thousands_mark: u8,
 }
 
 impl Stamp {
     #[inline]
-    pub(super) fn key(&self, order: usize) -> (i64, u32) {
-        let shift = order.checked_sub(1).map_or(0, |index| self.shifts[index]);
+    pub(super) fn key(&self, reading: Reading) -> (i64, u32) {
+        if self.open_mark == Some(reading.thousands_mark) {
+            return (self.seconds * 1000 + i64::from(self.nanoseconds / 1_000_000), 0);
+        }
+        let shift = reading.order.checked_sub(1).map_or(0, |index| self.shifts[index]);
         (self.seconds + i64::from(shift) * DAY, self.nanoseconds)
+    }
+
+    pub(super) fn open_mark(&self) -> Option<u8> {
+        self.open_mark
     }
 
     /// Whether the order of its date's parts matters.
@@ -78,10 +97,12 @@ pub(super) fn parse(text: &[u8], year_may_lead: bool) -> Option<Time> {
     if let Some(time) = iso(text) {
         return Some(time);
     }
-    match plain_number(text) {
+    let whole = whole_number(text).and_then(|number| Some((number.try_into().ok()?, 0)));
+    match whole.or_else(|| plain_number(text)) {
         Some((seconds, nanoseconds)) => {
-            let stamp = Stamp { seconds, nanoseconds, ..Stamp::default() };
-            Some(Time { stamp, kind: Kind::Number, fits: [true; 3] })
+            let stamp =
+                Stamp { seconds, nanoseconds, open_mark: open_mark(text), ..Stamp::default() };
+            Some(Time { stamp, kind: Kind::Number, fits: [true; 3], has_marks: whole.is_none() })
         }
         None => free_form(text, year_may_lead),
     }
@@ -89,8 +110,8 @@ pub(super) fn parse(text: &[u8], year_may_lead: bool) -> Option<Time> {
 
 /// A number as its floor and billionths, with a decimal point or comma and any digit groups.
 pub(in crate::data) fn plain_number(text: &[u8]) -> Option<(i64, u32)> {
-    if let Some(number) = whole_number(text) {
-        return Some((number.try_into().ok()?, 0));
+    if text.iter().rev().any(|byte| matches!(byte, b':' | b'/')) {
+        return None;
     }
     let text = str::from_utf8(text).ok()?;
     let (is_negative, text) = text.strip_prefix('-').map_or((false, text), |rest| (true, rest));
@@ -121,6 +142,21 @@ pub(in crate::data) fn plain_number(text: &[u8]) -> Option<(i64, u32)> {
     Some((floor, billionths.rem_euclid(1_000_000_000) as u32))
 }
 
+/// The mark in a number such as `1,234` or `1.234`, which may be decimal or may group thousands.
+pub(in crate::data) fn open_mark(number: &[u8]) -> Option<u8> {
+    let [lead @ .., mark @ (b'.' | b','), _, _, _] = number else { return None };
+    let lead = lead.strip_prefix(b"-").unwrap_or(lead);
+    (lead.len() <= 3 && whole_number(lead)? > 0).then_some(*mark)
+}
+
+/// The mark for thousands in the convention that `number` follows, if it shows one.
+pub(super) fn thousands_mark(number: &[u8]) -> Option<u8> {
+    let last = number.iter().rposition(|byte| matches!(byte, b'.' | b','))?;
+    let other = if number[last] == b'.' { b',' } else { b'.' };
+    let is_repeated = number[..last].contains(&number[last]);
+    open_mark(number).is_none().then_some(if is_repeated { number[last] } else { other })
+}
+
 /// The common case, without the search for parts: `2024-03-01 10:00:00` and any zone.
 #[inline]
 fn iso(text: &[u8]) -> Option<Time> {
@@ -132,7 +168,12 @@ fn iso(text: &[u8]) -> Option<Time> {
         days(whole_number(&date[..4])?, whole_number(&date[5..7])?, whole_number(&date[8..10])?)?;
     let mut stamp = clock(&mut rest)?;
     stamp.seconds += day * DAY;
-    rest.is_empty().then_some(Time { stamp, kind: Kind::DateAndClock, fits: [true; 3] })
+    rest.is_empty().then_some(Time {
+        stamp,
+        kind: Kind::DateAndClock,
+        fits: [true; 3],
+        has_marks: false,
+    })
 }
 
 fn free_form(mut text: &[u8], year_may_lead: bool) -> Option<Time> {
@@ -172,11 +213,15 @@ fn free_form(mut text: &[u8], year_may_lead: bool) -> Option<Time> {
         (2, Some(month)) if numbers[0].len() == 4 => [days(year(0)?, month, number(1)?); 3],
         (2, Some(month)) => [days(year(1)?, month, number(0)?); 3],
         (3, None) if numbers[0].len() == 4 => [year_first(); 3],
-        (3, None) => [
-            days(year(2)?, number(1)?, number(0)?),
-            days(year(2)?, number(0)?, number(1)?),
-            year_first().filter(|_| numbers[2].len() == 2 && (has_dashes || year_may_lead)),
-        ],
+        (3, None) => {
+            let (first, second, year) = (number(0)?, number(1)?, year(2)?);
+            let may_lead = numbers[2].len() == 2 && (has_dashes || year_may_lead);
+            [
+                days(year, second, first),
+                days(year, first, second),
+                may_lead.then(year_first).flatten(),
+            ]
+        }
         _ => return None,
     };
     let kind = match (count, time_of_day) {
@@ -189,7 +234,7 @@ fn free_form(mut text: &[u8], year_may_lead: bool) -> Option<Time> {
     let shifts = [1, 2].map(|order| (readings[order].unwrap_or(day) - day) as i32);
     let date = Stamp { seconds: day * DAY, shifts, ..Stamp::default() };
     let stamp = date.at(time_of_day.unwrap_or_default());
-    Some(Time { stamp, kind, fits: readings.map(|reading| reading.is_some()) })
+    Some(Time { stamp, kind, fits: readings.map(|reading| reading.is_some()), has_marks: false })
 }
 
 /// Takes a time of day, with any fraction, half of the day and zone.
@@ -239,6 +284,9 @@ fn half_of_day(text: &mut &[u8]) -> Option<u64> {
 /// Takes a zone if there is one, and gives its seconds ahead of UTC.
 #[inline]
 fn zone(text: &mut &[u8]) -> Option<i64> {
+    if text.is_empty() {
+        return None;
+    }
     let mut rest = text.trim_ascii_start();
     let name = take(&mut rest, u8::is_ascii_alphabetic);
     let named = || ZONES.iter().find(|zone| name.eq_ignore_ascii_case(zone.0.as_bytes()));

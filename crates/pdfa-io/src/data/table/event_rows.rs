@@ -6,7 +6,6 @@ use crate::Error;
 use crate::data::events::{EventLog, SKIPPED_EVENT, incomplete, is_dated, is_missing_time, join};
 use crate::data::{Notes, Symbols};
 use crate::error::{Result, quote};
-use crate::input::text;
 
 /// Adds every row to `log`, and returns a description of the table.
 pub(in crate::data) fn read_events(
@@ -20,9 +19,12 @@ pub(in crate::data) fn read_events(
     let EventRoles { case, symbol, time, is_case_doubtful } = roles;
     let time = time.map_or_else(|| dated_column(&mut table, &case, &symbol), Ok)?;
     log.expect_times(time.len())?;
+    if table.separator == b';' {
+        log.doubt_points();
+    }
     let twins = twins(&table, [&case, &symbol, &time]);
-    let (events_before, cases_before) = (log.event_count(), log.case_count());
-    let (mut case_name, mut symbol_name) = (Vec::new(), Vec::new());
+    let (events_before, cases_before) = (log.event_count(), log.case_count()?);
+    let mut symbol_name = Vec::new();
     while table.advance(notes)? {
         let Table { row, header, line, .. } = &table;
         let is_empty = |column: &&usize| row.get(**column).is_empty();
@@ -44,15 +46,15 @@ pub(in crate::data) fn read_events(
             return Err(Error::invalid(message).at(*line));
         }
         let mut add = || {
-            let case = log.case(case.iter().map(|&column| row.get(column)), &mut case_name)?;
+            let case = case.iter().map(|&column| row.get(column));
             let name = join(symbol.iter().map(|&column| row.get(column)), &mut symbol_name);
             let times = time.iter().map(|&column| row.get(column));
-            log.push(case, symbols.id(text(name)?)?, *line, times)
+            log.push(case, symbols.id_of_bytes(name)?, *line, times)
         };
         add().map_err(|error| error.at(*line))?;
     }
     let events = log.event_count() - events_before;
-    if is_case_doubtful && events > 1 && log.case_count() - cases_before == events {
+    if is_case_doubtful && events > 1 && log.case_count()? - cases_before == events {
         return Err(Error::invalid(format!(
             "the column {} differs in every row, so it numbers events; name the column of cases \
              with --case, or pass --case none --window N",

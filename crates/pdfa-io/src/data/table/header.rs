@@ -59,6 +59,16 @@ pub(in crate::data) struct Header {
     simplified: Vec<String>,
 }
 
+impl Roles {
+    /// The column that holds the symbols, or the first of those.
+    pub(super) fn main_column(&self) -> usize {
+        match self {
+            Self::Events(roles) => roles.symbol[0],
+            Self::Sequences(roles) => roles.sequence,
+        }
+    }
+}
+
 impl Header {
     pub(super) fn of(row: &Row) -> Self {
         let name = |index| String::from_utf8_lossy(row.get(index)).trim().to_owned();

@@ -14,7 +14,7 @@ use super::detect::HEAD_LINES;
 use super::summary::Note;
 use super::{Notes, ReadOptions, trim};
 use crate::error::{Result, counted};
-use crate::input::{Input, text};
+use crate::input::{Cursor, Input, text};
 use crate::{Error, Limits};
 use header::Header;
 
@@ -93,6 +93,9 @@ pub(super) fn find_header(
             let header = Header::of(&row);
             let rank = (header.familiarity(), row.width());
             match header.roles(wanted) {
+                Ok(roles)
+                    if !is_table
+                        && recurs(input, &header.names[roles.main_column()], &row, separator) => {}
                 Ok(roles) => {
                     return Ok(Search::Found(
                         TableLayout { lines_above, separator, header },
@@ -122,11 +125,7 @@ pub(super) fn find_header(
 }
 
 /// Whether one of the next lines has several fields of which one has a usual name.
-fn is_followed_by_wider(
-    input: &mut Input,
-    mut cursor: crate::input::Cursor,
-    separators: &[u8],
-) -> bool {
+fn is_followed_by_wider(input: &mut Input, mut cursor: Cursor, separators: &[u8]) -> bool {
     for _ in 0..HEAD_LINES {
         if input.may_block_at(cursor) {
             break;
@@ -135,6 +134,24 @@ fn is_followed_by_wider(
         let rows = separators.iter().filter_map(|&separator| Row::of_line(line, separator));
         if line.len() <= LONGEST_HEADER
             && rows.filter(|row| row.width() > 1).any(|row| Header::of(&row).familiarity() > 1)
+        {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether `name` is also a field of some other line at hand, as a symbol is and a column's name is not.
+fn recurs(input: &mut Input, name: &str, header: &Row, separator: u8) -> bool {
+    let mut cursor = input.cursor();
+    for _ in 0..HEAD_LINES {
+        if input.may_block_at(cursor) {
+            break;
+        }
+        let Some(row) = Row::peek(input, &mut cursor, separator) else { break };
+        if row.width() > 1
+            && row.fields().any(|field| field == name.as_bytes())
+            && !row.fields().eq(header.fields())
         {
             return true;
         }

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use crate::data::swar::{eight_bytes, equal_to};
 use crate::data::trim;
 use crate::error::Result;
 use crate::input::{Cursor, Input};
@@ -79,6 +80,10 @@ impl Row {
         }
     }
 
+    pub(super) fn fields(&self) -> impl Iterator<Item = &[u8]> {
+        (0..self.width()).map(|index| self.get(index))
+    }
+
     /// The number of fields up to the last that holds anything.
     #[inline]
     pub(in crate::data) fn width(&self) -> usize {
@@ -96,15 +101,11 @@ impl Row {
         if !append_line(&mut self.bytes)? {
             return Ok(false);
         }
-        let mut start = 0;
-        if self.bytes.len() < MOST_FIELDS && memchr::memchr(b'"', &self.bytes).is_none() {
-            for end in memchr::memchr_iter(separator, &self.bytes) {
-                self.fields.push((start..end, false));
-                start = end + 1;
-            }
-            self.fields.push((start..self.bytes.len(), false));
+        if self.bytes.len() < MOST_FIELDS && separator != b' ' && self.split_unquoted(separator) {
             return Ok(true);
         }
+        self.fields.clear();
+        let mut start = 0;
         while start <= self.bytes.len() {
             if self.fields.len() == MOST_FIELDS {
                 let message = format!("a row has over {MOST_FIELDS} fields; check --separator");
@@ -123,13 +124,34 @@ impl Row {
         Ok(true)
     }
 
+    /// The common case. Returns `false` on meeting a quote.
+    #[inline]
+    fn split_unquoted(&mut self, separator: u8) -> bool {
+        let mut start = 0;
+        for position in (0..self.bytes.len()).step_by(8) {
+            let bytes = eight_bytes(&self.bytes, position);
+            if equal_to(bytes, b'"') != 0 {
+                return false;
+            }
+            let mut separators = equal_to(bytes, separator);
+            while separators != 0 {
+                let end = position + separators.trailing_zeros() as usize / 8;
+                self.fields.push((start..end, false));
+                start = end + 1;
+                separators &= separators - 1;
+            }
+        }
+        self.fields.push((start..self.bytes.len(), false));
+        true
+    }
+
     /// Tab-separated files often quote nothing, so there `"final" offer` is plain text.
     fn opens_quote(&self, position: usize, separator: u8) -> bool {
         let is_plain = || {
             let field =
                 &self.bytes[position..self.find(b'\t', position).unwrap_or(self.bytes.len())];
             let quotes = memchr::memchr_iter(b'"', field).count();
-            quotes % 2 == 0 && !field.trim_ascii_end().ends_with(b"\"")
+            quotes.is_multiple_of(2) && !field.trim_ascii_end().ends_with(b"\"")
         };
         self.bytes.get(position) == Some(&b'"') && (separator != b'\t' || !is_plain())
     }

@@ -5,9 +5,11 @@ use pdfa_core::Alphabet;
 use super::header::SequenceRoles;
 use super::{Row, Table};
 use crate::Error;
-use crate::data::events::plain_number;
+use crate::data::summary::Note;
 use crate::data::text::{has_inner_space, push_delimited, push_sequence};
-use crate::data::{Notes, Slot, Source, Splitting, Symbols, Unit, jsonl, trim, whole_number};
+use crate::data::{
+    Notes, Slot, Source, Splitting, Symbols, Unit, jsonl, parse_count, trim, whole_number,
+};
 use crate::error::{Result, quote};
 use crate::input::text;
 
@@ -17,7 +19,11 @@ const DELIMITERS: [&str; 6] = ["->", "→", ",", ";", "|", " > "];
 /// How many rows are looked at to see how the column is written.
 const HEAD_ROWS: usize = 1000;
 
+const TOTAL_ROW: Note = Note("row", "of totals skipped");
+
 pub(in crate::data) struct SequenceRows {
+    /// The sum of the counts so far.
+    total: u64,
     table: Table,
     roles: SequenceRoles,
     style: Style,
@@ -55,7 +61,7 @@ impl SequenceRows {
             (Some(delimiter), _) => Style::Delimited(delimiter.clone()),
             (None, None) => guess_style(&cells, settled.unit),
         };
-        Ok(Self { table, roles, style })
+        Ok(Self { total: 0, table, roles, style })
     }
 
     pub(in crate::data) fn is_by_chars(&self) -> bool {
@@ -82,13 +88,22 @@ impl SequenceRows {
         )
     }
 
+    /// Whether this is the row that a spreadsheet or report adds to sum the counts above it.
+    fn is_total(&self) -> bool {
+        let row = &self.table.row;
+        let is_sum = |count| parse_count(row.get(count), true).is_ok_and(|sum| sum == self.total);
+        let is_label = |label: &&str| row.get(0).eq_ignore_ascii_case(label.as_bytes());
+        ["total", "totals", "grand total", "sum"].iter().any(is_label)
+            && self.roles.count.is_some_and(is_sum)
+    }
+
     fn parse(&self, slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {
         let row = &self.table.row;
         if let Some(id) = self.roles.id {
             slot.id.push_str(text(row.get(id))?);
         }
         if let Some(count) = self.roles.count {
-            slot.count = parse_count(row.get(count), self.table.separator)?;
+            slot.count = parse_count(row.get(count), self.table.separator == b',')?;
         }
         let cell = trim(row.get(self.roles.sequence));
         match &self.style {
@@ -107,12 +122,17 @@ impl SequenceRows {
 
 impl Source for SequenceRows {
     fn read(&mut self, slot: &mut Slot, symbols: &mut Symbols, notes: &mut Notes) -> Result<bool> {
-        if !self.table.advance(notes)? {
-            return Ok(false);
+        while self.table.advance(notes)? {
+            if self.is_total() {
+                notes.add(TOTAL_ROW, 1);
+                continue;
+            }
+            slot.line = self.table.line;
+            self.parse(slot, symbols).map_err(|error| error.at(self.table.line))?;
+            self.total = self.total.saturating_add(slot.count);
+            return Ok(true);
         }
-        slot.line = self.table.line;
-        self.parse(slot, symbols).map_err(|error| error.at(self.table.line))?;
-        Ok(true)
+        Ok(false)
     }
 
     fn may_block(&self) -> bool {
@@ -200,25 +220,4 @@ fn push_list(cell: &[u8], slot: &mut Slot, symbols: &mut Symbols) -> Result<()> 
         rest = rest.strip_prefix(',').unwrap_or(rest).trim_start();
     }
     Ok(())
-}
-
-fn parse_count(cell: &[u8], separator: u8) -> Result<u64> {
-    let cell = trim(cell);
-    let formatted = || {
-        // 1.000 is one or a thousand. So is 1,000, except where commas also separate fields.
-        let plain = match cell {
-            [lead @ .., b',', a, b, c] if separator == b',' && whole_number(lead).is_some() => {
-                [lead, &[*a, *b, *c]].concat()
-            }
-            [lead @ .., b'.' | b',', _, _, _] if whole_number(lead).is_some() => return None,
-            _ => cell.to_vec(),
-        };
-        plain_number(&plain).filter(|number| number.1 == 0)?.0.try_into().ok()
-    };
-    whole_number(cell).or_else(formatted).ok_or_else(|| {
-        let found = quote(cell);
-        Error::invalid(format!(
-            "the count {found} is not a plain whole number below 2^64; correct it"
-        ))
-    })
 }
