@@ -36,14 +36,14 @@ pub struct Tally {
 }
 
 /// A whole number that describes a sequence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Measure {
     /// Its number of symbols.
     Length,
     /// The occurrences of a symbol.
     Count(SymbolId),
-    /// The occurrences of the first symbol minus those of the second.
-    Balance(SymbolId, SymbolId),
+    /// The occurrences of a symbol, minus those of some others times a factor each.
+    Balance(SymbolId, Vec<(SymbolId, i8)>),
     /// The most times in a row that a loop through the symbol is repeated after its first round.
     Repeats(SymbolId),
 }
@@ -83,12 +83,12 @@ impl Calibration {
 
 impl Measure {
     /// The symbols on which the measure depends. The length names none.
-    pub fn symbols(self) -> impl Iterator<Item = SymbolId> {
-        let symbols = match self {
-            Self::Length => [None, None],
-            Self::Count(symbol) | Self::Repeats(symbol) => [Some(symbol), None],
-            Self::Balance(first, second) => [Some(first), Some(second)],
+    pub fn symbols(&self) -> impl Iterator<Item = SymbolId> {
+        let (first, others) = match self {
+            Self::Length => (None, &[][..]),
+            Self::Count(symbol) | Self::Repeats(symbol) => (Some(*symbol), &[][..]),
+            Self::Balance(symbol, terms) => (Some(*symbol), &terms[..]),
         };
-        symbols.into_iter().flatten()
+        first.into_iter().chain(others.iter().map(|term| term.0))
     }
 }

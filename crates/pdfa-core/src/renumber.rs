@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Alphabet, Sample, SampleBuilder};
+use crate::{Alphabet, Pdfa, Sample, SampleBuilder, Scorer};
 
 impl Sample {
     /// The same sequences over an alphabet that begins with `alphabet`, matched by name.
@@ -21,5 +21,16 @@ impl Sample {
             builder.push(&renumbered, count);
         }
         Cow::Owned(builder.finish(alphabet))
+    }
+
+    /// The sequences to which `pdfa` gives a positive probability, over its alphabet.
+    pub fn possible_under(&self, pdfa: &Pdfa) -> Self {
+        let (scorer, mut builder) = (Scorer::new(pdfa), SampleBuilder::new());
+        for (symbols, count) in self.renumbered(pdfa.alphabet()).iter() {
+            if scorer.log_prob(symbols) > f64::NEG_INFINITY {
+                builder.push(symbols, count);
+            }
+        }
+        builder.finish(pdfa.alphabet().clone())
     }
 }

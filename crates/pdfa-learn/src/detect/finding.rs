@@ -1,0 +1,184 @@
+//! What an alarm is about, in words, and alarms grouped by cause.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+
+use pdfa_core::{Alphabet, SymbolId};
+
+/// The oddest thing about a sequence.
+///
+/// Its methods take the alphabet that the sequence was read with, which names unknown symbols too.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What kind of fault it is, and the symbol concerned.
+    pub cause: Cause,
+    /// Where it shows, from 1. One past the last symbol is the end.
+    pub position: usize,
+    /// What would have been normal.
+    pub detail: Detail,
+}
+
+/// A kind of fault. Alarms with the same one belong together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The automaton does not know this symbol.
+    UnknownSymbol(SymbolId),
+    /// This symbol came where others were expected.
+    WrongStep(SymbolId),
+    /// The sequence ended after this symbol, or was empty.
+    EarlyEnd(Option<SymbolId>),
+    /// A loop through this symbol was taken too often in a row.
+    LongLoop(SymbolId),
+    /// A loop through this symbol was taken too seldom in a row.
+    ShortLoop(SymbolId),
+    /// This symbol occurred too often.
+    TooMany(SymbolId),
+    /// This symbol occurred too seldom.
+    TooFew(SymbolId),
+    /// The sequence had too many symbols.
+    TooLong,
+    /// The sequence had too few symbols.
+    TooShort,
+}
+
+/// What would have been normal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Detail {
+    /// The likeliest other steps, where `None` is the end.
+    Steps(Vec<Option<SymbolId>>),
+    /// A number of rounds, occurrences or symbols.
+    Amount {
+        /// The sequence's own.
+        found: i64,
+        /// The nearest normal ones.
+        usual: RangeInclusive<i64>,
+        /// The counts of other symbols from which `usual` follows.
+        given: Vec<(SymbolId, i64)>,
+    },
+}
+
+/// Counts alarms by cause, in memory that follows the causes. Each keeps its first example.
+#[derive(Clone, Debug)]
+pub struct Groups<Example>(BTreeMap<Cause, Group<Example>>);
+
+/// The alarms that have one cause.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Group<Example> {
+    /// How many there were.
+    pub alarms: u64,
+    /// The finding of the first.
+    pub finding: Finding,
+    /// What the caller kept of the first.
+    pub example: Example,
+}
+
+const END: &str = "(end)";
+
+impl Finding {
+    /// What the sequence has: `commit`, `(end)`, `retry 14 times in a row`.
+    pub fn found<'a>(&'a self, alphabet: &'a Alphabet) -> impl Display + 'a {
+        fmt::from_fn(move |out| match (&self.detail, self.cause) {
+            (Detail::Amount { found, .. }, _) => {
+                self.write_amount(out, alphabet, &(*found..=*found))
+            }
+            (_, Cause::UnknownSymbol(symbol) | Cause::WrongStep(symbol)) => {
+                out.write_str(alphabet.name(symbol))
+            }
+            _ => out.write_str(END),
+        })
+    }
+
+    /// What normal sequences have: `ack or wait`, `retry 1 to 4 times in a row`.
+    pub fn expected<'a>(&'a self, alphabet: &'a Alphabet) -> impl Display + 'a {
+        fmt::from_fn(move |out| match &self.detail {
+            Detail::Steps(steps) => steps.iter().enumerate().try_for_each(|(index, step)| {
+                out.write_str(if index == 0 { "" } else { " or " })?;
+                out.write_str(step.map_or(END, |symbol| alphabet.name(symbol)))
+            }),
+            Detail::Amount { usual, given, .. } => {
+                self.write_amount(out, alphabet, usual)?;
+                given.iter().enumerate().try_for_each(|(index, &(symbol, count))| {
+                    let joint = if index == 0 { "given" } else { "and" };
+                    write!(out, " {joint} {} {count} {}", alphabet.name(symbol), times(count))
+                })
+            }
+        })
+    }
+
+    fn write_amount(
+        &self,
+        out: &mut fmt::Formatter<'_>,
+        alphabet: &Alphabet,
+        amount: &RangeInclusive<i64>,
+    ) -> fmt::Result {
+        let (low, high) = (*amount.start(), *amount.end());
+        let number = fmt::from_fn(|out| {
+            if low == high { write!(out, "{low}") } else { write!(out, "{low} to {high}") }
+        });
+        match self.cause {
+            Cause::LongLoop(symbol) | Cause::ShortLoop(symbol) => {
+                write!(out, "{} {number} {} in a row", alphabet.name(symbol), times(high))
+            }
+            Cause::TooMany(symbol) | Cause::TooFew(symbol) => {
+                write!(out, "{} {number} {}", alphabet.name(symbol), times(high))
+            }
+            _ => write!(out, "length {number}"),
+        }
+    }
+}
+
+impl Cause {
+    /// The cause in a few words: `early end after write`, `too many auth_fail`.
+    pub fn describe(self, alphabet: &Alphabet) -> impl Display {
+        let (words, symbol) = match self {
+            Self::UnknownSymbol(symbol) => ("unknown symbol ", Some(symbol)),
+            Self::WrongStep(symbol) => ("unexpected ", Some(symbol)),
+            Self::EarlyEnd(Some(symbol)) => ("early end after ", Some(symbol)),
+            Self::EarlyEnd(None) => ("empty sequence", None),
+            Self::LongLoop(symbol) => ("long loop through ", Some(symbol)),
+            Self::ShortLoop(symbol) => ("short loop through ", Some(symbol)),
+            Self::TooMany(symbol) => ("too many ", Some(symbol)),
+            Self::TooFew(symbol) => ("too few ", Some(symbol)),
+            Self::TooLong => ("too long", None),
+            Self::TooShort => ("too short", None),
+        };
+        fmt::from_fn(move |out| {
+            out.write_str(words)?;
+            out.write_str(symbol.map_or("", |symbol| alphabet.name(symbol)))
+        })
+    }
+}
+
+impl<Example> Groups<Example> {
+    /// Counts `alarms` more alarms. `example` is called for the first of each cause.
+    pub fn add(&mut self, finding: Finding, alarms: u64, example: impl FnOnce() -> Example) {
+        let group = self.0.entry(finding.cause).or_insert_with(|| Group {
+            alarms: 0,
+            finding,
+            example: example(),
+        });
+        group.alarms = group.alarms.saturating_add(alarms);
+    }
+
+    /// The groups, largest first.
+    pub fn into_sorted(self) -> Vec<Group<Example>> {
+        let mut groups: Vec<_> = self.0.into_values().collect();
+        groups.sort_by_key(|group| std::cmp::Reverse(group.alarms));
+        groups
+    }
+}
+
+impl<Example> Default for Groups<Example> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+fn times(count: i64) -> &'static str {
+    if count == 1 { "time" } else { "times" }
+}

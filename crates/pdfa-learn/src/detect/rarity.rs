@@ -1,0 +1,105 @@
+//! How surprising a measure's value is, given its tally.
+
+use std::ops::RangeInclusive;
+
+use pdfa_core::{Measure, Tally};
+
+/// Away from a value seen, probability falls as this power of the distance. A power, unlike an
+/// exponential, keeps one heavy-tailed count from drowning every other sign.
+const TAIL_POWER: f64 = 3.0;
+/// A value seen often without its neighbour is firmer than one seen seldom, by this power of its count.
+const FIRMNESS: f64 = 0.25;
+/// How many values from the smallest on have their surprise worked out in advance.
+const READY: i64 = 16;
+
+/// Minus the log of the share of normal sequences whose value is as rare or rarer. A heuristic.
+#[derive(Clone, Debug)]
+pub(super) struct Rarity {
+    pub(super) measure: Measure,
+    /// The commonest value.
+    pub(super) mode: i64,
+    /// Ascending, and not empty.
+    seen: Vec<Seen>,
+    /// The surprise of a new value before its distance is counted.
+    novel: f64,
+    /// The mean distance from the mode of the values that differ from it.
+    spread: f64,
+    smallest: i64,
+    ready: Vec<f64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Seen {
+    value: i64,
+    count: u64,
+    surprise: f64,
+}
+
+impl Rarity {
+    pub(super) fn new(Tally { measure, values }: &Tally) -> Self {
+        let mut counts: Vec<u64> = values.iter().map(|value| value.1).collect();
+        counts.sort_unstable();
+        // A Chinese restaurant process shows k values in n draws if new ones weigh about k / ln n.
+        let total: f64 = counts.iter().map(|&count| count as f64).sum();
+        let mut weights = vec![counts.len() as f64 / (2.0 + total).ln()];
+        for &count in &counts {
+            weights.push(weights[weights.len() - 1] + count as f64);
+        }
+        let surprise_of = |count| {
+            (weights[counts.len()] / weights[counts.partition_point(|&other| other <= count)]).ln()
+        };
+        let mode = values.iter().max_by_key(|value| value.1).map_or(0, |value| value.0);
+        let (distance, others) = (values.iter().filter(|value| value.0 != mode))
+            .map(|&(value, count)| (value.abs_diff(mode) as f64 * count as f64, count as f64))
+            .fold((1.0, 1.0), |sum, term| (sum.0 + term.0, sum.1 + term.1));
+        let mut rarity = Self {
+            measure: measure.clone(),
+            mode,
+            seen: values
+                .iter()
+                .map(|&(value, count)| Seen { value, count, surprise: surprise_of(count) })
+                .collect(),
+            novel: surprise_of(0),
+            spread: distance / others,
+            smallest: values[0].0,
+            ready: Vec::new(),
+        };
+        let ready =
+            rarity.smallest..rarity.smallest.saturating_add(READY.min(values.len() as i64 * 4));
+        rarity.ready = ready.map(|value| rarity.work_out(value)).collect();
+        rarity
+    }
+
+    #[inline]
+    pub(super) fn surprise(&self, value: i64) -> f64 {
+        let index = value.wrapping_sub(self.smallest) as usize;
+        self.ready.get(index).copied().unwrap_or_else(|| self.work_out(value))
+    }
+
+    /// The span of the less surprising values on the mode's side of `value`.
+    pub(super) fn usual_beside(&self, value: i64) -> RangeInclusive<i64> {
+        let surprise = self.surprise(value);
+        let usual = self.seen.iter().filter(|seen| {
+            seen.surprise < surprise && seen.value.cmp(&value) == self.mode.cmp(&value)
+        });
+        let (low, high) = usual.fold((self.mode, self.mode), |(low, high), seen| {
+            (low.min(seen.value), high.max(seen.value))
+        });
+        low..=high
+    }
+
+    fn work_out(&self, value: i64) -> f64 {
+        match self.seen.binary_search_by_key(&value, |seen| seen.value) {
+            Ok(index) => self.seen[index].surprise,
+            Err(index) => {
+                let neighbours =
+                    &self.seen[index.saturating_sub(1)..self.seen.len().min(index + 1)];
+                let leap = |seen: &Seen| {
+                    let distance = seen.value.abs_diff(value) as f64 / self.spread;
+                    FIRMNESS * (seen.count as f64).ln() + TAIL_POWER * (1.0 + distance).ln()
+                };
+                self.novel + neighbours.iter().map(leap).fold(f64::INFINITY, f64::min)
+            }
+        }
+    }
+}

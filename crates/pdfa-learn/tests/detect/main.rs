@@ -1,0 +1,4 @@
+//! False-alarm rates on simulated normal data, and alarms on faults put into it.
+
+mod faults;
+mod rates;
