@@ -1,9 +1,127 @@
 //! `pdfa predict`.
 
-/// Not built yet
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+use std::collections::HashMap;
+use std::path::PathBuf;
 
-pub(crate) fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`predict` is not built yet")
+use pdfa_core::{Pdfa, Predictor, StateId};
+use pdfa_linalg::Analysis;
+use serde::Serialize;
+
+use crate::data_args::DataArgs;
+use crate::output::{Rows, note_reading};
+
+/// The answers that are remembered, in bytes. Prefixes that reach one state share its answer.
+const MOST_REMEMBERED: usize = 64 << 20;
+
+/// Predict what follows each prefix: JSON Lines of `id` and `next`
+///
+/// `next` lists the likeliest symbols with their probabilities; the symbol null is stop. For an
+/// impossible prefix the lists are empty, and `unknown` names its first symbol that the model does
+/// not know. In a line format, the empty prefix is written ε.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The model
+    model: PathBuf,
+    /// Files of unfinished sequences in any data format, or - for standard input
+    #[arg(required = true, value_name = "PREFIXES")]
+    files: Vec<PathBuf>,
+    /// How many next symbols to list
+    #[arg(long, value_name = "K", default_value_t = 5)]
+    top: usize,
+    /// Also list the K most probable ways to finish, as `completions`
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    completions: Option<u32>,
+    /// Accepted as for other commands; the output is always JSON Lines
+    #[arg(long, hide = true)]
+    json: bool,
+    #[command(flatten)]
+    data: DataArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  pdfa predict model.json open-cases.csv --top 3
+  echo 'connect auth_ok' | pdfa predict model.json - --completions 2";
+
+#[derive(Serialize)]
+struct Next<'a> {
+    symbol: Option<&'a str>,
+    probability: f64,
+}
+
+#[derive(Serialize)]
+struct Completion<'a> {
+    symbols: Vec<&'a str>,
+    probability: f64,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let model = args.data.load_model(&args.model)?;
+    let pdfa = &model.automaton;
+    let mut reader = args.data.open_for(&model, &args.files)?;
+    let (predictor, analysis) = (Predictor::new(pdfa), Analysis::new(pdfa));
+    let answer = |state: Option<StateId>| -> serde_json::Result<Vec<String>> {
+        let mut fields = vec![serde_json::to_string(&next(pdfa, &predictor, state, args.top))?];
+        if let Some(count) = args.completions {
+            fields.push(serde_json::to_string(&completions(
+                pdfa,
+                &analysis,
+                state,
+                count as usize,
+            ))?);
+        }
+        Ok(fields)
+    };
+    let columns: &[&str] = match args.completions {
+        Some(_) => &["id", "next", "completions", "unknown"],
+        None => &["id", "next", "unknown"],
+    };
+    let (mut answers, mut remembered) = (HashMap::new(), 0);
+    Rows::new(columns, true).for_each(&mut reader, |rows, record| {
+        let state = pdfa.walk(record.symbols);
+        if !answers.contains_key(&state) {
+            if remembered > MOST_REMEMBERED {
+                (answers, remembered) = (HashMap::new(), 0);
+            }
+            let fields = answer(state)?;
+            remembered += fields.iter().map(String::len).sum::<usize>();
+            answers.insert(state, fields);
+        }
+        rows.id(record.id);
+        for field in &answers[&state] {
+            rows.raw(field);
+        }
+        rows.unknown(record, pdfa).end()
+    })?;
+    note_reading(&reader.summary(), reader.alphabet(), pdfa);
+    Ok(())
+}
+
+fn next<'a>(
+    pdfa: &'a Pdfa,
+    predictor: &Predictor,
+    state: Option<StateId>,
+    count: usize,
+) -> Vec<Next<'a>> {
+    (state.into_iter().flat_map(|state| predictor.top(state, count)))
+        .map(|next| Next {
+            symbol: next.symbol.map(|symbol| pdfa.alphabet().name(symbol)),
+            probability: next.probability,
+        })
+        .collect()
+}
+
+fn completions<'a>(
+    pdfa: &'a Pdfa,
+    analysis: &Analysis,
+    state: Option<StateId>,
+    count: usize,
+) -> Vec<Completion<'a>> {
+    (state.into_iter().flat_map(|state| analysis.likeliest(state, count)))
+        .map(|likely| Completion {
+            symbols: likely.symbols.iter().map(|&symbol| pdfa.alphabet().name(symbol)).collect(),
+            probability: likely.log_prob.exp(),
+        })
+        .collect()
 }
