@@ -314,7 +314,11 @@ fn counted_format(name: &str, input: &mut Input) -> Result<Option<Format>> {
     }
     let is_dat = parts.last() == Some(&"dat");
     let prefers_abbadingo = named.map_or(is_dat, |format| format == Format::Abbadingo);
-    let best = usize::from(fits[1] > fits[0] || fits[1] == fits[0] && prefers_abbadingo);
+    let (preferred, other) = (usize::from(prefers_abbadingo), usize::from(!prefers_abbadingo));
+    // People add labels to a PAutomaC file and keep its name, but one odd line does not show that.
+    let is_other =
+        fits[other] > fits[preferred] && (named.is_none() || fits[other] == lines && lines > 2);
+    let best = if is_other { other } else { preferred };
     let (fits, is_in_range) = (fits[best], is_in_range[best]);
     let is_marked = match lines.cmp(&header.sequences) {
         _ if named.is_some() => true,

@@ -183,7 +183,8 @@ fn free_form(mut text: &[u8], year_may_lead: bool) -> Option<Time> {
     while let Some(first) = text.first() {
         let mut rest = text;
         let digits = take(&mut rest, u8::is_ascii_digit);
-        let is_clock = digits.len() <= 2 && rest.starts_with(b":") || count == 3;
+        let is_clock = digits.len() <= 2 && rest.starts_with(b":")
+            || count + usize::from(month.is_some()) == 3;
         if first.is_ascii_digit() && is_clock && time_of_day.is_none() {
             time_of_day = Some(clock(&mut text)?);
         } else if digits.len() == 8 && count == 0 {

@@ -133,7 +133,7 @@ fn is_followed_by_wider(input: &mut Input, mut cursor: Cursor, separators: &[u8]
         let Ok(Some(line)) = input.peek_line(&mut cursor) else { break };
         let rows = separators.iter().filter_map(|&separator| Row::of_line(line, separator));
         if line.len() <= LONGEST_HEADER
-            && rows.filter(|row| row.width() > 1).any(|row| Header::of(&row).familiarity() > 1)
+            && rows.filter(|row| row.width() > 1).any(|row| Header::of(&row).familiarity() > 0)
         {
             return true;
         }

@@ -1,0 +1,162 @@
+//! `cat`, `convert` and the options for reading data.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+const MODEL: &str = r#"{"version": 1, "metadata": {"splitting": {"unit": "words"}},
+    "states": [{"stop": 0.5, "edges": [["a", 0, 0.25], ["bc", 0, 0.25]]}]}"#;
+
+fn folder() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("model.json"), MODEL).unwrap();
+    folder
+}
+
+fn pdfa(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pdfa"));
+    command.current_dir(folder).args(arguments.split(' '));
+    command
+}
+
+/// The exit status, standard output and standard error.
+fn run(folder: &Path, arguments: &str, input: &str) -> (i32, String, String) {
+    let mut command = assert_cmd::Command::from_std(pdfa(folder, arguments));
+    let output = command.write_stdin(input).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+#[test]
+fn cat_applies_its_options_and_reads_its_own_output() {
+    let cases = [
+        ("", "case,event\n007,\"a\"\"\"\n", r#"{"id":"007","symbols":["a\""]}"#),
+        (
+            " --case k --symbol s,t --separator :",
+            "k:s:t\n1:a:b\n",
+            r#"{"id":"1","symbols":["a__b"]}"#,
+        ),
+        (
+            " --sequence s --count c --split ->",
+            "s,c\na->b,3\n",
+            r#"{"id":"1","symbols":["a","b"],"count":3}"#,
+        ),
+        (
+            " --date-order mdy",
+            "case,event,time\nA,b,2/1/24\nA,a,1/2/24\n",
+            r#"{"id":"A","symbols":["a","b"]}"#,
+        ),
+        (" --format lines", "ab\n", r#"{"id":"1","symbols":["ab"]}"#),
+        (" --window 2 --stride 5", "a b c\n", r#"{"id":"1","symbols":["a","b"]}"#),
+        (" --model model.json", "bc\n", r#"{"id":"1","symbols":["bc"]}"#),
+    ];
+    let folder = folder();
+    for (options, input, expected) in cases {
+        let (status, out, notes) = run(folder.path(), &format!("cat -{options}"), input);
+        assert_eq!((status, out.trim_end()), (0, expected), "{notes}");
+        assert_eq!(run(folder.path(), "cat -", &out).1, out);
+    }
+}
+
+#[test]
+fn bad_data_is_status_1_and_bad_usage_is_status_2() {
+    let cases = [
+        ("cat - --limit line=3", 1, "standard input: line 1: a line is longer"),
+        ("cat gone.txt", 1, "gone.txt: cannot open it"),
+        ("cat - --limit lines=3", 2, "the limits are"),
+        ("cat - --window 0", 2, "--window"),
+        ("cat - --encoding klingon", 2, "unknown encoding"),
+        ("convert model.json -o x.png", 2, ".prism"),
+        ("convert model.json -o ./model.json", 1, "overwrite an input"),
+        ("convert model.json -o gone/x.json", 1, "create its folder"),
+        ("convert - -o model.json", 1, "not a model"),
+    ];
+    let folder = folder();
+    for (arguments, expected, part) in cases {
+        let (status, _, notes) = run(folder.path(), arguments, "a b c\n");
+        assert!(status == expected && notes.contains(part), "{arguments}: {status} {notes}");
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("model.json")).unwrap(), MODEL);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_line_from_a_pipe_is_answered_before_the_next_is_sent() {
+    let cases = [
+        ("cat - --model model.json", ["a\n", "bc a\r\n"]),
+        ("cat - --model model.json", ["new a\n", "a\n\n"]),
+        ("cat - --model model.json", ["k,a bc\n", "l,a\n"]),
+        ("cat - --model model.json", ["id,sequence\nk,a bc\n", "l,a\n"]),
+        ("cat - --format chars", ["a\n", "b\n"]),
+        ("cat - --format stream --window 2", ["a\nb\n", "c\n"]),
+        ("cat -", ["[\"a\"]\n", "[]\n"]),
+    ];
+    let folder = folder();
+    for (arguments, lines) in cases {
+        let mut command = pdfa(folder.path(), arguments);
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let (mut input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let (sender, answers) = mpsc::channel();
+        std::thread::spawn(move || {
+            BufReader::new(output).lines().try_for_each(|line| sender.send(line))
+        });
+        for line in lines {
+            input.write_all(line.as_bytes()).unwrap();
+            // The wait only turns a hang into a failure.
+            assert!(answers.recv_timeout(Duration::from_secs(60)).is_ok(), "{arguments} {line:?}");
+        }
+        drop(input);
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn convert_goes_by_extension() {
+    let folder = folder();
+    let convert = |arguments: &str| {
+        let (status, out, notes) = run(folder.path(), &format!("convert {arguments}"), "");
+        assert_eq!(status, 0, "{notes}");
+        out
+    };
+    for name in ["x.pdfa", "x.sdfa", "x.att", "x.prism", "x.dot"] {
+        convert(&format!("model.json -o {name}"));
+    }
+    assert_eq!(convert("x.pdfa -o -"), convert("model.json -o /dev/stdout"));
+    assert_eq!(
+        convert("x.sdfa -o - --to dot"),
+        fs::read_to_string(folder.path().join("x.dot")).unwrap()
+    );
+    assert_eq!(
+        fs::read_to_string(folder.path().join("x.syms")).unwrap(),
+        "<eps>\t0\na\t1\nbc\t2\n"
+    );
+}
+
+/// A limit on file size kills the process in mid-write, or fails the write as a full disk would.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_write_that_is_cut_off_leaves_the_old_file_and_no_other() {
+    let folder = folder();
+    fs::write(folder.path().join("old.json"), "old").unwrap();
+    for prelude in ["", "trap '' XFSZ;"] {
+        let script = format!(
+            "{prelude} ulimit -c 0; ulimit -f 0; exec \"$0\" convert model.json -o old.json"
+        );
+        let mut command = Command::new("sh");
+        let output = command
+            .args(["-c", &script, env!("CARGO_BIN_EXE_pdfa")])
+            .current_dir(folder.path())
+            .output();
+        assert!(!output.unwrap().status.success());
+        assert_eq!(fs::read_to_string(folder.path().join("old.json")).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+}

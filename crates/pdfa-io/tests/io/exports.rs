@@ -1,0 +1,149 @@
+//! Exports, checked by the tools that read them where those are at hand.
+
+use std::fs::read_to_string;
+use std::path::Path;
+use std::process::Command;
+
+use pdfa_io::{
+    Detail, ErrorKind, ExportOptions, Limit, Limits, Model, ModelFormat, Outline, OutputFile,
+};
+
+use crate::models::probability;
+use crate::{AWKWARD, Folder, VERSION_1, load, random_model};
+
+/// Every sequence of up to two symbols.
+pub(crate) fn short_sequences(model: &Model) -> Vec<Vec<&str>> {
+    let names = model.automaton.alphabet().names();
+    let pairs =
+        names.clone().flat_map(|first| names.clone().map(move |second| vec![first, second]));
+    pairs.chain(names.clone().map(|name| vec![name])).chain([vec![]]).collect()
+}
+
+fn run(folder: &Folder, script: &str) -> String {
+    let output =
+        Command::new("sh").args(["-ec", script]).current_dir(folder.0.path()).output().unwrap();
+    assert!(
+        output.status.success() && output.stderr.is_empty(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn export(
+    model: &Model,
+    path: &Path,
+    options: ExportOptions,
+) -> Result<Option<String>, pdfa_io::Error> {
+    model.export(ModelFormat::of(path).unwrap(), OutputFile::create(path)?, &options)
+}
+
+#[test]
+#[ignore = "needs OpenFst"]
+fn openfst_agrees_on_probabilities() {
+    const COMPILE: &str = "fstcompile --acceptor --arc_type=log64";
+    for model in [load("x", VERSION_1).unwrap(), random_model(AWKWARD, 2)] {
+        let folder = Folder::new();
+        model.save(folder.path("x.att")).unwrap();
+        run(&folder, &format!("{COMPILE} --isymbols=x.syms x.att | fstarcsort > x.fst"));
+        let mass = |source: &str| {
+            let distances =
+                run(&folder, &format!("{source} | fstshortestdistance --reverse --delta=1e-12"));
+            distances
+                .split_whitespace()
+                .nth(1)
+                .map_or(0.0, |weight| (-weight.parse::<f64>().unwrap()).exp())
+        };
+        assert!((mass("cat x.fst") - 1.0).abs() < 1e-7);
+        let possible =
+            short_sequences(&model).into_iter().filter(|names| probability(&model, names) > 0.0);
+        for names in possible.take(12) {
+            let label = |name| model.automaton.alphabet().id(name).unwrap().index() + 1;
+            let steps = names
+                .iter()
+                .enumerate()
+                .map(|(at, name)| format!("{at} {} {}\n", at + 1, label(name)));
+            folder.write("string.att", format!("{}{}\n", steps.collect::<String>(), names.len()));
+            let found = mass(&format!("{COMPILE} string.att | fstcompose - x.fst"));
+            assert!((found / probability(&model, &names) - 1.0).abs() < 1e-6, "{names:?}");
+        }
+    }
+}
+
+#[test]
+fn openfst_labels_decode_to_the_names() {
+    let folder = Folder::new();
+    random_model(AWKWARD, 0).save(folder.path("x.att")).unwrap();
+    let decode = |line: &str| {
+        let mut parts = line.split_once('\t').unwrap().0.split('%');
+        let mut bytes = parts.next().unwrap().as_bytes().to_vec();
+        for part in parts.filter(|part| !part.is_empty()) {
+            bytes.push(u8::from_str_radix(&part[..2], 16).unwrap());
+            bytes.extend(part[2..].bytes());
+        }
+        String::from_utf8(bytes).unwrap()
+    };
+    let table = read_to_string(folder.path("x.syms")).unwrap();
+    assert_eq!(table.matches("<eps>").count(), 1);
+    assert_eq!(table.lines().skip(1).map(decode).collect::<Vec<_>>(), AWKWARD);
+}
+
+#[test]
+#[ignore = "needs Graphviz"]
+fn graphviz_shows_names_as_text() {
+    let long = "\\".repeat(9000);
+    let names = [AWKWARD, &[&long]].concat();
+    let edges = names.iter().map(|name| serde_json::json!([name, 0, 0.01]));
+    let row = serde_json::json!({"stop": 1.0 - 0.01 * names.len() as f64, "edges": edges.collect::<Vec<_>>()});
+    let model = load("x", serde_json::json!({"version": 1, "states": [row]}).to_string()).unwrap();
+    let folder = Folder::new();
+    model.save(folder.path("x.dot")).unwrap();
+    let picture = run(&folder, "dot -Tsvg -Efontsize=1 x.dot");
+    assert_eq!(picture.matches(">0.010<").count(), names.len());
+    for shown in [">&lt;log&gt;<", ">&amp;amp;<", ">\\N<", ">&quot;<", ">\\n<", &long] {
+        assert!(picture.contains(shown), "{shown}");
+    }
+}
+
+#[test]
+fn prism_spells_out_back_off() {
+    let folder = Folder::new();
+    load("x", VERSION_1).unwrap().save(folder.path("x.prism")).unwrap();
+    let text = read_to_string(folder.path("x.prism")).unwrap();
+    let row = format!(
+        "[] s=0 -> 0.05:(s'=0)&(symbol'=1) + {}:(s'=0)&(symbol'=2) + 0.7:(s'=1)&(symbol'=3) + 0.1:(s'=2)&(symbol'=0);",
+        0.4 * 0.375
+    );
+    for part in [&row, "s : [0..2] init 1;", "label \"emit_read_20_22_C3_A9_22\" = symbol=2;"] {
+        assert!(text.contains(part), "{part}");
+    }
+}
+
+#[test]
+fn a_picture_says_what_it_hides() {
+    let text =
+        r#"{"version":1,"states":[{"stop":0.499,"edges":[["a",0,0.5],["b",1,0.001]]},{"stop":1}]}"#;
+    let model = load("x", text).unwrap();
+    let outline = Outline::of(&model.automaton, Detail::default());
+    assert_eq!((outline.states.len(), outline.edges.len()), (1, 1));
+    assert!((outline.hidden_mass - 0.001 / (1.0 - 0.5)).abs() < 1e-12);
+    assert_eq!(
+        Outline::of(&model.automaton, Detail { min_uses: 0.0, max_edges: 2 }).hidden_mass,
+        0.0
+    );
+
+    let folder = Folder::new();
+    let remark = export(&model, &folder.path("x.dot"), ExportOptions::default()).unwrap().unwrap();
+    assert!(
+        remark.contains("0.20%") && read_to_string(folder.path("x.dot")).unwrap().contains(&remark)
+    );
+}
+
+#[test]
+fn an_export_past_the_limit_writes_nothing() {
+    let folder = Folder::new();
+    let options =
+        ExportOptions { limits: Limits::default().with(Limit::Model, 50), ..Default::default() };
+    let error = export(&load("x", VERSION_1).unwrap(), &folder.path("x.att"), options).unwrap_err();
+    assert_eq!((error.kind(), folder.names().len()), (ErrorKind::Limit(Limit::Model), 0));
+}

@@ -1,0 +1,259 @@
+//! Tables and XES.
+
+use pdfa_io::{Columns, DateOrder, ReadOptions, Reader};
+
+use crate::{Folder, check, options, random_model, read, show};
+
+fn naming(case: &[&str], symbol: &[&str], time: &[&str]) -> ReadOptions {
+    let [case, symbol, time] =
+        [case, symbol, time].map(|names| names.iter().map(|name| name.to_string()).collect());
+    options(|options| {
+        options.splitting.columns = Columns { case, symbol, time, ..Columns::default() }
+    })
+}
+
+#[test]
+fn an_event_a_row() {
+    check(
+        &ReadOptions::default(),
+        &[
+            ("x", "case,activity,time\nA,c,3\nB,x,1\nA,a,1\nA,b,1\n", "A=a|b|c B=x"),
+            (
+                "x",
+                "\u{feff}Tickets, March;;\r\n;;\r\n CASE ID ;Activity\r\nA;a\r\n;;\r\nA ; b;\r\n",
+                "A=a|b",
+            ),
+            ("x", "sep=|\ncase:concept:name|concept:name\n007|a\n7|a\nNA|NA\n", "007=a 7=a NA=NA"),
+            (
+                "x",
+                "case,event\nA, \"x \"\"y\"\", z\" \nA,\"two\r\nlines\"\n",
+                "A=x \"y\", z|two\nlines",
+            ),
+            (
+                "x",
+                "case\tevent\nA\t\"final\" offer\nA\t5\" disk\nA\t\"q\"\n",
+                "A=\"final\" offer|5\" disk|q",
+            ),
+            ("x", "id:flow,symb:proto,symb:size,attr/f:ms\nA,tcp,big,1\n", "A=tcp__big"),
+            ("x", "case,event\nA,a\ncase,event\nA,b\n", "A=a|b"),
+            ("x", "case,event,Date,Time\nA,b,2024-03-02,08:00\nA,a,2024-03-01,9:00 PM\n", "A=a|b"),
+            ("x", "case,event,Zeit\nA,b,2024-03-02 08:00\nA,a,2024-03-01 09:00\n", "A=a|b"),
+            ("x", "id,event\n1,a\n1,b\n", "1=a|b"),
+            ("x", "case,event\n", ""),
+            ("x", "id,user,event\n1,u,a\n2,u,b\n", "!numbers events"),
+            ("x", "case,event,from,to\nA,a,2024-03-02,2024-03-03\n", "!--time none"),
+            ("x", "case,event,event\nA,a,a\nA,a,b\n", "!line 3: the two columns"),
+            (
+                "x",
+                "alpha,beta,gamma\n1,x,u\n",
+                "!\"alpha\", \"beta\", \"gamma\"; name them with --case",
+            ),
+            ("x.csv", "time,event\n1,a\n", "!--window"),
+            ("x", "case,activity\r\nA,\"a\r\nb\"\r\nA,\r\n", "!line 4: the row has no activity"),
+            ("x", "case,event\nA,\"open\nB,b\n", "!line 2: a quoted field"),
+            ("x", "case,event\nA,\"open\nB,\"b\"\n", "!line 2: a quoted field"),
+            ("x", "case,event\nA,send, then wait\n", "!line 2: the row has 3 fields"),
+        ],
+    );
+    let skipping = options(|options| options.skip_incomplete = true);
+    check(&skipping, &[("x", "case,event,time\nA,,1\n,b,1\nA,c,NA\nA,d,1\n", "A=d")]);
+    check(
+        &naming(&["site,No"], &["step", "team"], &["day,seq"]),
+        &[
+            (
+                "x",
+                "site,no,step,team,day,seq\nx,1,b,,1,10\nx,1,a,t,1,9\ny,1,c,t,1,1\n",
+                "x__1=a__t|b__ y__1=c__t",
+            ),
+            (
+                "x",
+                "site,no,step,team,day,seq\na__b,c,s,t,1,1\na,b__c,s,t,1,1\n",
+                "a__b__c=s__t a__b__c=s__t",
+            ),
+            ("x", "site,no,step,day,seq\n", "!no column \"team\""),
+        ],
+    );
+    check(&naming(&[], &[], &["none"]), &[("x", "case,event,time\nA,b,2\nA,a,1\n", "A=b|a")]);
+}
+
+/// The reading of two events in a case, of which the second row has the `early` time.
+fn ordered(early: &str, late: &str, options: &ReadOptions) -> Result<String, String> {
+    read("x.csv", format!("case;event;time\nA;b;{late}\nA;a;{early}\n"), options)
+}
+
+#[test]
+fn times_are_put_in_order() {
+    let pairs = [
+        ("2024-03-01T10:00:00.003Z", "2024-03-01T10:00:00.02Z"),
+        ("2024-03-01 10:00:00,000000001", "2024-03-01 10:00:00,000000002"),
+        ("2024-10-27T02:40:00+02:00", "2024-10-27T02:10:00+0100"),
+        ("2024-10-27 02:40 CEST", "2024-10-27 02:10 CET"),
+        ("2024-03-01T23:00+05:30[Asia/Kolkata]", "2024-03-01 13:00:00-05"),
+        ("2024/3/9", "2024/03/10 00:00:01.000"),
+        ("20240301T090000Z", "20240301T100000Z"),
+        ("28.02.2024 09:30", "01.03.2024 7:15"),
+        ("2/28/24 1:00 PM", "3/1/24 1:00 AM"),
+        ("1/2/2024 12:30 AM", "1/2/2024 1:00 a.m."),
+        ("1/2/2024 11:30 AM", "1/2/2024 12:00\u{202f}PM"),
+        ("31-Jan-24", "1 February 2024"),
+        ("Friday, March 1st, 2024 at 9 pm", "Sat Mar  2 08:00:00 2024"),
+        ("30/Apr/2024:10:00:00 +0000", "01/Aug/2024:09:00:00 +0000"),
+        ("9:59:59", "10:00"),
+        ("999999999", "1709287200"),
+        ("1709287200000000001", "1709287200000000002"),
+        ("45352,25", "45352,5"),
+        ("-1.5", "-1.25"),
+        ("9e2", "1.0e3"),
+        ("1,500", "1,709,287"),
+    ];
+    for (early, late) in pairs {
+        assert_eq!(
+            ordered(early, late, &ReadOptions::default()).as_deref(),
+            Ok("A=a|b"),
+            "{early}"
+        );
+    }
+}
+
+#[test]
+fn doubtful_times_are_refused_by_name() {
+    let refusals = [
+        ("01/02/2024", "02/01/2024", "--date-order"),
+        ("24-03-25", "23-03-26", "--date-order"),
+        ("13/02/2024", "02/13/2024", "different orders"),
+        ("2024-03-01 10:00", "2024-03-01 11:00Z", "UTC offset"),
+        ("999", "1.000", "over a thousand"),
+        ("1709287200", "2024-03-01", "same kind"),
+        ("2024-02-30", "2024-03-01", "not a complete"),
+        ("05:00.0", "06:00.0", "not a complete"),
+        ("1.70929E+12", "1.70929E+12", "not a complete"),
+        ("Mar 1 10:00:00", "Mar 2 10:00:00", "not a complete"),
+    ];
+    for (early, late, part) in refusals {
+        let error = ordered(early, late, &ReadOptions::default()).unwrap_err();
+        assert!(error.contains(part), "{error}");
+    }
+    for (order, expected) in [(DateOrder::DayFirst, "A=b|a"), (DateOrder::MonthFirst, "A=a|b")] {
+        let options = options(|options| options.date_order = Some(order));
+        assert_eq!(ordered("01/02/2024", "02/01/2024", &options).unwrap(), expected);
+    }
+    // A date in another case, further down, settles it.
+    let log = "case,event,time\nA,b,02/01/2024\nA,a,01/02/2024\nB,c,01/13/2024\n";
+    check(&ReadOptions::default(), &[("x", log, "A=a|b B=c")]);
+}
+
+#[test]
+fn many_interleaved_cases_are_kept_apart() {
+    let name = |case: usize| {
+        if case.is_multiple_of(2) { case.to_string() } else { format!("a long name {case}") }
+    };
+    let rows =
+        (0..3000).map(|row| format!("{},s{},{}\n", name(row % 1000), row / 1000, 3000 - row));
+    let expected: Vec<String> = (0..1000).map(|case| format!("{}=s2|s1|s0", name(case))).collect();
+    let log = format!("case,event,time\n{}", rows.collect::<String>());
+    assert_eq!(read("x", log, &ReadOptions::default()).unwrap(), expected.join(" "));
+}
+
+#[test]
+fn a_case_goes_on_in_the_next_file_and_events_keep_their_lines() {
+    let folder = Folder::new();
+    let paths = [
+        folder.write("1.csv", "case,event,time\nA,b,2\n"),
+        folder.write("2.csv", "time;case;event\n\n1;A;a\n"),
+        folder.write("3.txt", "x y\n"),
+    ];
+    let mut reader = Reader::open(&paths, &ReadOptions::default()).unwrap();
+    let record = reader.next_record().unwrap().unwrap();
+    assert_eq!((record.path, record.event_lines), (&*paths[1], &[3, 2][..]));
+    reader.rewind().unwrap();
+    assert_eq!(show(&mut reader).unwrap(), "A=a|b 2=x|y");
+}
+
+#[test]
+fn a_sequence_a_row() {
+    check(
+        &ReadOptions::default(),
+        &[
+            ("x", "id,sequence,count\nk,a bc,\"1,200\"\nl,,2.0\nTotal,,1202\n", "k=a|bc*1200 l=*2"),
+            ("x.csv", "sequence\nabba\n", "1=a|b|b|a"),
+            (
+                "x",
+                "variant;frequency\nSend Fine,Pay;2\nSend Fine;1\n",
+                "1=Send Fine|Pay*2 2=Send Fine",
+            ),
+            ("x", "trace,n\na -> b,1\n", "1=a|b"),
+            (
+                "x",
+                "case,events\nk,\"[\"\"a,b\"\",\"\"c\"\"]\"\nl,\"[a b, c]\"\nm,[]\n",
+                "k=a,b|c l=a b|c m=",
+            ),
+            ("x", "case\tevents\nk\t{a,\"b c\"}\nl\t('it\\'s',)\n", "k=a|b c l=it's"),
+            ("x", "case,sequence,step\nA,1,x\nA,2,y\n", "!look like events"),
+            ("x", "sequence;count\na b;1.200\n", "!line 2: the count"),
+            ("x", "sequence,count\na b,9223372036854775807\n", "!the counts add up"),
+        ],
+    );
+    let named = options(|options| {
+        options.splitting.columns.sequence = Some("path".into());
+        options.splitting.columns.count = Some("Times".into());
+    });
+    check(&named, &[("x", "times,path,event\n4,a b,z\n", "1=a|b*4")]);
+}
+
+const XES: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
+<log xmlns="http://www.xes-standard.org/">
+<global scope="event"><string key="concept:name" value="UNKNOWN"/></global>
+<classifier name="Who and what" keys="concept:name 'the team'"/>
+<trace>
+<event><string key="the team" value="t"><string key="concept:name" value="not this"/></string>
+<string value="R&amp;D&#33;" key="concept:name"/><date key="time:timestamp" value="2024-03-02T00:00:00Z"/></event>
+<event><string key="concept:name" value="b"/><string key="the team" value="u"/>
+<date key="time:timestamp" value="2024-03-01T00:00:00Z"/></event>
+<string key="concept:name" value="A"/></trace>
+<trace/>
+</log>"#;
+
+#[test]
+fn xes() {
+    let entity = r#"<!DOCTYPE log [<!ENTITY e "x">]><log><trace><event><string key="concept:name" value="&e;"/></event></trace></log>"#;
+    check(
+        &ReadOptions::default(),
+        &[
+            ("x", XES, "A=R&D!|b 2="),
+            ("x", &XES.replace("</log>", ""), "!line 12: the log is cut short"),
+            (
+                "x",
+                &XES.replace(r#"<string key="concept:name" value="b"/>"#, ""),
+                "!line 8: the event has no concept:name",
+            ),
+            ("x", &XES.replace("</trace>", "</case>"), "!damaged"),
+            ("x.xes", "<html/>", "!root element"),
+            ("x.xes", entity, "!damaged"),
+        ],
+    );
+    for symbol in ["Who and what", "Activity,the team"] {
+        check(&naming(&[], &[symbol], &[]), &[("x", XES, "A=R&D!__t|b__u 2=")]);
+    }
+    check(&naming(&[], &[], &["time:timestamp"]), &[("x", XES, "A=b|R&D! 2=")]);
+    check(&naming(&["the team"], &[], &[]), &[("x", XES, "t=R&D! u=b")]);
+    let latin = XES.replace("UTF-8", "ISO-8859-1").replace("\"b\"", "\"é\"");
+    let latin: Vec<u8> = latin.chars().map(|character| character as u8).collect();
+    assert_eq!(read("x", latin, &ReadOptions::default()).unwrap(), "A=R&D!|é 2=");
+}
+
+#[test]
+fn a_models_columns_apply_until_overridden() {
+    let mut model = random_model(&["a"], 0);
+    model.splitting = naming(&["order"], &["activity", "the team"], &[]).splitting;
+    let folder = Folder::new();
+    let reading = |contents: &str, options: &ReadOptions| {
+        show(&mut Reader::for_model(&[folder.write("x.csv", contents)], options, &model).unwrap())
+    };
+    let (log, plain) = ("case,order,activity,the team\n1,k,a,t\n", ReadOptions::default());
+    assert_eq!(reading(log, &plain).unwrap(), "k=a__t");
+    assert_eq!(reading(log, &naming(&["case"], &["activity"], &[])).unwrap(), "1=a");
+    assert_eq!(reading(XES, &plain).unwrap(), "A=R&D!__t|b__u 2=");
+    assert!(
+        reading("order,activity\nk,a\n", &plain).unwrap_err().contains("no column \"the team\"")
+    );
+}
