@@ -69,7 +69,15 @@ pub(super) fn all() -> Result<Vec<Target>> {
             ])?,
         ),
         ("a state entered w.p. 1e-40", rare_state(1e-40)?),
-        ("a cycle of 900 steps", appendix_a(&[0, 0, 1], 1.0 / 300.0)?),
+        ("a rare cycle of 900 steps", appendix_a(&[0, 0, 1], 1.0 / 300.0)?),
+        (
+            "loops of 200 and 800 steps",
+            automaton(&[
+                (0.0, &[(0, 1, 0.5), (1, 2, 0.5)]),
+                (0.005, &[(0, 1, 0.995)]),
+                (0.00125, &[(0, 2, 0.99875)]),
+            ])?,
+        ),
         ("a rare loop of 10^3 steps", appendix_a(&[0], 1e-3)?),
         ("random, 6 states x 3", random(6, 3, 1)),
         ("random, 10 states x 2", random(10, 2, 2)),
@@ -105,7 +113,7 @@ pub(super) fn long_loop(length: f64) -> Result<Pdfa> {
     automaton(&[(0.5, &[(0, 1, 0.5)]), (1.0 / length, &[(1, 1, 1.0 - 1.0 / length)])])
 }
 
-pub(super) fn reber() -> Result<Pdfa> {
+fn reber() -> Result<Pdfa> {
     let [t, p, s, x, v] = [0, 1, 2, 3, 4];
     automaton(&[
         (0.0, &[(t, 1, 0.5), (p, 2, 0.5)]),

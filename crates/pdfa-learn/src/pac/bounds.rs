@@ -17,7 +17,7 @@ pub struct Bounds {
     pub total_size: f64,
     /// The intermediate values, under the names that `docs/pac.md` gives them.
     pub constants: Vec<(&'static str, f64)>,
-    /// The intermediate values that are numbers of sequences.
+    /// The intermediate values that are whole numbers.
     pub partial_sizes: Vec<(&'static str, f64)>,
 }
 
@@ -123,8 +123,8 @@ fn clark_thollard(parameters: &Parameters, constants: Constants) -> Bounds {
     let mut constants =
         vec![("gamma_min", gamma_min), ("delta_prime", delta_prime), ("eps_1", epsilon_1)];
     constants.extend(own);
-    constants.push(("max_rounds", k + 2.0));
     let partial_sizes = vec![
+        ("max_rounds", k + 2.0),
         ("m0_for_suffixes", round_up(for_suffixes)),
         ("m0_for_symbols", round_up(for_symbols)),
     ];
@@ -139,7 +139,7 @@ fn palmer_goldberg(parameters: &Parameters, constants: Constants) -> Bounds {
     let implied = round_up(2.0 * k / (delta * mu * mu));
     let estimate_size =
         round_up(131_072.0 * k.powi(4) / (delta * epsilon.powi(3)) * log(4.0 * k / delta));
-    let mut own = vec![("m0_implied", implied)];
+    let mut own = vec![("max_rounds", k + 2.0), ("m0_implied", implied)];
     let (m0, epsilon_structure, for_candidates) = match constants {
         Constants::Published => (implied, epsilon, 8.0 * k * k / (epsilon * delta * mu * mu)),
         Constants::Revised => {
@@ -154,7 +154,7 @@ fn palmer_goldberg(parameters: &Parameters, constants: Constants) -> Bounds {
     };
     let for_frequencies = 8.0 * (k / epsilon_structure).powi(2) * log(4.0 * k * k / delta);
     let round_size = round_up(for_frequencies.max(for_candidates));
-    let constants = vec![("eps_structure", epsilon_structure), ("max_rounds", k + 2.0)];
+    let constants = vec![("eps_structure", epsilon_structure)];
     let total_size = (k + 2.0) * round_size + estimate_size;
     let estimate_size = Some(estimate_size);
     Bounds { m0, round_size, estimate_size, total_size, constants, partial_sizes: own }
