@@ -27,66 +27,315 @@ end
 complete -c pdfa -n "__fish_pdfa_needs_command" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_needs_command" -s h -l help -d 'Print help'
 complete -c pdfa -n "__fish_pdfa_needs_command" -s V -l version -d 'Print version'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "learn" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "fit" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "score" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "eval" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "sample" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "cat" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "info" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "distance" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "diff" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "bounds" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "certify" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "predict" -d 'Not built yet'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "learn" -d 'Learn a model from example sequences'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "fit" -d 'Re-estimate a model\'s probabilities on new data, keeping its structure'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "score" -d 'Give each sequence\'s log probability: CSV of `id`, `length`, `log_prob` and `unknown`'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "eval" -d 'Measure how well a model predicts some data, beside plain baselines'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "sample" -d 'Draw sequences from a model'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "cat" -d 'Print the data as it is read: JSON Lines of `id` and `symbols`'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "info" -d 'Show a model\'s size, lengths, entropy, likeliest sequences and distinguishability'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "distance" -d 'Compute the distances between two models'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "diff" -d 'Rank the places where two models disagree'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "bounds" -d 'Show how many sequences a PAC algorithm needs, and what error a given number can buy'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "certify" -d 'Bound a model\'s distance from the unknown source of some data'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "predict" -d 'Predict what follows each prefix: JSON Lines of `id` and `next`'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "detect" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "convert" -d 'Not built yet'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "convert" -d 'Write a model in another format, chosen by the output\'s extension'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "report" -d 'Not built yet'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -s o -l output -d 'The model to write: .json to read or edit it, .pdfa for speed' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l goal -d 'What the model is for' -r -f -a "compact\t'Few states, each of which the data clearly supports'
+predict\t'The best predictions, whatever the size'"
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l max-states -d 'Find the best model with at most N states' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l holdout -d 'Keep this share of the sequences aside, to evaluate and certify the model on' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l memory -d 'Past this much memory, find the structure on a sample and count the rest as it streams by' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l threads -d 'The number of threads [default: one per core]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l seed -d 'The seed of every random choice' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l id -d 'The column that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l json -d 'Print the summary as one JSON object'
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -s o -l output -d 'The model to write, which may be MODEL itself' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l id -d 'The column that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l id -d 'The column that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l steps -d 'Give a row for each step instead: `id`, `position`, the `state` left, `symbol` (empty for stop), `log_prob` and `surprise_bits`'
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l json -d 'Write JSON Lines instead of CSV'
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l train -d 'Fit the baselines to this, the model\'s training data, and add a trigram [default: fit them to DATA itself, which flatters them]' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l id -d 'The column that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l json -d 'Print one JSON object'
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s n -l number -d 'How many sequences to draw' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l seed -d 'The same seed gives the same sequences' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l prefix -d 'Begin each sequence with this: a line of symbols, or one symbol each time it is repeated' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l max-length -d 'Fail if a sequence grows longer than this' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s o -l output -d 'The file to write, or - for standard output' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l model -d 'Split the data as this model\'s was split' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l id -d 'The column that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l json -d 'Accepted as for other commands; the output is always JSON Lines'
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l top -d 'How many of the likeliest sequences to show' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l effort -d 'Search this many times as long for mu' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l per-state -d 'Also show each state\'s weight, remaining length and likeliest prefix'
+complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l json -d 'Print one JSON object'
 complete -c pdfa -n "__fish_pdfa_using_subcommand info" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand info" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand info" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l memory -d 'Give up if the pairs of states need more memory than this' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l effort -d 'Work this many times as long on the intervals and the sampled estimate' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l seed -d 'The seed of the sampled estimate' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l json -d 'Print one JSON object'
 complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l memory -d 'Give up if the pairs of states need more memory than this' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l top -d 'How many places to show' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l json -d 'Print one JSON object, with whole rows'
 complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l algorithm -d 'The algorithm' -r -f -a "clark-thollard\t'Bounds the KL divergence'
+palmer-goldberg\t'Bounds the L1 distance, with no bound on length'"
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l symbols -d 'The size of the alphabet' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l target -d 'Take this model as the target: it supplies any of --states, --mu and --length left out, and `learn` simulates counts from it in place of DATA' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l states -d 'An upper bound on the number of the target\'s states' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l mu -d 'A lower bound on the L-infinity distance between any two states\' suffix distributions' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l epsilon -d 'The error allowed: KL divergence in nats for clark-thollard, L1 for palmer-goldberg [default: 0.1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l delta -d 'The chance allowed of a larger error [default: 0.05]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l length -d 'For clark-thollard, an upper bound on the expected suffix length from every state' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l samples -d 'Also show the least epsilon that N sequences in all can guarantee' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l json -d 'Print one JSON object, with sizes as decimal strings'
 complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l delta -d 'The chance that the interval may be wrong' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l states -d 'Assume that the source is a PDFA with at most N states' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l mu -d 'Assume that any two of those states differ by at least M on some sequence' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l seed -d 'The seed that splits the data; trying several voids the guarantee' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l id -d 'The column that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l json -d 'Print one JSON object'
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l top -d 'How many next symbols to list' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l completions -d 'Also list the K most probable ways to finish, as `completions`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l id -d 'The column that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l json -d 'Accepted as for other commands; the output is always JSON Lines'
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -s o -l output -d 'The file to write, or - for standard output' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l to -d 'The format, in place of the output\'s extension' -r -f -a "json\t''
+pdfa\t''
+sdfa\t''
+att\t''
+prism\t''
+dot\t''
+gv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l min-uses -d 'Leave out of a picture the edges used less often than this per sequence' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l max-edges -d 'The most edges in a picture' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s h -l help -d 'Print help'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "learn" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "fit" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "score" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "eval" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "sample" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "cat" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "info" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "distance" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "diff" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "bounds" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "certify" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "predict" -d 'Not built yet'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "learn" -d 'Learn a model from example sequences'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "fit" -d 'Re-estimate a model\'s probabilities on new data, keeping its structure'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "score" -d 'Give each sequence\'s log probability: CSV of `id`, `length`, `log_prob` and `unknown`'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "eval" -d 'Measure how well a model predicts some data, beside plain baselines'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "sample" -d 'Draw sequences from a model'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "cat" -d 'Print the data as it is read: JSON Lines of `id` and `symbols`'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "info" -d 'Show a model\'s size, lengths, entropy, likeliest sequences and distinguishability'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "distance" -d 'Compute the distances between two models'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "diff" -d 'Rank the places where two models disagree'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "bounds" -d 'Show how many sequences a PAC algorithm needs, and what error a given number can buy'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "certify" -d 'Bound a model\'s distance from the unknown source of some data'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "predict" -d 'Predict what follows each prefix: JSON Lines of `id` and `next`'
 complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "detect" -d 'Not built yet'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "convert" -d 'Not built yet'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "convert" -d 'Write a model in another format, chosen by the output\'s extension'
 complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "report" -d 'Not built yet'
 complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 

@@ -24,7 +24,7 @@ pub struct Evaluation {
     pub impossible: u64,
     /// The steps of the others.
     pub steps: u64,
-    /// The steps that were the automaton's first guess.
+    /// The steps that were the automaton's first guess, as [`Predictor::top`] ranks them.
     pub guessed: u64,
     /// The sum of the steps' log probabilities.
     pub log_prob: f64,

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use anyhow::Result;
 use jiff::{SignedDuration, civil};
 use pdfa_core::{Pdfa, Sampler, seeded_rng};
+use pdfa_io::Model;
 use rand::Rng;
 
 use super::{Generated, targets};
@@ -19,6 +20,8 @@ pub(super) fn generate() -> Result<Vec<Generated>> {
         order.truncate(rng.random_range(order.len() / 2..order.len()));
     }
     let files = [
+        ("orders-target.json", json(&orders)?),
+        ("service-target.json", json(&service)?),
         ("orders.csv", event_log(&draw(&orders, 600, 1)?, 1)?),
         ("orders-test.csv", event_log(&draw(&orders, 200, 2)?, 601)?),
         ("orders-open.csv", event_log(&open_orders, 801)?),
@@ -27,6 +30,13 @@ pub(super) fn generate() -> Result<Vec<Generated>> {
         ("service-faulty.txt", lines(&with_faults(draw(&service, 200, 6)?))),
     ];
     Ok(files.map(|(name, text)| Generated::new(format!("fixtures/{name}"), text)).into())
+}
+
+fn json(target: &Pdfa) -> Result<String> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("target.json");
+    Model::new(target.clone()).save(&path)?;
+    Ok(std::fs::read_to_string(path)?)
 }
 
 fn draw(target: &Pdfa, count: usize, seed: u64) -> Result<Vec<Sequence<'_>>> {

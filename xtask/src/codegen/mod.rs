@@ -1,6 +1,7 @@
 //! `cargo xtask codegen`.
 
 mod fixtures;
+mod guides;
 mod reference;
 mod targets;
 
@@ -11,7 +12,8 @@ use anyhow::{Context, Result, ensure};
 
 const COMMAND: &str = "cargo xtask codegen";
 
-/// Write the fixtures, the model's JSON schema, the command reference and shell completions
+/// Write the fixtures, the model's JSON schema, the command reference, shell completions and the
+/// output shown in the guides
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Write nothing, and fail if a file is stale
@@ -26,21 +28,19 @@ struct Generated {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
+    let mut files = fixtures::generate()?;
+    files.extend(guides::generate(&files)?);
+    files.extend(reference::generate()?);
     let mut stale = Vec::new();
-    for Generated { path, contents } in
-        fixtures::generate()?.into_iter().chain(reference::generate()?)
-    {
-        let full = workspace().join(&path);
-        if fs::read(&full).is_ok_and(|found| found == contents) {
+    for file in files {
+        if fs::read(workspace().join(&file.path)).is_ok_and(|found| found == file.contents) {
             continue;
         }
         if args.check {
-            stale.push(path.display().to_string());
+            stale.push(file.path.display().to_string());
         } else {
-            fs::create_dir_all(full.parent().unwrap_or(workspace()))
-                .and_then(|()| fs::write(&full, contents))
-                .with_context(|| format!("cannot write {}", full.display()))?;
-            eprintln!("wrote {}", path.display());
+            file.write_under(workspace())?;
+            eprintln!("wrote {}", file.path.display());
         }
     }
     ensure!(stale.is_empty(), "stale: {}; run `{COMMAND}`", stale.join(", "));
@@ -55,5 +55,12 @@ pub(crate) fn workspace() -> &'static Path {
 impl Generated {
     fn new(path: impl Into<PathBuf>, contents: impl Into<Vec<u8>>) -> Self {
         Self { path: path.into(), contents: contents.into() }
+    }
+
+    fn write_under(&self, folder: &Path) -> Result<()> {
+        let path = folder.join(&self.path);
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| fs::write(&path, &self.contents))
+            .with_context(|| format!("cannot write {}", path.display()))
     }
 }

@@ -1,9 +1,220 @@
 //! `pdfa detect`.
 
-/// Not built yet
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+use std::path::PathBuf;
 
-pub(crate) fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`detect` is not built yet")
+use anyhow::{Context, ensure};
+use pdfa_core::{Alphabet, Calibration, Fingerprint};
+use pdfa_io::{Model, Reader, Record};
+use pdfa_learn::detect::{self, Detector, Finding, Group, Groups};
+use serde_json::json;
+
+use crate::data_args::DataArgs;
+use crate::output::{Rows, counted, note, note_reading, print_json, print_table, readable};
+
+/// The most causes in the summary's table.
+const MOST_LISTED: usize = 20;
+
+/// Flag sequences that are unlike the normal ones, and say why
+///
+/// Writes CSV of `id`, `anomaly` and `p_value`; an alarm also has the `position` (from 1), what was
+/// `found` and `expected` there, its `cause` and its source `line`. A symbol that the model does not
+/// know is always an anomaly. A line from a pipe is answered at once.
+///
+/// The model comes from `pdfa learn --goal detect`, or is any model with --calibrate.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The model
+    model: PathBuf,
+    /// Data files, or - for standard input
+    #[arg(required = true, value_name = "DATA")]
+    files: Vec<PathBuf>,
+    /// The share of normal sequences that may be flagged
+    #[arg(long, value_name = "RATE", default_value_t = Detector::DEFAULT_RATE, value_parser = parse_rate)]
+    false_alarm: f64,
+    /// Calibrate on these normal sequences, which the model was not learned from
+    #[arg(long, value_name = "FILE")]
+    calibrate: Vec<PathBuf>,
+    /// Group the alarms by cause instead of writing a row for each sequence
+    #[arg(long)]
+    summary: bool,
+    /// Write JSON Lines instead of CSV, or the summary as one object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    data: DataArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  pdfa learn normal.txt --goal detect -o model.json
+  pdfa detect model.json today.txt --summary
+  tail -f sessions.txt | pdfa detect model.json - --false-alarm 0.0001
+  pdfa detect other.json --calibrate more-normal.txt today.txt";
+
+/// Where an alarm was raised.
+struct Place {
+    id: String,
+    file: PathBuf,
+    line: u64,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let model = args.data.load_model(&args.model)?;
+    let mut reader = args.data.open_for(&model, &args.files)?;
+    let calibration = (!args.calibrate.is_empty()).then(|| calibrate(&args, &model)).transpose()?;
+    let calibration = calibration.as_ref().with_context(|| {
+        format!(
+            "{}: the model is not calibrated; learn it with `--goal detect`, or pass --calibrate \
+             with normal sequences that it was not learned from",
+            args.model.display()
+        )
+    })?;
+    let mut detector = Detector::new(&model.automaton, calibration, args.false_alarm)?;
+    if detector.rate() > args.false_alarm {
+        note(too_little_data(calibration, args.false_alarm, detector.rate()));
+    }
+    let report = if args.summary { summarise } else { write_rows };
+    let alarms = report(&mut detector, &mut reader, args.json)?;
+    note_reading(&reader.summary(), reader.alphabet(), &model.automaton);
+    if !args.summary {
+        note(headline(alarms, &reader, &detector));
+    }
+    Ok(())
+}
+
+fn calibrate(args: &Args, model: &Model) -> anyhow::Result<Calibration> {
+    let (sample, summary) = args.data.open_for(model, &args.calibrate)?.into_sample()?;
+    note_reading(&summary, sample.alphabet(), &model.automaton);
+    // Data with no rare sequence can match by chance, and holds nothing to overfit.
+    let is_training = |training: &Fingerprint| {
+        !training.singletons.is_empty() && *training == Fingerprint::of(&sample)
+    };
+    ensure!(
+        !model.training.as_ref().is_some_and(is_training),
+        "the model was learned from the data given to --calibrate, so false alarms would pass the \
+         rate; use other normal data, or learn with `--goal detect`"
+    );
+    Ok(detect::calibrate(&model.automaton, None, &sample)?)
+}
+
+fn too_little_data(calibration: &Calibration, asked: f64, finest: f64) -> String {
+    let reason = match calibration.impossible {
+        0 => format!("it takes {} of them", readable((1.0 / asked - 1.0 - 1e-9).ceil())),
+        impossible => format!("{impossible} of them had a symbol or step seen nowhere else"),
+    };
+    format!(
+        "warning: {} cannot resolve a false-alarm rate of {}, as {reason}; using {}, the lowest rate \
+         that can be resolved. More normal data lowers it.",
+        counted(calibration.sequences(), "calibration sequence"),
+        readable(asked),
+        readable(finest)
+    )
+}
+
+fn write_rows(detector: &mut Detector, reader: &mut Reader, is_json: bool) -> anyhow::Result<u64> {
+    let columns = ["id", "anomaly", "p_value", "position", "found", "expected", "cause", "line"];
+    let mut alarms = 0;
+    Rows::new(&columns, is_json).for_each(reader, |rows, record| {
+        let verdict = detector.judge(record.symbols);
+        rows.id(record.id).boolean(verdict.anomaly).number(verdict.p_value);
+        if verdict.anomaly {
+            alarms += record.count;
+            let (finding, names) = (detector.explain(record.symbols), record.alphabet);
+            rows.integer(finding.position)
+                .display(finding.found(names))
+                .display(finding.expected(names));
+            rows.display(finding.cause.describe(names)).integer(source_line(record, &finding));
+        }
+        rows.end()
+    })?;
+    Ok(alarms)
+}
+
+fn summarise(detector: &mut Detector, reader: &mut Reader, is_json: bool) -> anyhow::Result<u64> {
+    let mut groups = Groups::default();
+    while let Some(record) = reader.next_record()? {
+        if detector.judge(record.symbols).anomaly {
+            let finding = detector.explain(record.symbols);
+            let line = source_line(record, &finding);
+            groups.add(finding, record.count, || Place {
+                id: record.id.to_string(),
+                file: record.path.to_owned(),
+                line,
+            });
+        }
+    }
+    reader.require_sequences()?;
+    let groups = groups.into_sorted();
+    let alarms = groups.iter().map(|group| group.alarms).sum();
+    if is_json {
+        let findings: Vec<_> =
+            groups.iter().map(|group| group_json(group, reader.alphabet())).collect();
+        let (sequences, rate) = (reader.summary().sequences, detector.rate());
+        print_json(
+            &json!({ "sequences": sequences, "anomalies": alarms, "false_alarm": rate, "findings": findings }),
+        )?;
+    } else {
+        print_table(&[[headline(alarms, reader, detector)]])?;
+        print_groups(&groups, reader.alphabet())?;
+    }
+    Ok(alarms)
+}
+
+fn headline(alarms: u64, reader: &Reader, detector: &Detector) -> String {
+    let (alarms, sequences) =
+        (counted(alarms, "alarm"), counted(reader.summary().sequences, "sequence"));
+    format!("{alarms} in {sequences}, at a false-alarm rate of {}", readable(detector.rate()))
+}
+
+fn group_json(group: &Group<Place>, names: &Alphabet) -> serde_json::Value {
+    let Group { alarms, finding, example: Place { id, file, line }, .. } = group;
+    json!({
+        "cause": finding.cause.describe(names).to_string(),
+        "count": alarms,
+        "first": {
+            "id": id,
+            "file": file.to_string_lossy(),
+            "line": line,
+            "position": finding.position,
+            "found": finding.found(names).to_string(),
+            "expected": finding.expected(names).to_string(),
+        },
+    })
+}
+
+fn print_groups(groups: &[Group<Place>], names: &Alphabet) -> std::io::Result<()> {
+    let header = ["alarms", "cause", "first id", "line", "position", "found", "expected"];
+    let mut table = vec![header.map(String::from).to_vec()];
+    let (listed, rest) = groups.split_at(groups.len().min(MOST_LISTED));
+    table.extend(listed.iter().map(|Group { alarms, finding, example, .. }| {
+        vec![
+            alarms.to_string(),
+            finding.cause.describe(names).to_string(),
+            example.id.clone(),
+            example.line.to_string(),
+            finding.position.to_string(),
+            finding.found(names).to_string(),
+            finding.expected(names).to_string(),
+        ]
+    }));
+    if !rest.is_empty() {
+        let alarms: u64 = rest.iter().map(|group| group.alarms).sum();
+        table.push(vec![alarms.to_string(), format!("{} more (see --json)", rest.len())]);
+    }
+    if listed.is_empty() { Ok(()) } else { print_table(&table) }
+}
+
+/// The line of the event at fault, or of the last one if the fault is at the end.
+fn source_line(record: Record, finding: &Finding) -> u64 {
+    *record
+        .event_lines
+        .get(finding.position - 1)
+        .or(record.event_lines.last())
+        .unwrap_or(&record.line)
+}
+
+fn parse_rate(text: &str) -> Result<f64, &'static str> {
+    (text.parse().ok().filter(|rate| *rate > 0.0 && *rate < 1.0))
+        .ok_or("expected a number above 0 and below 1, such as 0.001")
 }

@@ -59,7 +59,13 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         kinds.push(Baseline::Trigram);
     }
     let evaluate = |kind: Baseline| {
-        (kind.name(), Evaluation::of(&kind.fit(training.as_ref().unwrap_or(&possible)), &possible))
+        let mut found =
+            Evaluation::of(&kind.fit(training.as_ref().unwrap_or(&possible)), &possible);
+        if kind == Baseline::Uniform {
+            // It has no first guess, so it gets what guessing at random would.
+            found.guessed = (found.steps as f64 / found.perplexity()).round() as u64;
+        }
+        (kind.name(), found)
     };
     let baselines: Vec<_> = kinds.into_iter().map(evaluate).collect();
     let fitted_to = if training.is_some() { "training data" } else { "this data" };

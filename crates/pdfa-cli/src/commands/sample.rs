@@ -3,7 +3,7 @@
 use std::io::BufWriter;
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use pdfa_core::{Sampler, SymbolId, seeded_rng};
 use pdfa_io::{Model, OutputFile, SequenceWriter, Unit};
 
@@ -56,7 +56,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let mut writer = SequenceWriter::new(buffered, &model).named(&args.output);
     for _ in 0..args.number {
         symbols.truncate(length);
-        sampler.extend(state, &mut rng, &mut symbols).context("raise --max-length to go on")?;
+        sampler
+            .extend(state, &mut rng, &mut symbols)
+            .map_err(|error| anyhow!("{error}; --max-length raises the limit"))?;
         writer.write(&symbols)?;
     }
     Ok(writer.finish()?.into_inner().map_err(|error| error.into_error())?.commit()?)
