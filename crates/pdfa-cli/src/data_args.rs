@@ -114,7 +114,6 @@ impl DataArgs {
     }
 
     /// Loads data to learn from. The summary holds the splitting for the model to remember.
-    #[allow(dead_code)]
     pub(crate) fn read_sample(
         &self,
         paths: &[impl AsRef<Path>],

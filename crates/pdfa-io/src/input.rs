@@ -77,6 +77,7 @@ pub(crate) struct Input {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cursor {
     pub(crate) offset: usize,
+    lines: u64,
     after_return: bool,
 }
 
@@ -151,12 +152,14 @@ impl Input {
 
     #[inline]
     pub(crate) fn cursor(&self) -> Cursor {
-        Cursor { offset: 0, after_return: self.after_return }
+        Cursor { offset: 0, lines: 0, after_return: self.after_return }
     }
 
     /// The line at `cursor`, which moves past it. Nothing is consumed.
     pub(crate) fn peek_line(&mut self, cursor: &mut Cursor) -> Result<Option<&[u8]>> {
-        Ok(self.find_line(cursor)?.map(|range| &self.buffer[range]))
+        let found =
+            self.find_line(cursor).map_err(|error| error.at(self.line + cursor.lines + 1))?;
+        Ok(found.map(|range| &self.buffer[range]))
     }
 
     /// Whether the unconsumed bytes begin with `prefix`, waiting for no more of them than it must.
@@ -206,7 +209,7 @@ impl Input {
         let end = loop {
             match memchr::memchr2(b'\n', b'\r', &self.buffered()[searched..]) {
                 Some(0) if cursor.after_return && self.buffered()[cursor.offset] == b'\n' => {
-                    *cursor = Cursor { offset: cursor.offset + 1, after_return: false };
+                    *cursor = Cursor { offset: cursor.offset + 1, after_return: false, ..*cursor };
                     searched += 1;
                 }
                 Some(position) => break searched + position,
@@ -231,6 +234,7 @@ impl Input {
         let ending = self.buffered().get(end);
         *cursor = Cursor {
             offset: end + usize::from(ending.is_some()),
+            lines: cursor.lines + 1,
             after_return: ending == Some(&b'\r'),
         };
         Ok(Some(line))

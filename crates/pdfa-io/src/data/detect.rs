@@ -95,7 +95,10 @@ impl<'a> Detector<'a> {
             self.given.columns != Default::default() || self.options.separator.is_some();
         let is_table = has_columns || has_extension(&[".csv", ".tsv"]);
         let is_known = self.knows_line(first);
-        let has_separator = first.iter().any(|byte| b",;|".contains(byte));
+        let is_known_after_id =
+            IdLine::of(first).is_some_and(|line| self.knows(words(line.symbols()).next()));
+        let may_be_header =
+            !is_known && !is_known_after_id && first.iter().any(|byte| b",;|".contains(byte));
         if looks_like_xes(first) {
             return Ok(Some(Layout::Xes));
         } else if has_extension(&[".jsonl", ".ndjson", ".json"]) || looks_like_json(first) {
@@ -103,7 +106,7 @@ impl<'a> Detector<'a> {
         } else if let Some(format) = counted_format(name, input)? {
             return Ok(Some(Layout::Counted(format)));
         }
-        let is_patient = is_table || self.known.is_none() || has_separator && !is_known;
+        let is_patient = is_table || self.known.is_none() || may_be_header;
         let (error, is_familiar) =
             match find_header(input, self.options, self.wanted(), is_table, is_patient)? {
                 Search::Found(layout, roles) => return Ok(Some(Layout::Table(layout, roles))),
@@ -115,7 +118,10 @@ impl<'a> Detector<'a> {
             Ok(None)
         } else if !has_columns && !is_familiar && self.has_ids(input, is_table)? {
             Ok(Some(self.id_lines()))
-        } else if is_table || (is_patient && looks_like_table(input, is_familiar)?) {
+        } else if is_table
+            || ((is_patient || !input.is_pipe() || is_known_after_id)
+                && looks_like_table(input, is_familiar)?)
+        {
             Err(error)
         } else {
             Ok(None)
@@ -140,7 +146,7 @@ impl<'a> Detector<'a> {
         let mut head = Head::new(input);
         let mut ids: Vec<Vec<u8>> = Vec::new();
         let mut first_words: Vec<Vec<u8>> = Vec::new();
-        let (mut has_spaces, mut first_recurs) = (false, false);
+        let (mut is_known, mut has_spaces, mut first_recurs) = (false, false, false);
         while let Some(line) = head.next()? {
             if is_empty_row(line) {
                 continue;
@@ -154,9 +160,7 @@ impl<'a> Detector<'a> {
                 return Ok(false);
             }
             if ids.is_empty() {
-                if self.knows(words(rest).next()) {
-                    return Ok(true);
-                }
+                is_known = self.knows(words(rest).next());
                 first_words = words(rest).take(HEAD_LINES).map(<[u8]>::to_vec).collect();
             } else {
                 first_recurs |=
@@ -164,9 +168,12 @@ impl<'a> Detector<'a> {
             }
             has_spaces |= has_inner_space(rest);
             ids.push(id.to_vec());
+            if is_known && head.would_wait() {
+                break;
+            }
         }
         // A first line whose words never come again may be a header.
-        Ok(has_spaces && (first_recurs || first_words.len() != 1 && !expects_header))
+        Ok(is_known || has_spaces && (first_recurs || first_words.len() != 1 && !expects_header))
     }
 
     /// Whether `line` begins as a sequence of the model would.
@@ -308,7 +315,7 @@ fn counted_format(name: &str, input: &mut Input) -> Result<Option<Format>> {
             }
         }
         // A pipe is kept waiting only while the question is open.
-        if fits == [0, 0] && (lines == 2 || head.input.may_block_at(head.cursor)) {
+        if fits == [0, 0] && (lines == 2 || head.would_wait()) {
             break;
         }
     }
@@ -331,18 +338,22 @@ fn counted_format(name: &str, input: &mut Input) -> Result<Option<Format>> {
 }
 
 /// The first [`HEAD_LINES`] lines that are not blank, trimmed and not consumed.
-pub(super) struct Head<'a> {
+struct Head<'a> {
     input: &'a mut Input,
     cursor: Cursor,
     taken: usize,
 }
 
 impl<'a> Head<'a> {
-    pub(super) fn new(input: &'a mut Input) -> Self {
+    fn new(input: &'a mut Input) -> Self {
         Self { cursor: input.cursor(), input, taken: 0 }
     }
 
-    pub(super) fn next(&mut self) -> Result<Option<&[u8]>> {
+    fn would_wait(&self) -> bool {
+        self.input.may_block_at(self.cursor)
+    }
+
+    fn next(&mut self) -> Result<Option<&[u8]>> {
         while self.taken < HEAD_LINES && self.cursor.offset < HEAD_BYTES {
             let mut before = self.cursor;
             match self.input.peek_line(&mut self.cursor)?.map(trim) {

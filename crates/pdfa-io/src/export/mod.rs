@@ -12,7 +12,7 @@ pub use outline::{Detail, Outline};
 use crate::error::Result;
 use crate::{Limit, Limits};
 
-/// About what an edge takes in the formats that write out every one.
+/// About the least that an edge takes in the formats that write out every one.
 const BYTES_PER_EDGE: u64 = 30;
 
 /// Refuses at once an export that back-off would swell past [`Limit::Model`].

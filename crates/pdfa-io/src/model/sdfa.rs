@@ -1,7 +1,8 @@
 //! Ebi's stochastic deterministic finite automata.
 //!
 //! A state stops with whatever its edges leave over. Ebi subtracts exactly and refuses a negative
-//! remainder, so the sums here are made in decimal fixed point and not in floating point.
+//! remainder, so the sums here are made in decimal fixed point and not in floating point. It
+//! also rounds a decimal to a nearby ratio, so probabilities are written over a power of ten.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -110,6 +111,7 @@ pub(super) fn write(automaton: &Pdfa, out: &mut dyn Write) -> io::Result<()> {
         }
         for (edge, probability) in edges.iter().zip(&texts) {
             let (to, label) = (edge.target, &labels[edge.symbol.index()]);
+            let probability = over_power_of_ten(probability);
             write!(
                 out,
                 r#"{before}{{"from":{state},"to":{to},"label":{label},"prob":"{probability}"}}"#
@@ -128,11 +130,21 @@ fn bare(value: &RawValue) -> &str {
 /// A decimal or a fraction, as a float and as units of `1 / ONE` rounded down.
 fn probability(text: &str) -> Option<(f64, u128)> {
     let (value, exact) = match text.split_once('/') {
-        Some((above, below)) => {
+        Some((above, below)) if !below.contains('/') => {
             let (above, below) = (above.trim(), below.trim());
-            (leading(above, below.len())? / leading(below, below.len())?, quotient(above, below))
+            let places =
+                below.strip_prefix('1').filter(|zeros| zeros.bytes().all(|byte| byte == b'0'));
+            match places.map(str::len) {
+                Some(places) if (1..=places).contains(&above.len()) => {
+                    return probability(&format!("0.{}{above}", "0".repeat(places - above.len())));
+                }
+                _ => (
+                    leading(above, below.len())? / leading(below, below.len())?,
+                    quotient(above, below),
+                ),
+            }
         }
-        None => (text.parse().ok()?, units(text)),
+        _ => (text.parse().ok()?, units(text)),
     };
     let is_valid = (0.0..=1.0 + Pdfa::SUM_TOLERANCE).contains(&value);
     is_valid.then(|| (value, exact.or_else(|| units(&value.to_string())).unwrap_or(0)))
@@ -162,6 +174,13 @@ fn units(decimal: &str) -> Option<u128> {
     let fraction = &fraction[..fraction.len().min(DIGITS)];
     let scale = 10u128.pow((DIGITS - fraction.len()) as u32);
     Some(u128::from(whole.parse::<u8>().ok()?) * ONE + fraction.parse::<u128>().ok()? * scale)
+}
+
+fn over_power_of_ten(decimal: &str) -> String {
+    match decimal.strip_prefix("0.") {
+        Some(digits) => format!("{}/1{}", digits.trim_start_matches('0'), "0".repeat(digits.len())),
+        None => decimal.to_owned(),
+    }
 }
 
 fn decimal(units: u128) -> String {

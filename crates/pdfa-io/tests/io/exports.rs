@@ -147,3 +147,16 @@ fn an_export_past_the_limit_writes_nothing() {
     let error = export(&load("x", VERSION_1).unwrap(), &folder.path("x.att"), options).unwrap_err();
     assert_eq!((error.kind(), folder.names().len()), (ErrorKind::Limit(Limit::Model), 0));
 }
+
+/// Ebi rounds decimals, adds exactly, and refuses a row that passes one.
+#[test]
+fn sdfa_rows_that_never_stop_are_fractions_that_sum_to_exactly_one() {
+    let text = r#"{"version":1,"states":[{"edges":[["a",1,0.30000000000000004],["b",1,0.7]]},{"stop":1}]}"#;
+    let folder = Folder::new();
+    load("x", text).unwrap().save(folder.path("x.sdfa")).unwrap();
+    let text = read_to_string(folder.path("x.sdfa")).unwrap();
+    for fraction in ["30000000000000004/100000000000000000", "69999999999999996/100000000000000000"]
+    {
+        assert!(text.contains(&format!("\"{fraction}\"")), "{text}");
+    }
+}

@@ -257,3 +257,12 @@ fn a_models_columns_apply_until_overridden() {
         reading("order,activity\nk,a\n", &plain).unwrap_err().contains("no column \"the team\"")
     );
 }
+
+#[test]
+fn events_with_no_header_are_not_taken_for_a_models_id_lines() {
+    let folder = Folder::new();
+    let paths = [folder.write("x", "A,open\nA,close\n")];
+    let model = random_model(&["open", "close"], 0);
+    let mut reader = Reader::for_model(&paths, &ReadOptions::default(), &model).unwrap();
+    assert!(show(&mut reader).unwrap_err().contains("--case"));
+}
