@@ -29,6 +29,8 @@ struct Open {
 
 /// The work that expanding a prefix counts for, beside one step for each symbol.
 const OVERHEAD: usize = 8;
+/// The most prefixes held, whatever the effort: under 1 GB.
+const MOST_KEPT: usize = 8_000_000;
 
 /// Searches until the gap is known, is found to be at least `enough`, or `steps` are used up.
 pub(crate) fn search(
@@ -56,7 +58,11 @@ pub(crate) fn search(
     let mut expanded: HashMap<(usize, Both<StateId>), Both<f64>> = HashMap::default();
     let mut upper = 0.0;
     while let Some(Ranked(bound, Open { leader, states, mass, prefix })) = queue.pop() {
-        if bound <= best.0 || best.0 >= enough || *steps == 0 {
+        if bound <= best.0
+            || best.0 >= enough
+            || *steps == 0
+            || queue.len() + trail.len() > MOST_KEPT
+        {
             upper = bound;
             break;
         }

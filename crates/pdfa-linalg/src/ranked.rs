@@ -41,6 +41,10 @@ impl Trail {
         self.0.len() - 1
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub(crate) fn spell(&self, prefix: Prefix) -> Vec<SymbolId> {
         let links = std::iter::successors(prefix, |&(parent, _)| self.0[parent]);
         let mut symbols: Vec<SymbolId> = links.map(|link| link.1).collect();

@@ -54,6 +54,12 @@ impl Analysis<'_> {
                 }
             }
             found.push(Likely { symbols: trail.spell(prefix), log_prob: log_prob + 0.0 });
+            if queue.len() / 4 > wanted {
+                let mut entries = queue.into_vec();
+                entries.select_nth_unstable_by(wanted, |a, b| b.cmp(a));
+                entries.truncate(wanted);
+                queue = entries.into();
+            }
         }
         found
     }

@@ -52,7 +52,9 @@ pub(super) fn limits(
     let expected_sweeps = (3.0 * length + 6.0) as usize;
     let per_sweep = steps / expected_sweeps;
     let affordable = (per_sweep / (2 * HALF_WIDTHS.start)).min(MOST_MOVES);
-    let Some(pairs) = busiest(graph, visits, known.width(), affordable) else { return known };
+    let Some(pairs) = busiest(graph, visits, known.width(), affordable, steps / 20) else {
+        return known;
+    };
     let moves: usize = pairs.iter().map(|pair| pair.moves.len() + 3).sum();
     let half = (per_sweep / moves).min(MOST_CELLS / pairs.len()) / 2;
     let grid = Grid::new(half.clamp(HALF_WIDTHS.start, HALF_WIDTHS.end), hellinger[0]);
@@ -89,7 +91,14 @@ pub(super) fn limits(
 }
 
 /// The pairs and steps that carry nearly all the flow, within `affordable` steps, start first.
-fn busiest(graph: &Graph, visits: &[f64], width: f64, affordable: usize) -> Option<Vec<Pair>> {
+/// It gives up after looking at `looks` steps.
+fn busiest(
+    graph: &Graph,
+    visits: &[f64],
+    width: f64,
+    affordable: usize,
+    mut looks: usize,
+) -> Option<Vec<Pair>> {
     let mut least_flow = 1e-7 * width;
     // Skipping a step costs at most its flow, and a step carries at most the flow of its pair.
     'coarser: while affordable > 0 && least_flow < 0.01 * width {
@@ -99,6 +108,7 @@ fn busiest(graph: &Graph, visits: &[f64], width: f64, affordable: usize) -> Opti
         while let Some(&node) = nodes.get(pairs.len()) {
             let mut pair = Pair { node, moves: Vec::new(), skipped: [0.0; 2] };
             for step in graph.steps(node) {
+                looks = looks.checked_sub(1)?;
                 let Some(target) = step.target() else { continue };
                 let flow = visits[node] * rows::geometric_mean(step.p);
                 if flow < least_flow {
@@ -115,7 +125,7 @@ fn busiest(graph: &Graph, visits: &[f64], width: f64, affordable: usize) -> Opti
             moves += pair.moves.len() + 3;
             pairs.push(pair);
             if moves > affordable || pairs.len() * 2 * HALF_WIDTHS.start > MOST_CELLS {
-                least_flow *= 4.0;
+                least_flow *= 8.0;
                 continue 'coarser;
             }
         }

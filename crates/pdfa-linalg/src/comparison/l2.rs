@@ -27,7 +27,7 @@ impl Comparison<'_> {
             },
             |[p, q, sum], [u, v]| [u * u * p, v * v * q, u * v * sum + (u - v) * (u * p - v * q)],
         );
-        let mut rewards = graph.per_pair(|node| {
+        let rewards = graph.per_pair(|node| {
             let term = |[a, b]: Both<f64>, [p, q]: Both<f64>| {
                 let difference = if a.min(b) > 0.75 {
                     graph.complement(node, 1, b) - graph.complement(node, 0, a)
@@ -44,7 +44,7 @@ impl Comparison<'_> {
             let own = graph.own(node).iter().map(|step| term(step.p, norms_after(step)));
             term(graph.nodes[node].stop, [1.0; 2]) + own.sum::<f64>() + tails.at(node)[2]
         });
-        self.clear_unreachable(&mut rewards);
+
         Ok(products(graph)?.values(&rewards)?[0].max(0.0).sqrt())
     }
 }

@@ -193,17 +193,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn reachable(&self) -> impl Iterator<Item = usize> {
-        self.graph.pairs().filter(|&node| self.reaches(node))
-    }
-
-    /// A relay also leads to pairs on symbols that everything backing off to it shadows.
-    fn reaches(&self, pair: usize) -> bool {
-        !self.graph.has_relays() || self.prefixes().reaches(pair)
-    }
-
-    /// The flow into such a pair cancels only up to rounding, so it must earn nothing.
-    fn clear_unreachable(&self, rewards: &mut [f64]) {
-        self.graph.pairs().filter(|&node| !self.reaches(node)).for_each(|node| rewards[node] = 0.0);
+        self.graph.pairs().filter(|&node| self.graph.nodes[node].is_explored)
     }
 
     /// The reachable pairs at which the second automaton rules out something that the first does.
@@ -226,11 +216,11 @@ impl<'a> Comparison<'a> {
 
     fn affinity(&self) -> Result<&Affinity, Error> {
         self.affinity.get(|| {
-            let mut of_rows = rows::hellinger(&self.graph);
+            let of_rows = rows::hellinger(&self.graph);
             let leak =
                 |node: usize| rows::geometric_mean(self.graph.nodes[node].stop) + of_rows[node];
             let system = self.graph.system(rows::geometric_mean, leak)?;
-            self.clear_unreachable(&mut of_rows);
+
             let of_futures = system.values(&of_rows)?.iter().map(|x| x.clamp(0.0, 1.0)).collect();
             Ok(Affinity { system, of_rows, of_futures })
         })

@@ -1,5 +1,7 @@
 //! Finding the nodes of a [`Graph`].
 
+use std::collections::VecDeque;
+
 use foldhash::HashMap;
 use pdfa_core::{Edge, Pdfa, RowId, StateId, SymbolId};
 
@@ -40,8 +42,13 @@ impl Graph {
                 is_single: false,
                 graph: Graph::default(),
                 known: HashMap::default(),
+                queue: VecDeque::new(),
+                unused: HashMap::default(),
             };
-            roots.clone().for_each(|states| builder.add(states.map(RowId::from), false));
+            for states in roots.clone() {
+                let root = builder.find(states.map(RowId::from), false);
+                builder.reach(root as usize);
+            }
             builder.is_single = std::ptr::eq(automata[0], automata[1])
                 && builder.graph.len() == automata[0].state_count();
             builder.explore(step_limit, memory_limit)
@@ -72,14 +79,19 @@ struct Builder<'a> {
     is_single: bool,
     graph: Graph,
     known: HashMap<(Both<RowId>, bool), u32>,
+    /// The pairs that have been reached and await their steps.
+    queue: VecDeque<u32>,
+    /// For each relay, the steps that all its heirs so far have shadowed.
+    unused: HashMap<usize, Vec<Step>>,
 }
 
 impl Builder<'_> {
     fn explore(mut self, step_limit: usize, memory_limit: usize) -> Result<Graph, Error> {
-        let mut next = 0;
-        while next < self.graph.len() {
-            self.expand(next);
-            next += 1;
+        while let Some(pair) = self.queue.pop_front() {
+            self.expand(pair as usize);
+            if !self.is_single {
+                self.reach_targets(pair as usize);
+            }
             let steps = self.graph.steps.len();
             let bytes = self.graph.len() * BYTES_PER_NODE + steps * BYTES_PER_STEP;
             if steps > step_limit || bytes > memory_limit {
@@ -90,6 +102,25 @@ impl Builder<'_> {
         let mut relays = std::mem::take(&mut self.graph.relays);
         relays.sort_by_cached_key(|&relay| self.graph.chain(relay as usize).count());
         Ok(Graph { relays, ..self.graph })
+    }
+
+    fn reach(&mut self, pair: usize) {
+        let node = &mut self.graph.nodes[pair];
+        if !std::mem::replace(&mut node.is_explored, true) {
+            node.stop = [0, 1].map(|side| self.automata[side].row(node.rows[side]).stop);
+            self.queue.push_back(pair as u32);
+        }
+    }
+
+    fn reach_targets(&mut self, pair: usize) {
+        let mut targets: Vec<usize> =
+            self.graph.own(pair).iter().filter_map(Step::target).collect();
+        for (relay, _) in self.graph.chain(pair).skip(1) {
+            let unused = self.unused.entry(relay).or_insert_with(|| self.graph.own(relay).to_vec());
+            let used = unused.extract_if(.., |step| !self.graph.shadows(pair, relay, step.symbol));
+            targets.extend(used.filter_map(|step| step.target()));
+        }
+        targets.into_iter().for_each(|target| self.reach(target));
     }
 
     fn expand(&mut self, node: usize) {
@@ -118,6 +149,11 @@ impl Builder<'_> {
             self.graph.nodes[node].backoff = Some((self.find(relay, true), weights));
         }
         self.graph.nodes[node].bounds = [start, own_end, self.graph.steps.len() as u32];
+        if let Some((relay, _)) = self.graph.nodes[node].backoff
+            && !std::mem::replace(&mut self.graph.nodes[relay as usize].is_explored, true)
+        {
+            self.expand(relay as usize);
+        }
     }
 
     fn write_out(&mut self, rows: Both<RowId>) {
@@ -156,19 +192,20 @@ impl Builder<'_> {
     }
 
     fn find(&mut self, rows: Both<RowId>, is_relay: bool) -> u32 {
-        if let Some(&node) = self.known.get(&(rows, is_relay)) {
-            return node;
-        }
-        self.add(rows, is_relay);
-        self.graph.len() as u32 - 1
-    }
-
-    fn add(&mut self, rows: Both<RowId>, is_relay: bool) {
-        let node = self.graph.len() as u32;
-        self.known.insert((rows, is_relay), node);
-        self.graph.relays.extend(is_relay.then_some(node));
-        let stop = |side: usize| self.automata[side].row(rows[side]).stop;
-        let stop = if is_relay { [0.0; 2] } else { [stop(0), stop(1)] };
-        self.graph.nodes.push(Node { rows, is_relay, stop, bounds: [0; 3], backoff: None });
+        *self.known.entry((rows, is_relay)).or_insert_with(|| {
+            let node = self.graph.len() as u32;
+            self.graph.relays.extend(is_relay.then_some(node));
+            let (stop, bounds) = ([f64::from(!is_relay); 2], [0; 3]);
+            let is_explored = false;
+            self.graph.nodes.push(Node {
+                rows,
+                is_relay,
+                is_explored,
+                stop,
+                bounds,
+                backoff: None,
+            });
+            node
+        })
     }
 }

@@ -29,6 +29,9 @@ pub(crate) struct Graph {
 pub(crate) struct Node {
     rows: Both<RowId>,
     pub(crate) is_relay: bool,
+    /// False for a pair that a relay leads to only on symbols that all its heirs shadow. The flow
+    /// into such a pair cancels, so it is left with no steps.
+    pub(crate) is_explored: bool,
     /// Zero for a relay.
     pub(crate) stop: Both<f64>,
     /// Where its own steps begin in `Graph::steps`, where the shadowed ones do, and where they end.

@@ -96,6 +96,8 @@ impl BlockSolver {
             return Some(solution);
         }
         let mut iteration = Iteration::new(&self.block, side, iterations);
-        refine::solve(&self.block, side, right, |residual, sizes| iteration.solve(residual, sizes))
+        refine::solve(&self.block, side, right, |right, sizes, tolerance| {
+            iteration.solve(right, sizes, tolerance)
+        })
     }
 }

@@ -12,12 +12,8 @@ use rand::Rng;
 use super::block::Block;
 use super::{Side, Sparse};
 
-/// The factor by which one call reduces its residual.
-const REDUCTION: f64 = 1e-7;
-/// The same when only an estimate of a negligible correction is wanted.
-const ESTIMATE: f64 = 1e-3;
-/// A residual this small against the solution is the last one, but for a very long walk.
-const NEGLIGIBLE: f64 = 1e-13;
+/// About the most by which one call can reduce its residual before rounding takes over.
+const REDUCTION: f64 = 1e-10;
 
 pub(super) struct Iteration<'a> {
     /// Row `i` holds the terms of equation `i`.
@@ -39,26 +35,30 @@ impl<'a> Iteration<'a> {
         Self { terms, diagonal, side, iterations_left: iterations, rng: seeded_rng(0) }
     }
 
-    /// Solves for `right` to a few digits, measuring each entry against its entry of `sizes`.
-    pub(super) fn solve(&mut self, right: &[f64], sizes: &[f64]) -> Option<Vec<f64>> {
+    /// Solves for `right` until no equation is off by more than `tolerance` times its entry of `sizes`.
+    pub(super) fn solve(
+        &mut self,
+        right: &[f64],
+        sizes: &[f64],
+        tolerance: f64,
+    ) -> Option<Vec<f64>> {
         let mut swept = vec![0.0; right.len()];
         self.sweep(&mut swept, |node| right[node]);
         let sizes = ArrayView1::from(sizes);
         let mut residual = Array1::from(swept) / sizes;
-        let largest = residual.fold(0.0, |largest: f64, entry| largest.max(entry.abs()));
+        let largest = magnitude(&residual);
         let mut solution = Array1::zeros(right.len());
-        if largest == 0.0 {
+        if largest <= tolerance {
             return Some(solution.to_vec());
         }
         residual /= largest;
-        let is_last = largest < NEGLIGIBLE;
-        let goal = residual.dot(&residual) * if is_last { ESTIMATE } else { REDUCTION }.powi(2);
+        let goal = (tolerance / largest).max(REDUCTION);
         while !self.reduce(&mut solution, &mut residual, sizes, goal)? {}
         tracing::trace!(size = right.len(), largest, self.iterations_left);
         Some((solution * largest * sizes).to_vec())
     }
 
-    /// Runs BiCGSTAB until the squared residual is down to `goal` (true) or it breaks down (false).
+    /// Runs BiCGSTAB until the residual is down to `goal` (true) or it breaks down (false).
     fn reduce(
         &mut self,
         solution: &mut Array1<f64>,
@@ -80,7 +80,7 @@ impl<'a> Iteration<'a> {
             }
             solution.scaled_add(alpha, &direction);
             residual.scaled_add(-alpha, &moved);
-            if residual.dot(residual) <= goal {
+            if magnitude(residual) <= goal {
                 return Some(true);
             }
             let smoothed = self.apply(residual, sizes, &mut smoothed);
@@ -90,7 +90,7 @@ impl<'a> Iteration<'a> {
             }
             solution.scaled_add(omega, residual);
             residual.scaled_add(-omega, &smoothed);
-            if residual.dot(residual) <= goal {
+            if magnitude(residual) <= goal {
                 return Some(true);
             }
             let previous = std::mem::replace(&mut rho, shadow.dot(residual));
@@ -127,4 +127,8 @@ impl<'a> Iteration<'a> {
             Side::Values => nodes.rev().for_each(update),
         }
     }
+}
+
+fn magnitude(vector: &Array1<f64>) -> f64 {
+    vector.fold(0.0, |largest, entry| if entry.abs() > largest { entry.abs() } else { largest })
 }

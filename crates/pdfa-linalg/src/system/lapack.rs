@@ -15,6 +15,9 @@ const LARGEST: usize = 4_000;
 /// A component is dense if it has at least one in this many of the possible steps.
 const DENSITY: usize = 16;
 
+/// OpenBLAS's parallel LU overruns the 2 MB that a thread has by default, and silently so.
+const STACK: usize = 64 << 20;
+
 pub(super) struct Lu(LUFactorized<OwnedRepr<f64>>);
 
 impl Lu {
@@ -28,12 +31,13 @@ impl Lu {
         for node in 0..size {
             block.steps.row(node).for_each(|(target, p)| matrix[[node, target]] -= p);
         }
-        matrix.factorize_into().ok().map(Self)
+        let thread = std::thread::Builder::new().stack_size(STACK);
+        thread.spawn(|| matrix.factorize_into().ok().map(Self)).ok()?.join().ok()?
     }
 
     /// The solution, if it passes the check. LU alone loses digits on loops near one.
     pub(super) fn solve(&self, block: &Block, side: Side, right: &[f64]) -> Option<Vec<f64>> {
-        refine::solve(block, side, right, |residual, _| {
+        refine::solve(block, side, right, |residual, _, _| {
             let residual = Array1::from(residual.to_vec());
             let solved = match side {
                 Side::Weights => self.0.solve_t_into(residual),
@@ -81,9 +85,10 @@ mod tests {
                 let mut eliminated = right.clone();
                 elimination.solve(side, &mut eliminated);
                 let mut iteration = Iteration::new(&block, side, 300);
-                let iterated = refine::solve(&block, side, &right, |r, s| iteration.solve(r, s));
+                let iterated =
+                    refine::solve(&block, side, &right, |r, s, t| iteration.solve(r, s, t));
                 for other in [eliminated, iterated.unwrap()] {
-                    assert!(by_lu.iter().zip(other).all(|(a, b)| (a / b - 1.0).abs() < 1e-11));
+                    assert!(by_lu.iter().zip(other).all(|(a, b)| (a / b - 1.0).abs() < 1e-9));
                 }
             }
         }

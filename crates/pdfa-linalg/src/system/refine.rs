@@ -1,45 +1,67 @@
 //! Iterative refinement: turns a rough solver into an accurate one, or finds that it cannot.
+//!
+//! A small residual alone proves nothing, because a long walk magnifies it. But the inverse of
+//! `I - M` has no negative entry, so one more solve, for a positive right-hand side, limits that
+//! magnification for every entry.
 
 use super::Side;
 use super::block::Block;
 
-const ROUNDS: usize = 16;
-/// The most that the last correction may change any entry, relative to its size.
-const CHANGE: f64 = 1e-10;
-/// The most that any equation may be off before that correction, relative to its terms.
-const RESIDUAL: f64 = 1e-11;
+const ROUNDS: usize = 24;
+/// The most that any entry may be off, relative to its size.
+const ERROR: f64 = 1e-10;
+/// The magnification to aim for until it has been measured.
+const GUESS: f64 = 1e3;
 /// Entries below this are too near underflow to have a relative error.
 const TINY: f64 = 1e-280;
 /// Negative steps can cancel an entry down to noise, so small entries then count as this large
 /// against the largest.
 const SIGNED_FLOOR: f64 = 1e-4;
 
-/// Solves for `right`, where `rough(residual, sizes)` solves to a few digits or gives up.
+/// Solves for `right`, or returns `None` if the error cannot be shown to be small.
 ///
-/// `sizes` holds the magnitude of each entry of the solution, as far as it is known. The result is
-/// accepted only when every equation holds and a further correction changes no entry.
+/// `rough(right, sizes, tolerance)` solves until each equation is off by at most `tolerance` times
+/// the size of its unknown, or as nearly as it can, or gives up.
 pub(super) fn solve(
     block: &Block,
     side: Side,
     right: &[f64],
-    mut rough: impl FnMut(&[f64], &[f64]) -> Option<Vec<f64>>,
+    mut rough: impl FnMut(&[f64], &[f64], f64) -> Option<Vec<f64>>,
 ) -> Option<Vec<f64>> {
-    let mut solution = rough(right, &vec![1.0; block.len()])?;
+    let ones = vec![1.0; block.len()];
+    let mut solution = rough(right, &ones, 1e-9 * largest_ratio(right, &ones))?;
+    let mut magnification = None;
     for _ in 0..ROUNDS {
-        let (residual, mut sizes) = residual(block, side, right, &solution);
+        let (lacking, mut terms) = residual(block, side, right, &solution);
         if block.is_signed {
-            let floor = SIGNED_FLOOR * sizes.iter().fold(0.0, |largest, size| size.max(largest));
-            sizes.iter_mut().for_each(|size| *size = size.max(floor));
+            let floor = SIGNED_FLOOR * largest_ratio(&terms, &ones);
+            terms.iter_mut().for_each(|terms| *terms = terms.max(floor));
         }
-        let holds = residual.iter().zip(&sizes).all(|(off, terms)| off.abs() <= RESIDUAL * terms);
-        sizes.iter_mut().zip(&block.diagonal).for_each(|(size, diagonal)| *size /= diagonal);
-        let correction = rough(&residual, &sizes)?;
+        let sizes: Vec<f64> = terms.iter().zip(&block.diagonal).map(|(t, d)| t / d).collect();
+        let correction = rough(&lacking, &sizes, ERROR / 8.0 / magnification.unwrap_or(GUESS))?;
         solution.iter_mut().zip(&correction).for_each(|(entry, change)| *entry += change);
-        if holds && correction.iter().zip(&sizes).all(|(step, size)| step.abs() <= CHANGE * size) {
+        let left = largest_ratio(&residual(block, side, &lacking, &correction).0, &terms);
+        if !(left <= ERROR && largest_ratio(&correction, &sizes) < 0.1) {
+            magnification = None;
+            continue;
+        }
+        if magnification.is_none() {
+            let limits = rough(&terms, &sizes, 0.1)?;
+            let off = largest_ratio(&residual(block, side, &terms, &limits).0, &terms);
+            magnification =
+                Some((off < 0.9).then(|| largest_ratio(&limits, &sizes) / (1.0 - off))?);
+        }
+        if magnification.is_some_and(|factor| factor * left <= ERROR) {
             return Some(solution);
         }
     }
     None
+}
+
+/// The largest magnitude of an entry over its size; NaN if any is.
+fn largest_ratio(entries: &[f64], sizes: &[f64]) -> f64 {
+    let ratios = entries.iter().zip(sizes).map(|(entry, size)| (entry / size).abs());
+    ratios.max_by(f64::total_cmp).unwrap_or(0.0)
 }
 
 /// What each equation lacks, and the total magnitude of its terms.

@@ -93,3 +93,12 @@ fn a_state_behind_a_shadowed_edge_does_not_count() {
     assert_eq!(comparison.hellinger().unwrap(), 0.0);
     assert_eq!(comparison.l2().unwrap(), 0.0);
 }
+
+/// Rows of unequal depth meet on symbols that no prefix takes, which lead to all the other pairs.
+#[test]
+fn pairs_that_no_prefix_reaches_are_not_explored() {
+    let pdfa = backing_off(1500, 200, 0.2, 1, 0.0);
+    let plain = written_out(&pdfa);
+    let comparison = Comparison::with_memory_limit(&pdfa, &plain, 200 << 20).unwrap();
+    assert!(comparison.pair_count() <= 1500 && comparison.kl().unwrap() < 1e-14);
+}

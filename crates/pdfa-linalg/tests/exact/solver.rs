@@ -82,3 +82,21 @@ fn faults_are_named() {
     assert_eq!(finish(&[(1.5, 0, -0.5)]), Error::BadNumber { row: 0, value: -0.5 });
     assert!(matches!(finish(&[(f64::NAN, 0, 0.5)]), Error::BadNumber { row: 0, .. }));
 }
+
+/// Two nodes that pass a walk back and forth, inside a component that otherwise mixes fast. Their
+/// equations hold to the last digit even if their weights are wholly wrong.
+#[test]
+fn a_trap_inside_a_large_component() {
+    for (size, rare) in [(2000, 1e-9), (2000, 1e-13), (600, 1e-19)] {
+        let mut rng = seeded_rng(2);
+        let mut builder = SystemBuilder::new();
+        for node in 0..size {
+            let steps = [0; 4].map(|_| (rng.random_range(0..size), 0.2));
+            builder.push_row(0.2, steps.into_iter().chain((node == 0).then_some((size, rare))));
+        }
+        builder.push_row(0.0, [(size + 1, 1.0)]);
+        builder.push_row(0.0, [(size, 1.0 - rare), (0, rare)]);
+        let weights = builder.finish().unwrap().weights_from(0).unwrap();
+        assert_close(weights[size + 1], weights[0]);
+    }
+}
