@@ -1,7 +1,181 @@
 //! How often certificates cover the true distance.
 
+use anyhow::Result;
+use pdfa_core::{
+    Alphabet, Edge, Pdfa, RandomTarget, Row, Sample, SampleBuilder, Sampler, Scorer, SeededRng,
+    StateId, SymbolId, seeded_rng,
+};
+use pdfa_learn::adaptive::Learner;
+use pdfa_learn::certify::Certifier;
+use pdfa_linalg::{Analysis, Comparison, Interval};
+use rand::Rng;
+use rayon::prelude::*;
+
 use super::{Claim, Effort};
 
-pub(super) fn claims(_: Effort) -> anyhow::Result<Vec<Claim>> {
-    Ok(Vec::new())
+const DELTA: f64 = 0.1;
+const PAGE: &str = "certificates.md";
+
+/// One trial's certificate, and the true distance.
+type Trial = [Interval; 2];
+
+pub(super) fn claims(effort: Effort) -> Result<Vec<Claim>> {
+    let runs = effort.pick(80, 1000);
+    let mut claims = without_assumptions(runs)?;
+    claims.extend(with_assumptions(runs)?);
+    claims.push(on_training_data(runs)?);
+    Ok(claims)
+}
+
+fn without_assumptions(runs: u64) -> Result<Vec<Claim>> {
+    let plain = Certifier::new(DELTA)?;
+    let recipe = RandomTarget { stop: 0.4, ..RandomTarget::new(4, 2) };
+    let [source, other] = [1, 2].map(|seed| recipe.generate(&mut seeded_rng(seed)));
+    let learned = Learner::new().learn(&Sampler::new(&source).sample(5000, &mut seeded_rng(3))?)?;
+    // With two equally likely sequences, Hoeffding's margin has the least to spare.
+    let choice = |p: f64| automaton(&[[(1, p), (1, 1.0 - p)], [(1, 0.0); 2]]);
+    let fair_coin = automaton(&[[(0, 0.475); 2]])?;
+
+    let nested = |n: usize| [0, 1].map(|symbol| vec![SymbolId::new(symbol); n]).concat();
+    let draw_nested =
+        |rng: &mut SeededRng| nested((0..).take_while(|_| rng.random_bool(0.6)).count());
+    let regular = Learner::new().learn(&collect(2000, &mut seeded_rng(4), draw_nested))?;
+    let scorer = Scorer::new(&regular);
+    let excess = |n: usize| 0.4 * 0.6f64.powi(n as i32) - scorer.log_prob(&nested(n)).exp();
+    let from_nested = (0..100).map(|n| 2.0 * excess(n).max(0.0)).sum();
+
+    let draw_mixed = |rng: &mut SeededRng| {
+        let heads = if rng.random() { 0.8 } else { 0.2 };
+        let toss = || rng.random_bool(0.95).then(|| SymbolId::new(rng.random_bool(heads).into()));
+        std::iter::from_fn(toss).collect()
+    };
+    let exact = Interval::exact;
+    Ok(vec![
+        against("any source: a learned model", plain, &source, &learned, 10_000, runs)?,
+        against("any source: a wrong model", plain, &source, &other, 10_000, runs)?,
+        against("any source: two sequences", plain, &choice(0.5)?, &choice(0.7)?, 1000, runs)?,
+        covers("any source: aⁿbⁿ, which is no PDFA", runs, |rng| {
+            Ok([plain.certify(&regular, &collect(5000, rng, draw_nested))?.l1, exact(from_nested)])
+        })?,
+        {
+            let truth = exact(mixture_distance());
+            covers("any source: a mixture of two coins, which is no PDFA", runs, |rng| {
+                Ok([plain.certify(&fair_coin, &collect(1000, rng, draw_mixed))?.l1, truth])
+            })?
+        },
+    ])
+}
+
+fn with_assumptions(runs: u64) -> Result<Vec<Claim>> {
+    let assuming = |source: &Pdfa, states| {
+        let mu = Analysis::new(source).distinguishability(Default::default()).mu.lower;
+        Certifier::new(DELTA)?.assuming(states, mu)
+    };
+    let long = automaton(&[[(1, 0.5), (2, 0.49)], [(2, 0.6), (0, 0.25)], [(0, 0.3), (1, 0.68)]])?;
+    let learned = Learner::new().learn(&Sampler::new(&long).sample(3000, &mut seeded_rng(5))?)?;
+    // The model has the source's rates at its one state, so only a test of its edges can fault it.
+    let alternating = automaton(&[[(1, 0.45), (1, 0.45)], [(0, 0.35), (0, 0.35)]])?;
+    let merged = automaton(&[[(0, 0.4025); 2]])?;
+    Ok(vec![
+        against("PDFA source: a learned model", assuming(&long, 3)?, &long, &learned, 3000, runs)?,
+        against("PDFA source: n far too large", assuming(&long, 99)?, &long, &learned, 5000, runs)?,
+        {
+            let certifier = assuming(&alternating, 2)?;
+            against("PDFA source: two states merged", certifier, &alternating, &merged, 2000, runs)?
+        },
+    ])
+}
+
+/// A model that memorises some data looks perfect on it, so the check must fail here.
+fn on_training_data(runs: u64) -> Result<Claim> {
+    let (symbols, certifier) = (500, Certifier::new(DELTA)?);
+    let trials = run(runs, |rng| {
+        let data = Sample::from_sequences(
+            (0..symbols).map(|_| [rng.random_range(0..symbols).to_string()]),
+        );
+        let share = |count| count as f64 / f64::from(symbols);
+        let edges =
+            data.iter().map(|(one, count)| Edge::new(one[0], StateId::new(1), share(count)));
+        let rows = [Row::new(0.0, edges.collect()), Row::new(1.0, Vec::new())];
+        let model = Pdfa::new(data.alphabet().clone(), StateId::new(0), rows)?;
+        let truth = data.iter().map(|(_, count)| 2.0 * share(count - 1)).sum();
+        Ok([certifier.certify(&model, &data)?.l1, Interval::exact(truth)])
+    })?;
+    let claim = describe("a certificate from the model's own training data", &trials);
+    Ok(Claim::often_fails(&claim, PAGE, misses(&trials), runs, DELTA))
+}
+
+/// Certifies `model` on samples of `size` sequences from `source`.
+fn against(
+    name: &str,
+    certifier: Certifier,
+    source: &Pdfa,
+    model: &Pdfa,
+    size: u64,
+    runs: u64,
+) -> Result<Claim> {
+    let truth = Comparison::new(source, model)?.l1(pdfa_linalg::Effort::times(0.05))?;
+    let sampler = Sampler::new(source);
+    covers(name, runs, |rng| Ok([certifier.certify(model, &sampler.sample(size, rng)?)?.l1, truth]))
+}
+
+fn covers(
+    name: &str,
+    runs: u64,
+    trial: impl Fn(&mut SeededRng) -> Result<Trial> + Sync,
+) -> Result<Claim> {
+    let trials = run(runs, trial)?;
+    let claim = describe(&format!("certificate, {name}"), &trials);
+    Ok(Claim::rarely_fails(&claim, PAGE, misses(&trials), runs, DELTA))
+}
+
+fn run(runs: u64, trial: impl Fn(&mut SeededRng) -> Result<Trial> + Sync) -> Result<Vec<Trial>> {
+    (0..runs).into_par_iter().map(|seed| trial(&mut seeded_rng(1000 + seed))).collect()
+}
+
+fn misses(trials: &[Trial]) -> u64 {
+    let missed =
+        |[found, truth]: &&Trial| !(found.contains(truth.lower) && found.contains(truth.upper));
+    trials.iter().filter(missed).count() as u64
+}
+
+fn describe(name: &str, trials: &[Trial]) -> String {
+    let median = |figure: fn(&Trial) -> f64| {
+        let mut values: Vec<f64> = trials.iter().map(figure).collect();
+        *values.select_nth_unstable_by(trials.len() / 2, f64::total_cmp).1
+    };
+    let (lower, upper) = (median(|trial| trial[0].lower), median(|trial| trial[0].upper));
+    let (truth, missed) = (median(|trial| trial[1].upper), misses(trials));
+    format!("{name} (true {truth:.3}, typically {lower:.3} to {upper:.3}, {missed} missed)")
+}
+
+fn collect(
+    size: usize,
+    rng: &mut SeededRng,
+    draw: impl Fn(&mut SeededRng) -> Vec<SymbolId>,
+) -> Sample {
+    let mut builder = SampleBuilder::new();
+    (0..size).for_each(|_| builder.push(&draw(rng), 1));
+    builder.finish(Alphabet::numbered(2))
+}
+
+/// An automaton from each state's target and probability for two symbols. The rest is the stop.
+fn automaton(states: &[[(usize, f64); 2]]) -> Result<Pdfa> {
+    let row = |steps: &[(usize, f64); 2]| {
+        let edge = |s: usize| Edge::new(SymbolId::new(s), StateId::new(steps[s].0), steps[s].1);
+        Row::new((1.0 - steps[0].1 - steps[1].1).max(0.0), vec![edge(0), edge(1)])
+    };
+    Ok(Pdfa::new(Alphabet::numbered(2), StateId::new(0), states.iter().map(row))?)
+}
+
+/// The distance between the mixture and the fair coin, which depends only on counts of heads.
+fn mixture_distance() -> f64 {
+    use statrs::distribution::{Binomial, Discrete};
+    let at_length = |length: u64| {
+        let [low, high, fair] =
+            [0.2, 0.8, 0.5].map(|p| Binomial::new(p, length).expect("p is in range"));
+        let gaps = (0..=length).map(|k| (low.pmf(k).midpoint(high.pmf(k)) - fair.pmf(k)).abs());
+        0.05 * 0.95f64.powi(length as i32) * gaps.sum::<f64>()
+    };
+    (0..400).map(at_length).sum()
 }
