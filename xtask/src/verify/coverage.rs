@@ -32,7 +32,8 @@ fn without_assumptions(runs: u64) -> Result<Vec<Claim>> {
     let recipe = RandomTarget { stop: 0.4, ..RandomTarget::new(4, 2) };
     let [source, other] = [1, 2].map(|seed| recipe.generate(&mut seeded_rng(seed)));
     let learned = Learner::new().learn(&Sampler::new(&source).sample(5000, &mut seeded_rng(3))?)?;
-    // With two equally likely sequences, Hoeffding's margin has the least to spare.
+    // With two equally likely sequences, Hoeffding's margin has the least to spare. Some trials
+    // do miss, so this case always gets enough runs to tell a rate.
     let choice = |p: f64| automaton(&[[(1, p), (1, 1.0 - p)], [(1, 0.0); 2]]);
     let fair_coin = automaton(&[[(0, 0.475); 2]])?;
 
@@ -53,7 +54,7 @@ fn without_assumptions(runs: u64) -> Result<Vec<Claim>> {
     Ok(vec![
         against("any source: a learned model", plain, &source, &learned, 10_000, runs)?,
         against("any source: a wrong model", plain, &source, &other, 10_000, runs)?,
-        against("any source: two sequences", plain, &choice(0.5)?, &choice(0.7)?, 1000, runs)?,
+        against("any source: two sequences", plain, &choice(0.5)?, &choice(0.7)?, 1000, 1000)?,
         covers("any source: aⁿbⁿ, which is no PDFA", runs, |rng| {
             Ok([plain.certify(&regular, &collect(5000, rng, draw_nested))?.l1, exact(from_nested)])
         })?,
