@@ -8,8 +8,11 @@ use pdfa_core::counts::Count;
 use pdfa_core::{Alphabet, Edge, Pdfa, Row, Sampler, StateId, SymbolId, seeded_rng};
 use pdfa_learn::pac::{Sizes, Strings};
 
-/// An automaton over two symbols. Each row is a stop probability and `(symbol, target, probability)`s.
-fn automaton(rows: &[(f64, &[(usize, usize, f64)])]) -> Pdfa {
+/// A stop probability, and each edge's symbol, target and probability.
+type State<'a> = (f64, &'a [(usize, usize, f64)]);
+
+/// An automaton over two symbols.
+fn automaton(rows: &[State]) -> Pdfa {
     let edge = |&(symbol, target, probability): &(usize, usize, f64)| {
         Edge::new(SymbolId::new(symbol), StateId::new(target), probability)
     };

@@ -20,7 +20,6 @@ pub type Graph = Hypothesis<()>;
 /// A supply of independent sequences, which reports on them in counts.
 ///
 /// Every call draws `size` sequences that no call has used before, and fails if it cannot.
-#[expect(clippy::missing_errors_doc, reason = "stated once, above")]
 pub trait Source {
     /// The symbols that may occur.
     fn alphabet(&self) -> &Alphabet;
