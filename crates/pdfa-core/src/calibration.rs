@@ -11,6 +11,8 @@ pub struct Calibration {
     pub method: CalibrationMethod,
     /// The values that normal sequences give each measure.
     pub tallies: Vec<Tally>,
+    /// The weight of a sequence's most surprising step in its score, beside its rarest measure.
+    pub step_weight: f64,
     /// Anomaly scores of normal sequences, ascending, each with its number of sequences.
     pub scores: Vec<(f64, u64)>,
     /// The normal sequences that had no score because they were impossible.
@@ -68,6 +70,10 @@ impl Calibration {
         let require =
             |holds: bool, fault| if holds { Ok(()) } else { Err(CalibrationError(fault)) };
         require(self.sequences() > 0, "it has no scores")?;
+        require(
+            self.step_weight > 0.0 && self.step_weight < 1e9,
+            "its step weight is out of range",
+        )?;
         require(self.scores.iter().all(|score| score.0.is_finite()), "a score is not finite")?;
         require(self.scores.is_sorted_by(|a, b| a.0 < b.0), "its scores do not ascend")?;
         for Tally { measure, values } in &self.tallies {

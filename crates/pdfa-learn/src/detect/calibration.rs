@@ -9,7 +9,7 @@ use pdfa_core::{
 use rayon::prelude::*;
 
 use super::DetectError;
-use super::evidence::Examiner;
+use super::evidence::{Evidence, Examiner, step_weight};
 use super::tallies::tally;
 use crate::adaptive::{LearnError, Learner};
 
@@ -31,36 +31,40 @@ pub fn learn(sample: &Sample, learner: &Learner) -> Result<(Pdfa, Calibration), 
     let fold_size = sample.sequence_count().div_ceil(FOLDS);
     let folds = ENOUGH_SCORES.div_ceil(fold_size).min(FOLDS);
     let (whole, lone) = (Examiner::new(&pdfa, &tallies), lone_symbols(sample));
-    let score_fold = |fold| {
+    // For each held-out sequence: the evidence of its fold's automaton and of the final one.
+    let examine_fold = |fold| {
         let (training, held_out) = deal(sample, fold);
         if held_out.is_empty() || training.is_empty() {
-            return Ok(held_out.iter().map(|(_, count)| (f64::INFINITY, count)).collect());
+            return Ok(held_out
+                .iter()
+                .map(|(_, count)| ([Evidence::IMPOSSIBLE; 2], count))
+                .collect());
         }
         let pdfa = learner.learn(&training)?;
         let mut examiners = [Examiner::new(&pdfa, &tally(&training)), whole.clone()];
-        let score = |(symbols, count): (&[SymbolId], u64)| {
+        let examine = |(symbols, count): (&[SymbolId], u64)| {
             // Had this sequence been new, its symbol would have been unknown.
             if symbols.iter().any(|symbol| lone[symbol.index()]) {
-                return (f64::INFINITY, count);
+                return ([Evidence::IMPOSSIBLE; 2], count);
             }
-            // With the final automaton's own score as a floor, a sequence seen k times ties with
-            // k scores, however the folds' automata differ from it.
-            let [unseen, seen] =
-                examiners.each_mut().map(|examiner| examiner.examine(symbols).score());
-            (unseen.max(seen), count)
+            (examiners.each_mut().map(|examiner| examiner.examine(symbols)), count)
         };
-        Ok(held_out.iter().map(score).collect())
+        Ok(held_out.iter().map(examine).collect())
     };
-    let scores: Vec<Vec<(f64, u64)>> =
-        (0..folds).into_par_iter().map(score_fold).collect::<Result<_, _>>()?;
-    let calibration =
-        assemble(CalibrationMethod::CrossValidated, tallies, scores.into_iter().flatten());
+    let found: Vec<Vec<_>> =
+        (0..folds).into_par_iter().map(examine_fold).collect::<Result<_, _>>()?;
+    let weight = step_weight(found.iter().flatten().map(|&([unseen, _], count)| (unseen, count)));
+    // With the final automaton's own score as a floor, a sequence seen k times ties with k scores,
+    // however the folds' automata differ from it.
+    let scores = (found.iter().flatten())
+        .map(|&([unseen, seen], count)| (unseen.score(weight).max(seen.score(weight)), count));
+    let calibration = assemble(CalibrationMethod::CrossValidated, tallies, weight, scores);
     Ok((pdfa, calibration))
 }
 
 /// Calibrates `pdfa` on normal sequences that it did not train on, matching symbols by name.
 ///
-/// The tallies must not depend on `sample` either. They are those of the automaton's `earlier`
+/// The tallies and the step weight must not depend on `sample` either. They are those of the automaton's `earlier`
 /// calibration if it has one, and otherwise come from sequences that it draws itself.
 ///
 /// # Errors
@@ -74,19 +78,32 @@ pub fn calibrate(
     if sample.is_empty() {
         return Err(DetectError::NoSequences);
     }
-    let tallies = match earlier {
-        Some(earlier) => earlier.check(pdfa.alphabet()).map(|()| earlier.tallies.clone())?,
-        None => tally(&draw(pdfa)),
+    let (tallies, weight) = match earlier {
+        Some(earlier) => {
+            earlier.check(pdfa.alphabet())?;
+            (earlier.tallies.clone(), earlier.step_weight)
+        }
+        None => {
+            let drawn = draw(pdfa);
+            let tallies = tally(&drawn);
+            let weight = step_weight(examine_all(pdfa, &tallies, &drawn).into_iter());
+            (tallies, weight)
+        }
     };
-    let mut examiner = Examiner::new(pdfa, &tallies);
-    let sample = sample.renumbered(pdfa.alphabet());
-    let scores = sample.iter().map(|(symbols, count)| (examiner.examine(symbols).score(), count));
-    Ok(assemble(CalibrationMethod::HeldOut, tallies, scores))
+    let found = examine_all(pdfa, &tallies, &sample.renumbered(pdfa.alphabet()));
+    let scores = found.into_iter().map(|(evidence, count)| (evidence.score(weight), count));
+    Ok(assemble(CalibrationMethod::HeldOut, tallies, weight, scores))
+}
+
+fn examine_all(pdfa: &Pdfa, tallies: &[Tally], sample: &Sample) -> Vec<(Evidence, u64)> {
+    let mut examiner = Examiner::new(pdfa, tallies);
+    sample.iter().map(|(symbols, count)| (examiner.examine(symbols), count)).collect()
 }
 
 fn assemble(
     method: CalibrationMethod,
     tallies: Vec<Tally>,
+    step_weight: f64,
     scores: impl Iterator<Item = (f64, u64)>,
 ) -> Calibration {
     let (mut bins, mut impossible) = (BTreeMap::<u64, u64>::new(), 0u64);
@@ -97,7 +114,7 @@ fn assemble(
         *total = total.saturating_add(count);
     }
     let scores = bins.into_iter().map(|(bin, count)| (bin as f64 / GRID, count)).collect();
-    Calibration { method, tallies, scores, impossible }
+    Calibration { method, tallies, step_weight, scores, impossible }
 }
 
 /// Deals the sequences to the folds in turn, and returns all other folds and then `fold`.

@@ -12,6 +12,7 @@ use super::{DetectError, Finding, explain};
 pub struct Detector<'a> {
     examiner: Examiner<'a>,
     predictor: Predictor<'a>,
+    step_weight: f64,
     /// The calibration's scores, ascending.
     scores: Vec<f64>,
     /// Indexed by how many of `scores` lie below a sequence's.
@@ -62,6 +63,7 @@ impl<'a> Detector<'a> {
             predictor: Predictor::new(pdfa),
             scores: calibration.scores.iter().map(|score| score.0).collect(),
             p_values,
+            step_weight: calibration.step_weight,
             rate: rate.max(finest),
             unheard_of: total.ln(),
         })
@@ -75,7 +77,7 @@ impl<'a> Detector<'a> {
     /// Judges one sequence, without allocating.
     #[inline]
     pub fn judge(&mut self, symbols: &[SymbolId]) -> Verdict {
-        let score = self.examiner.examine(symbols).score();
+        let score = self.examiner.examine(symbols).score(self.step_weight);
         let below = self.scores.partition_point(|&normal| normal < score);
         let p_value = self.p_values[below];
         // Where the rate in force is 1, the calibration says nothing, which is no cause for alarm.

@@ -1,9 +1,12 @@
 //! The anomaly score: the most surprising step, and the most surprising measure.
 
-use pdfa_core::{Pdfa, Scorer, SymbolId, Tally};
+use pdfa_core::{Measure, Pdfa, Scorer, Step, SymbolId, Tally};
 
 use super::measures::Measurer;
 use super::rarity::Rarity;
+
+/// The share of normal sequences that lie past the edge of what is usual.
+const UNUSUAL: f64 = 0.01;
 
 /// Scores sequences against one automaton and its tallies.
 #[derive(Clone, Debug)]
@@ -11,6 +14,8 @@ pub(super) struct Examiner<'a> {
     pub(super) scorer: Scorer<'a>,
     rarities: Vec<Rarity>,
     pub(super) measurer: Measurer,
+    /// Indexed by symbol: the part of a step's surprise that its symbol's count already has.
+    scarcities: Vec<f64>,
     /// The rarities to look at in every sequence, since zero is not their usual value.
     always: Vec<usize>,
     /// Indexed by symbol: the others, which matter only where that symbol occurs.
@@ -20,8 +25,8 @@ pub(super) struct Examiner<'a> {
 /// What is odd about a sequence, in nats.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Evidence {
-    /// The surprise of the least probable step. Infinite if the sequence is impossible.
-    pub(super) step: f64,
+    /// That of the most surprising step. Infinite if the sequence is impossible.
+    step: f64,
     /// The surprise of the rarest measure.
     pub(super) measure: f64,
 }
@@ -31,7 +36,11 @@ impl<'a> Examiner<'a> {
         let symbols = pdfa.alphabet().len();
         let rarities: Vec<Rarity> = tallies.iter().map(Rarity::new).collect();
         let (mut always, mut when_present) = (Vec::new(), vec![Vec::new(); symbols]);
+        let mut scarcities = vec![0.0; symbols];
         for (index, rarity) in rarities.iter().enumerate() {
+            if let Measure::Count(symbol) = rarity.measure {
+                scarcities[symbol.index()] = rarity.scarcity;
+            }
             if rarity.mode != 0 || rarity.measure.symbols().next().is_none() {
                 always.push(index);
             } else {
@@ -45,6 +54,7 @@ impl<'a> Examiner<'a> {
             scorer: Scorer::new(pdfa),
             rarities,
             measurer: Measurer::new(symbols),
+            scarcities,
             always,
             when_present,
         }
@@ -54,13 +64,20 @@ impl<'a> Examiner<'a> {
     pub(super) fn examine(&mut self, symbols: &[SymbolId]) -> Evidence {
         let larger = |a: f64, b: f64| if b > a { b } else { a };
         let mut step = 0.0;
-        self.scorer.for_each_step(symbols, |found| step = larger(step, -found.log_prob));
+        self.scorer.for_each_step(symbols, |found| step = larger(step, self.surprise(found)));
         let mut measure = 0.0;
         if step < f64::INFINITY {
             self.measurer.read(symbols);
             self.for_each_measure(|_, _, surprise| measure = larger(measure, surprise));
         }
         Evidence { step, measure }
+    }
+
+    /// How surprising a step is, beyond the rarity of its symbol.
+    #[inline]
+    fn surprise(&self, step: Step) -> f64 {
+        let scarcity = step.symbol.and_then(|symbol| self.scarcities.get(symbol.index()));
+        -step.log_prob - scarcity.unwrap_or(&0.0)
     }
 
     /// Calls `visit` with each measure that can be unusual in the sequence last examined, its value
@@ -79,9 +96,28 @@ impl<'a> Examiner<'a> {
 }
 
 impl Evidence {
+    pub(super) const IMPOSSIBLE: Self = Self { step: f64::INFINITY, measure: 0.0 };
+
     /// Between the larger of the two and their sum, since one fault often shows in both.
     #[inline]
-    pub(super) fn score(self) -> f64 {
-        (self.step * self.step + self.measure * self.measure).sqrt()
+    pub(super) fn score(self, step_weight: f64) -> f64 {
+        ((step_weight * self.step).powi(2) + self.measure.powi(2)).sqrt()
     }
+}
+
+/// The weight that puts steps and measures on a par at the edge of what is usual. Where events
+/// often come in a new order, steps then count for less.
+pub(super) fn step_weight(normal: impl Iterator<Item = (Evidence, u64)>) -> f64 {
+    let mut normal: Vec<_> = normal.filter(|(evidence, _)| evidence.step.is_finite()).collect();
+    let total: f64 = normal.iter().map(|&(_, count)| count as f64).sum();
+    let mut edge = |part: fn(&Evidence) -> f64| {
+        normal.sort_unstable_by(|a, b| part(&b.0).total_cmp(&part(&a.0)));
+        let mut above = 0.0;
+        let past_the_unusual = |&&(_, count): &&(Evidence, u64)| {
+            above += count as f64;
+            above > UNUSUAL * total
+        };
+        1.0 + normal.iter().find(past_the_unusual).map_or(0.0, |entry| part(&entry.0))
+    };
+    edge(|evidence| evidence.measure) / edge(|evidence| evidence.step)
 }

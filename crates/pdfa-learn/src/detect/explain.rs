@@ -22,12 +22,15 @@ pub(super) fn explain(
     unheard_of: f64,
     symbols: &[SymbolId],
 ) -> Finding {
-    let evidence = examiner.examine(symbols);
+    let measure = examiner.examine(symbols).measure;
+    // The score splits a rare symbol's surprise between step and count. The reader wants the step.
+    let mut worst = 0.0f64;
+    examiner.scorer.for_each_step(symbols, |step| worst = worst.max(-step.log_prob));
     let unheard_of = unheard_of.max(ORDINARY_STEP);
-    if evidence.step < evidence.measure.min(unheard_of) {
-        return explain_measure(examiner, symbols, NEARLY * evidence.measure);
+    if worst < measure.min(unheard_of) {
+        return explain_measure(examiner, symbols, NEARLY * measure);
     }
-    let enough = (NEARLY * evidence.step).max(unheard_of).min(evidence.step);
+    let enough = (NEARLY * worst).max(unheard_of).min(worst);
     let (mut index, mut culprit) = (0, None);
     examiner.scorer.for_each_step(symbols, |step| match culprit {
         None if -step.log_prob >= enough => culprit = Some(step),

@@ -9,6 +9,9 @@ use pdfa_core::{Measure, Tally};
 const TAIL_POWER: f64 = 3.0;
 /// A value seen often without its neighbour is firmer than one seen seldom, by this power of its count.
 const FIRMNESS: f64 = 0.25;
+/// The added surprise of a symbol that one normal sequence had; with k of them it is a kth of this.
+/// It bridges the gap to an unknown symbol, so that a stray fault in the normal data hides no others.
+const NEARLY_UNKNOWN: f64 = 10.0;
 /// How many values from the smallest on have their surprise worked out in advance.
 const READY: i64 = 16;
 
@@ -18,12 +21,16 @@ pub(super) struct Rarity {
     pub(super) measure: Measure,
     /// The commonest value.
     pub(super) mode: i64,
+    /// Minus the log of the share of normal sequences whose value is not zero.
+    pub(super) scarcity: f64,
     /// Ascending, and not empty.
     seen: Vec<Seen>,
     /// The surprise of a new value before its distance is counted.
     novel: f64,
     /// The mean distance from the mode of the values that differ from it.
     spread: f64,
+    /// For the count of a symbol that is usually absent, the least surprise of any value but zero. Otherwise 0.
+    floor: f64,
     smallest: i64,
     ready: Vec<f64>,
 }
@@ -52,7 +59,13 @@ impl Rarity {
         let (distance, others) = (values.iter().filter(|value| value.0 != mode))
             .map(|&(value, count)| (value.abs_diff(mode) as f64 * count as f64, count as f64))
             .fold((1.0, 1.0), |sum, term| (sum.0 + term.0, sum.1 + term.1));
+        let nonzero = values.iter().filter(|value| value.0 != 0).map(|value| value.1 as f64);
+        let holders = nonzero.sum::<f64>().max(1.0);
+        let scarcity = (total / holders).ln();
+        let is_count = matches!(measure, Measure::Count(_)) && mode == 0;
         let mut rarity = Self {
+            scarcity,
+            floor: if is_count { scarcity + NEARLY_UNKNOWN / holders } else { 0.0 },
             measure: measure.clone(),
             mode,
             seen: values
@@ -89,7 +102,7 @@ impl Rarity {
     }
 
     fn work_out(&self, value: i64) -> f64 {
-        match self.seen.binary_search_by_key(&value, |seen| seen.value) {
+        let surprise = match self.seen.binary_search_by_key(&value, |seen| seen.value) {
             Ok(index) => self.seen[index].surprise,
             Err(index) => {
                 let neighbours =
@@ -100,6 +113,7 @@ impl Rarity {
                 };
                 self.novel + neighbours.iter().map(leap).fold(f64::INFINITY, f64::min)
             }
-        }
+        };
+        if value == 0 { surprise } else { surprise.max(self.floor) }
     }
 }
