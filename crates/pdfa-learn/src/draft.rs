@@ -20,6 +20,16 @@ impl Draft {
         }
     }
 
+    /// Every step with back-off applied, in an alphabet that the last row of the chain covers.
+    pub(crate) fn transitions(&self, from: RowId) -> Vec<Edge> {
+        let row = &self.0[from.index()];
+        let Some(backoff) = row.backoff else { return row.edges.clone() };
+        let mut edges = self.transitions(backoff.row);
+        edges.iter_mut().for_each(|edge| edge.probability *= backoff.weight);
+        row.edges.iter().for_each(|&edge| edges[edge.symbol.index()] = edge);
+        edges
+    }
+
     /// What the row at `lower` leaves for the symbols that `edges` lack.
     pub(crate) fn remainder(&self, lower: RowId, edges: &[Edge]) -> f64 {
         let shadowed = edges.iter().filter_map(|edge| self.step(lower, edge.symbol));

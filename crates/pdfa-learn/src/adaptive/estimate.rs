@@ -71,10 +71,13 @@ pub(super) fn estimate(alphabet: &Alphabet, counts: &Counts) -> Pdfa {
     if knob!("TRACE", 0.0) > 0.0 {
         eprintln!("{smoothing:?} {fit} {plain:?} {plain_fit}");
     }
-    if fit < plain_fit + pools.len() as f64 {
+    if fit < plain_fit + knob!("KIN", 1.0) * pools.len() as f64 {
         (families, evidence, smoothing) = (strangers, plain_evidence, plain);
         pools.clear();
     }
+    smoothing.concentration += knob!("OA", 0.0);
+    smoothing.discounts.iter_mut().for_each(|d| *d = d.max(knob!("OD", 0.0)));
+    smoothing.overall = smoothing.overall.min(knob!("OO", 1e9));
     tracing::debug!(?smoothing, kin_rows = pools.len());
 
     let overall_id = RowId::new(counts.rows.len());

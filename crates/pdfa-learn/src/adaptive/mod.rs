@@ -14,6 +14,9 @@ mod corpus;
 mod entrances;
 mod estimate;
 mod grow;
+mod offshoots;
+mod outline;
+mod predict;
 mod prior;
 mod refine;
 mod shortlist;
@@ -95,6 +98,9 @@ impl Learner {
         if self.max_states == 0 {
             return Err(LearnError::NoStates);
         }
-        Ok(compact::learn(sample, self.max_states, self.seed))
+        Ok(match self.goal {
+            Goal::Compact => compact::learn(sample, self.max_states, self.seed),
+            Goal::Predict => predict::learn(sample, self.max_states, self.seed),
+        })
     }
 }

@@ -52,6 +52,26 @@ impl Prior {
         Self { class_of, pseudo_counts, scores, offsets, leniency }
     }
 
+    /// The concentration under which `rows` are likeliest, between moderate limits.
+    pub(super) fn fit_concentration(frequencies: &[u64], rows: &[Vec<(Token, u32)>]) -> f64 {
+        let total = frequencies.iter().sum::<u64>() as f64;
+        let rising =
+            |from: f64, count: u32| libm::lgamma(from + f64::from(count)) - libm::lgamma(from);
+        let fit = |concentration: f64| -> f64 {
+            let row = |row: &Vec<(Token, u32)>| {
+                let cell = |&(token, count): &(Token, u32)| {
+                    rising(concentration * frequencies[usize::from(token)] as f64 / total, count)
+                };
+                row.iter().map(cell).sum::<f64>()
+                    - rising(concentration, row.iter().map(|cell| cell.1).sum())
+            };
+            rows.iter().map(row).sum()
+        };
+        let concentration =
+            |&[log]: &[f64; 1]| log.exp().clamp(knob!("AMIN", 4.0), knob!("AMAX", 100.0));
+        concentration(&crate::search::maximise([1.5], 2, |point| fit(concentration(point))).0)
+    }
+
     #[inline]
     pub(super) fn cell(&self, token: Token, count: u32) -> f64 {
         self.score(self.class_of[usize::from(token)].into(), count)

@@ -83,6 +83,24 @@ impl<'a> Frontier<'a> {
             .find(|&(row, token)| !self.cells.get(row, token).link.is_state())
     }
 
+    /// The next-token counts after about `wanted` of the commonest prefixes.
+    pub(super) fn first_rows(&mut self, wanted: usize) -> Vec<Vec<(Token, u32)>> {
+        let mut rows: Vec<Vec<_>> = vec![self.counts(0).collect()];
+        let mut unopened = BinaryHeap::new();
+        let mut row = 0;
+        while rows.len() < wanted {
+            unopened.extend(
+                self.counts(row)
+                    .filter(|cell| cell.0 != STOP)
+                    .map(|(token, count)| (count, row, token)),
+            );
+            let Some((2.., parent, token)) = unopened.pop() else { break };
+            row = self.open(parent, token);
+            rows.push(self.counts(row).collect());
+        }
+        rows
+    }
+
     /// Lists a candidate again, as if it had `count` suffixes.
     pub(super) fn postpone(&mut self, row: u32, token: Token, count: u32) {
         self.candidates.push((count, std::cmp::Reverse((row, token))));

@@ -20,8 +20,12 @@ struct Grown {
 }
 
 pub(super) fn grow(corpus: &Corpus, max_states: usize) -> (Hypothesis<()>, Wiring) {
-    let prior = Prior::new(&corpus.frequencies, knob!("GALPHA", 2.0), knob!("GLEN", 0.0));
     let mut frontier = Frontier::new(corpus);
+    let concentration = Prior::fit_concentration(&corpus.frequencies, &frontier.first_rows(40));
+    if knob!("TRACE", 0.0) > 0.0 {
+        eprintln!("alpha {concentration}");
+    }
+    let prior = Prior::new(&corpus.frequencies, knob!("GALPHA", 1.0) * concentration, 0.0);
     let mut graph = Hypothesis::new(());
     let mut states = vec![Grown { row: 0, profiled: 0 }];
     let mut state_of_row = vec![graph.start()];
@@ -53,7 +57,11 @@ pub(super) fn grow(corpus: &Corpus, max_states: usize) -> (Hypothesis<()>, Wirin
         profiles.shortlist(
             probe.counts(),
             entrances.bonuses(token),
-            if scattered { knob!("GK2", 200.0) } else { knob!("GK", 16.0) } as usize,
+            if scattered {
+                knob!("GK2", 2400.0) / (corpus.token_kinds() as f64).powi(2) + 12.0
+            } else {
+                knob!("GK", 12.0)
+            } as usize,
             knob!("GMARGIN", 15.0) as f32,
             &mut shortlist,
         );
@@ -71,7 +79,13 @@ pub(super) fn grow(corpus: &Corpus, max_states: usize) -> (Hypothesis<()>, Wirin
             let fits = !may_promote
                 || evidence.same
                     > evidence.different
-                        + if scattered { knob!("GBIAS2", 0.0) } else { knob!("GBIAS", 0.0) };
+                        + if scattered {
+                            knob!("GBIAS2", 1.5)
+                        } else {
+                            knob!("GBIAS", 0.0)
+                                - knob!("GB", 0.0)
+                                    * f64::from(entrances.bonus(token, state)).min(2.4)
+                        };
             if fits && best.is_none_or(|(best, _)| score > best) {
                 second = best.map_or(second, |best| best.0);
                 best = Some((score, state));
@@ -80,7 +94,7 @@ pub(super) fn grow(corpus: &Corpus, max_states: usize) -> (Hypothesis<()>, Wirin
             }
         }
         if let Some((score, state)) = best {
-            let novel = -knob!("NOVEL", 2.0);
+            let novel = -knob!("NOVEL", 0.5);
             if scattered && score < second.max(novel) + knob!("SURE", 1.0) {
                 if size < knob!("AMBIG", 30.0) as u32 && postponed.insert((row, token, size)) {
                     frontier.postpone(row, token, size / 3);

@@ -149,17 +149,38 @@ impl Census {
         (0..).zip(&self.totals).map(|(state, &total)| cells(state) - prior.total(total)).sum()
     }
 
-    /// The edges used, with the census's numbering.
-    pub(in crate::adaptive) fn structure(&self, kinds: usize) -> Structure {
+    /// By state: the edges that enter it, or that would if edges had these `targets`.
+    pub(in crate::adaptive) fn entering(&self, targets: Option<&[u32]>) -> Vec<Vec<u32>> {
+        let mut entering = vec![Vec::new(); self.state_count()];
+        for edge in 0..self.edges.len() {
+            entering[self.target(edge, targets)].push(edge as u32);
+        }
+        entering
+    }
+
+    /// The edges used, in the census's numbering, and with other `targets` if they are given.
+    pub(in crate::adaptive) fn structure(
+        &self,
+        targets: Option<&[u32]>,
+        kinds: usize,
+    ) -> Structure {
         let mut graph = Hypothesis::new(());
         (1..self.state_count()).for_each(|_| _ = graph.add_node(()));
-        for edge in &self.edges[1..] {
-            graph.merge(edge.place(), StateId::new(edge.target as usize));
+        for (index, edge) in self.edges.iter().enumerate().skip(1) {
+            graph.merge(edge.place(), StateId::new(self.target(index, targets)));
         }
         let ground = self.ground.map(|ground| StateId::new(ground as usize));
-        let fallback =
-            ground.map_or_else(|| self.usual_targets(kinds), |ground| vec![ground; kinds]);
-        Structure { graph, fallback, ground }
+        Structure { graph, fallback: self.fallback(kinds), ground }
+    }
+
+    /// By token: where it leads from a state that has never seen it.
+    pub(in crate::adaptive) fn fallback(&self, kinds: usize) -> Vec<StateId> {
+        let ground = self.ground.map(|ground| vec![StateId::new(ground as usize); kinds]);
+        ground.unwrap_or_else(|| self.usual_targets(kinds))
+    }
+
+    fn target(&self, edge: usize, targets: Option<&[u32]>) -> usize {
+        targets.map_or(self.edges[edge].target, |targets| targets[edge]) as usize
     }
 
     /// By token: the state that it usually enters. Rare edges weigh more than their counts, since

@@ -30,8 +30,8 @@ impl<'a> Retargeting<'a> {
         census: &'a Census,
         prior: &'a Prior,
         fallback: &'a [StateId],
-        wiring: Wiring,
     ) -> Self {
+        let wiring = if census.ground.is_some() { Wiring::Scattered } else { Wiring::Clustered };
         let mut profiles = Profiles::new(prior, corpus.token_kinds());
         (0..census.state_count())
             .for_each(|state| profiles.set(state, census.counts.row(state as u32)));
@@ -52,8 +52,7 @@ impl<'a> Retargeting<'a> {
     /// The target that each edge should have.
     pub(super) fn targets(&self, state_cost: f64, pass: usize) -> Vec<u32> {
         let census = self.census;
-        let present: Vec<u32> = census.edges.iter().map(|edge| edge.target).collect();
-        let entering = super::entering(census, &present);
+        let entering = census.entering(None);
         let mut merges: Vec<(Rival, usize)> = (1 + usize::from(census.ground.is_some())
             ..census.state_count())
             .into_par_iter()
@@ -106,7 +105,7 @@ impl<'a> Retargeting<'a> {
             } else {
                 f64::from(entrances.wiring().bonus(entrances.edges(edge.token, edge.target) - 1))
             }
-            + knob!("STICK", 0.5);
+            + knob!("STICK", 1.5);
         self.profiles.shortlist(
             counts,
             entrances.bonuses(edge.token),
@@ -139,7 +138,24 @@ impl<'a> Retargeting<'a> {
             1e3,
             &mut scratch.shortlist,
         );
-        self.enlist(&counts, state, |_| -staying, scratch);
+        self.enlist(
+            &counts,
+            state,
+            |rival| {
+                -staying
+                    - if self.census.ground.is_none()
+                        && self
+                            .entrances
+                            .edges(self.census.edges[entering[0] as usize].token, rival)
+                            == 0
+                    {
+                        knob!("MB", 0.0)
+                    } else {
+                        0.0
+                    }
+            },
+            scratch,
+        );
         let edges = entering.iter().map(|&edge| &self.census.edges[edge as usize]);
         self.lookahead.race(edges, |_, _, target| target == state, &mut scratch.rivals);
         winner(&scratch.rivals)
@@ -158,7 +174,7 @@ impl<'a> Retargeting<'a> {
         for &(_, state) in scratch.shortlist.best.iter().filter(|&&(_, state)| state != present) {
             let held = |token| census.counts.get(state, token);
             let gain = prior.gain(counts, held, census.totals[state as usize]) + offset(state);
-            if gain > -knob!("ENLIST", 4.0) {
+            if gain > -knob!("ENLIST", 2.5) {
                 scratch.rivals.push(Rival { state, gain });
             }
         }

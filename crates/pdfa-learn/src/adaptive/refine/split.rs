@@ -134,3 +134,26 @@ impl Sides<'_> {
         self.entrances[side][usize::from(edge.token)] -= 1;
     }
 }
+
+/// Splits made on trust, of the heaviest edges that share their target with a heavier one.
+pub(super) fn heaviest(census: &Census) -> Vec<Split> {
+    let mut splits = Vec::new();
+    for (state, mut edges) in
+        (0..).zip(census.entering(None)).filter(|&(state, _)| Some(state) != census.ground)
+    {
+        // The start has to stay where it is.
+        edges
+            .sort_by_key(|&edge| (edge != 0, std::cmp::Reverse(census.edges[edge as usize].count)));
+        let split = |&edge: &u32| Split {
+            state,
+            edges: vec![edge],
+            gain: census.edges[edge as usize].count.into(),
+        };
+        splits.extend(
+            edges.iter().skip(1).map(split).filter(|split| split.gain >= knob!("KMIN", 30.0)),
+        );
+    }
+    splits.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+    splits.truncate((census.state_count() as f64 * knob!("KN", 1.0)) as usize + 20);
+    splits
+}

@@ -1,0 +1,163 @@
+//! Turns a tree of contexts into an automaton, leaving out what makes no difference.
+
+use pdfa_core::{Alphabet, Backoff, Edge, Pdfa, Row, RowId, StateId, SymbolId};
+
+use super::contexts::{Contexts, Outcome, outcome};
+use super::gate::{Description, Gate, sources};
+use crate::draft::{Draft, normalise_row};
+
+/// The nats, over the whole sample, that a context must be expected to gain to become a state.
+const LEAST_STATE_GAIN: f64 = 0.01;
+
+/// The same for an edge that would otherwise be left to back-off.
+const LEAST_EDGE_GAIN: f64 = 0.01;
+
+pub(super) fn assemble(
+    tree: &Contexts<'_>,
+    gate: &Gate,
+    alphabet: &Alphabet,
+    max_states: usize,
+) -> Pdfa {
+    // Row 0 is the base, and node `n` has row `n + 1`. Targets are nodes.
+    let base_edge = |symbol: SymbolId| {
+        let target = longer(tree, tree.next_root(None, symbol), 0, outcome(symbol));
+        Edge::new(symbol, target, tree.base[outcome(symbol) as usize])
+    };
+    let mut draft =
+        Draft(vec![Row::new(tree.base[0], alphabet.symbols().map(base_edge).collect())]);
+    let mut gains = Vec::with_capacity(tree.nodes.len());
+    for node in 0..tree.nodes.len() as u32 {
+        let (row, divergence) = row(tree, gate, &draft, node);
+        gains.push(f64::from(tree.nodes[node as usize].visits) * divergence);
+        draft.0.push(row);
+    }
+
+    let kept = keep(tree, &draft, gains, max_states);
+    let mut states = 0;
+    let mut state_of_node: Vec<StateId> = Vec::with_capacity(kept.len());
+    for (node, &kept) in tree.nodes.iter().zip(&kept) {
+        let stand_in = node.parent.filter(|_| !kept).map(|parent| state_of_node[parent as usize]);
+        state_of_node.push(stand_in.unwrap_or(StateId::new(states)));
+        states += usize::from(kept);
+    }
+    let renumber = |mut row: Row| {
+        row.edges.iter_mut().for_each(|edge| edge.target = state_of_node[edge.target.index()]);
+        if let Some(backoff) = &mut row.backoff {
+            backoff.row = backoff
+                .row
+                .index()
+                .checked_sub(1)
+                .map_or(RowId::new(states), |node| state_of_node[node].into());
+        }
+        row
+    };
+    let mut rows = draft.0.into_iter();
+    let base = rows.next().map(renumber);
+    let rows = rows.zip(kept).filter(|(_, kept)| *kept).map(|(row, _)| renumber(row));
+    let start = state_of_node[longer(tree, tree.start(), 0, 0).index()];
+    Pdfa::with_shared_rows(alphabet.clone(), start, rows, base)
+        .expect("mixtures of rows sum to one and can all stop")
+}
+
+/// `node` with `key` before it, if `node` has this `depth` and the tree has such a context.
+fn longer(tree: &Contexts<'_>, node: u32, depth: u8, key: Outcome) -> StateId {
+    let child = (tree.nodes[node as usize].depth == depth).then(|| tree.child(node, key)).flatten();
+    StateId::new(child.unwrap_or(node) as usize)
+}
+
+/// A node's row, and its divergence from its parent's.
+fn row(tree: &Contexts<'_>, gate: &Gate, draft: &Draft, index: u32) -> (Row, f64) {
+    let node = &tree.nodes[index as usize];
+    let parent = RowId::new(node.parent.map_or(0, |parent| parent as usize + 1));
+    let mixture = gate.mix(&Description::of(tree, node));
+    let (cells, opinion) = (tree.cells(node), tree.opinion(node));
+    let opined = |outcome: Outcome| opinion.map_or(0.0, |opinion| opinion[outcome as usize]);
+
+    let inherited_stop = draft.0[parent.index()].stop;
+    let stop_cell = cells.first().filter(|cell| cell.outcome == 0);
+    let stop = mixture.probability(sources(stop_cell, opined(0)), inherited_stop);
+    let mut divergence = stop * (stop / inherited_stop).ln();
+    let mut remainder = 1.0 - inherited_stop;
+    let mut edges = Vec::with_capacity(cells.len());
+    let mut add = |inherited: Edge, edge: Edge| {
+        divergence += edge.probability * (edge.probability / inherited.probability).ln();
+        remainder -= inherited.probability;
+        edges.push(edge);
+    };
+    for cell in &cells[usize::from(stop_cell.is_some())..] {
+        let symbol = SymbolId::new(cell.outcome as usize - 1);
+        let inherited = draft.step(parent, symbol).expect("the base has every symbol");
+        let target = match node.parent {
+            Some(_) => longer(tree, inherited.target.index() as u32, node.depth, node.key),
+            None => longer(tree, tree.next_root(Some(index), symbol), 0, cell.outcome),
+        };
+        let probability =
+            mixture.probability(sources(Some(cell), opined(cell.outcome)), inherited.probability);
+        add(inherited, Edge::new(symbol, target, probability));
+    }
+
+    let mut weight = mixture.backoff;
+    if opinion.is_some() {
+        // Unseen symbols get an edge only where the opinion is far from a multiple of the parent's row.
+        let is_unseen = |edge: &Edge| {
+            cells.binary_search_by_key(&outcome(edge.symbol), |cell| cell.outcome).is_err()
+        };
+        let mixed = |edge: Edge| {
+            (
+                edge,
+                mixture.probability(sources(None, opined(outcome(edge.symbol))), edge.probability),
+            )
+        };
+        let mut unseen: Vec<(Edge, f64)> =
+            draft.transitions(parent).into_iter().filter(is_unseen).map(mixed).collect();
+        let ratio = |unseen: &[(Edge, f64)]| {
+            let (mixed, inherited) = unseen.iter().fold((0.0, 0.0), |sums, (edge, mixed)| {
+                (sums.0 + mixed, sums.1 + edge.probability)
+            });
+            if inherited > 0.0 { (mixed / inherited).min(MAX_WEIGHT) } else { 1.0 }
+        };
+        let first_ratio = ratio(&unseen);
+        unseen.retain(|&(inherited, probability)| {
+            let plain = first_ratio * inherited.probability;
+            let gain = (probability - plain).powi(2) / (probability + plain);
+            let matters = f64::from(node.visits) * gain > knob!("EGAIN", LEAST_EDGE_GAIN);
+            if matters {
+                add(inherited, Edge { probability, ..inherited });
+            }
+            !matters
+        });
+        weight = ratio(&unseen);
+        edges.sort_unstable_by_key(|edge| edge.symbol);
+    }
+    let remainder = remainder.max(0.0);
+    let mut row = Row { stop, edges, backoff: Some(Backoff { row: parent, weight }) };
+    normalise_row(&mut row, remainder);
+    (row, divergence + weight * remainder * weight.ln())
+}
+
+/// A larger back-off weight would magnify rounding in the rows below.
+const MAX_WEIGHT: f64 = 2.0;
+
+/// By node: whether it becomes a state. Roots do, and a context is worth as much as the longer ones
+/// that back off to it or are reached through it.
+fn keep(tree: &Contexts<'_>, draft: &Draft, mut worth: Vec<f64>, max_states: usize) -> Vec<bool> {
+    let depth = |node: usize| tree.nodes[node].depth;
+    let mut order: Vec<u32> = (0..worth.len() as u32).collect();
+    order.sort_by_key(|&node| std::cmp::Reverse(depth(node as usize)));
+    for node in order.into_iter().map(|node| node as usize) {
+        let targets = draft.0[node + 1].edges.iter().map(|edge| edge.target.index());
+        let onward =
+            targets.filter(|&target| depth(target) > depth(node)).map(|target| worth[target]);
+        worth[node] = onward.fold(worth[node], f64::max);
+        match tree.nodes[node].parent {
+            Some(parent) => worth[parent as usize] = worth[parent as usize].max(worth[node]),
+            None => worth[node] = f64::INFINITY,
+        }
+    }
+    let mut least = knob!("SGAIN", LEAST_STATE_GAIN);
+    if worth.len() > max_states {
+        least =
+            least.max(*worth.clone().select_nth_unstable_by(max_states, |a, b| b.total_cmp(a)).1);
+    }
+    worth.into_iter().map(|worth| worth > least).collect()
+}

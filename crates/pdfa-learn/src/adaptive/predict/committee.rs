@@ -1,0 +1,70 @@
+//! What several compact models predict, on average, at each position of a sample.
+
+use pdfa_core::{Pdfa, Sample, Scorer, StateId};
+
+use crate::adaptive::compact::Member;
+
+/// Positions count each distinct sequence's symbols and then its stop.
+pub(super) struct Committee {
+    /// The number of outcomes: stop, then the symbols.
+    width: usize,
+    /// By member: its rows, dense and already divided by the number of members.
+    rows: Vec<Vec<f32>>,
+    /// By position and then member.
+    states: Vec<StateId>,
+}
+
+impl Committee {
+    pub(super) fn new(sample: &Sample, members: &[Member]) -> Self {
+        let width = sample.alphabet().len() + 1;
+        let mut states = vec![
+            StateId::default();
+            (sample.distinct_length() + sample.distinct_count()) * members.len()
+        ];
+        let mut rows = Vec::new();
+        for (index, Member { model, .. }) in members.iter().enumerate() {
+            let mut dense = vec![0.0; model.state_count() * width];
+            for (state, row) in model.states().zip(dense.chunks_mut(width)) {
+                row[0] = model.stop(state) as f32;
+                model
+                    .transitions(state)
+                    .iter()
+                    .for_each(|edge| row[edge.symbol.index() + 1] = edge.probability as f32);
+                row.iter_mut().for_each(|probability| *probability /= members.len() as f32);
+            }
+            rows.push(dense);
+            let slots = states.iter_mut().skip(index).step_by(members.len());
+            slots.zip(states_along(model, sample)).for_each(|(slot, state)| *slot = state);
+        }
+        Self { width, rows, states }
+    }
+
+    /// The length of a prediction, which is zero if there are no members.
+    pub(super) fn width(&self) -> usize {
+        if self.rows.is_empty() { 0 } else { self.width }
+    }
+
+    /// Adds `weight` times the prediction at `position` to `sums`.
+    #[inline]
+    pub(super) fn add_prediction(&self, position: usize, weight: f32, sums: &mut [f32]) {
+        for (rows, state) in self.rows.iter().zip(&self.states[position * self.rows.len()..]) {
+            let row = &rows[state.index() * self.width..][..self.width];
+            sums.iter_mut().zip(row).for_each(|(sum, probability)| *sum += weight * probability);
+        }
+    }
+}
+
+/// The state of a learned model at each position of `sample`.
+pub(super) fn states_along(model: &Pdfa, sample: &Sample) -> Vec<StateId> {
+    let scorer = Scorer::new(model);
+    let mut states = Vec::with_capacity(sample.distinct_length() + sample.distinct_count());
+    for (symbols, _) in sample.iter() {
+        let mut state = model.start();
+        states.push(state);
+        for &symbol in symbols {
+            state = scorer.step(state, symbol).expect("a learned model allows every symbol").0;
+            states.push(state);
+        }
+    }
+    states
+}

@@ -1,0 +1,178 @@
+//! The best predictor: recent context and learned states, mixed by weights that are cross-validated.
+//!
+//! The model is a tree of contexts, each backing off to the next shorter one. A context's row mixes
+//! its own counts, its parent's row, and what a committee of compact models predicts there. The
+//! tree is either *free*, which makes it a generalised n-gram, or *anchored*: it then has a root
+//! for each state of a compact model, and so remembers as far back as that model does.
+
+mod assemble;
+mod committee;
+mod contexts;
+mod gate;
+mod trial;
+
+use pdfa_core::{Pdfa, Sample, Scorer, seeded_rng};
+use rayon::prelude::*;
+
+use self::committee::Committee;
+use self::contexts::Contexts;
+use self::trial::Trial;
+use super::compact::{self, Member};
+
+/// The sample is cut into this many parts, of which as many are held out in turn as time allows.
+const FOLDS: usize = 8;
+
+/// A committee's rows are dense, which is affordable up to this many symbols.
+const COMMITTEE_SYMBOLS: usize = 200;
+
+/// The limit on states when the caller sets none lower.
+const MAX_STATES: usize = 1_000_000;
+
+pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
+    let max_states = max_states.min(MAX_STATES);
+    // Half of a tight limit is left for the contexts.
+    let anchor_states = max_states.div_ceil(2);
+    let leader = compact::member(sample, anchor_states, seed);
+    let plan = Plan::new(sample, &leader);
+    tracing::info!(
+        "cross-validating on {} of {FOLDS} parts, with {} models each",
+        plan.folds,
+        plan.members
+    );
+    if knob!("TRACE2", 0.0) > 0.0 {
+        eprintln!("{plan:?} {}", leader.model.state_count());
+    }
+
+    let folds: Vec<Fold> = (held_out_counts(sample, seed).par_iter().take(plan.folds).enumerate())
+        .filter_map(|(index, held_out)| {
+            Fold::new(
+                sample,
+                held_out,
+                &plan,
+                anchor_states,
+                seed.wrapping_add(1000 * (1 + index as u64)),
+            )
+        })
+        .collect();
+    if folds.is_empty() {
+        return compact::learn(sample, max_states, seed);
+    }
+
+    tracing::info!("fitting the mixture");
+    let fit = |anchoring: usize| {
+        gate::fit(&folds.iter().map(|fold| &fold.trials[anchoring]).collect::<Vec<_>>())
+    };
+    let (free, anchored) = rayon::join(|| fit(0), || fit(1));
+    let plain: f64 = folds.iter().map(|fold| fold.plain_log_prob).sum();
+    tracing::debug!(free = free.1, anchored = anchored.1, plain, "held-out log likelihoods");
+    if knob!("TRACE2", 0.0) > 0.0 {
+        eprintln!("free {:.0} anchored {:.0} plain {plain:.0}", free.1, anchored.1);
+    }
+    if plain + knob!("PLAIN", 8.0) >= free.1.max(anchored.1) {
+        return compact::learn(sample, max_states, seed);
+    }
+
+    tracing::info!("building the model");
+    let is_anchored = anchored.1 > free.1 + knob!("ANCH", 0.0);
+    let others =
+        (0..plan.members).flat_map(|index| folds.iter().map(move |fold| &fold.members[index]));
+    let others: Vec<_> = others.take(plan.committee.saturating_sub(1)).collect();
+    let mut members: Vec<_> = others.par_iter().map(|member| member.recount(sample)).collect();
+    members.insert(0, leader);
+    let committee = Committee::new(sample, &members[..members.len().min(plan.committee)]);
+    let contexts = Contexts::new(sample, is_anchored.then_some(&members[0]), &committee);
+    assemble::assemble(
+        &contexts,
+        &if is_anchored { anchored.0 } else { free.0 },
+        sample.alphabet(),
+        max_states,
+    )
+}
+
+/// How much is done, which follows from the data alone so that the result is repeatable.
+#[derive(Debug)]
+struct Plan {
+    folds: usize,
+    /// The compact models learned for each fold.
+    members: usize,
+    /// The most models whose predictions are averaged.
+    committee: usize,
+}
+
+impl Plan {
+    fn new(sample: &Sample, leader: &Member) -> Self {
+        let tokens = (sample.distinct_length() + sample.distinct_count()) as f64;
+        // Rough costs, in units of one token's share of a compact run.
+        let member_cost = tokens + knob!("ECOST", 200.0) * leader.model.edge_count() as f64;
+        let fold_cost = knob!("FCOST", 10.0) * tokens;
+        let budget = knob!("BUDGET", 50e6);
+        let folds = ((budget / (fold_cost + 3.0 * member_cost)) as usize).clamp(1, FOLDS);
+        let members = (((budget / folds as f64 - fold_cost) / member_cost) as usize)
+            .clamp(1, knob!("KF", 4.0) as usize);
+        if sample.alphabet().len() > COMMITTEE_SYMBOLS {
+            return Self { folds, members: 1, committee: 0 };
+        }
+        Self { folds, members, committee: knob!("KC", 16.0) as usize }
+    }
+}
+
+/// What one held-out part says about models learned from the rest.
+struct Fold {
+    members: Vec<Member>,
+    /// For a free tree, and for an anchored one.
+    trials: [Trial; 2],
+    /// The part's log likelihood under the first member alone.
+    plain_log_prob: f64,
+}
+
+impl Fold {
+    fn new(
+        sample: &Sample,
+        held_out: &[u64],
+        plan: &Plan,
+        max_states: usize,
+        seed: u64,
+    ) -> Option<Self> {
+        let test = sample.with_counts(|index, _| held_out[index]);
+        let train = sample.with_counts(|index, count| count - held_out[index]);
+        if test.is_empty() || train.is_empty() {
+            return None;
+        }
+        let member = |index: usize| {
+            // Members differ because each sees a different share of the data.
+            let seed = seed.wrapping_add(index as u64);
+            let share =
+                (index > 0).then(|| train.split(knob!("SUB", 0.85), &mut seeded_rng(seed)).1);
+            match share.filter(|share| !share.is_empty()) {
+                Some(share) => compact::member(&share, max_states, seed).recount(&train),
+                None => compact::member(&train, max_states, seed),
+            }
+        };
+        let members: Vec<Member> = (0..plan.members).into_par_iter().map(member).collect();
+        let committee = Committee::new(&train, &members[..members.len().min(plan.committee)]);
+        let trial = |anchor| Trial::new(&Contexts::new(&train, anchor, &committee), &test);
+        let trials = rayon::join(|| trial(None), || trial(Some(&members[0]))).into();
+        let scorer = Scorer::new(&members[0].model);
+        let plain_log_prob =
+            test.iter().map(|(symbols, count)| count as f64 * scorer.log_prob(symbols)).sum();
+        Some(Self { members, trials, plain_log_prob })
+    }
+}
+
+/// By fold and distinct sequence: how many of its occurrences are held out.
+fn held_out_counts(sample: &Sample, seed: u64) -> Vec<Vec<u64>> {
+    let mut left: Vec<u64> = sample.iter().map(|(_, count)| count).collect();
+    let fold = |fold: usize| {
+        let mut thinning = crate::stream::Thinning::new(
+            1.0 / (FOLDS - fold) as f64,
+            seed.wrapping_add(fold as u64),
+        );
+        let take = |left: &mut u64| {
+            let taken = thinning.take(*left);
+            *left -= taken;
+            taken
+        };
+        left.iter_mut().map(take).collect()
+    };
+    (0..FOLDS).map(fold).collect()
+}
