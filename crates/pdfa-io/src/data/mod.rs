@@ -113,7 +113,7 @@ fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 #[inline]
 fn trim(bytes: &[u8]) -> &[u8] {
     match bytes {
-        [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] => bytes,
+        [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] | [] => bytes,
         _ => trim_slowly(bytes.trim_ascii()),
     }
 }

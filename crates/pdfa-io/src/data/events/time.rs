@@ -181,6 +181,10 @@ fn free_form(mut text: &[u8], year_may_lead: bool) -> Option<Time> {
     let (mut numbers, mut count) = ([&[][..]; 3], 0);
     let (mut month, mut time_of_day) = (None, None);
     while let Some(first) = text.first() {
+        if matches!(first, b' ' | b'-' | b'/' | b'.' | b',' | b':' | b'_') {
+            text = &text[1..];
+            continue;
+        }
         let mut rest = text;
         let digits = take(&mut rest, u8::is_ascii_digit);
         let is_clock = digits.len() <= 2 && rest.starts_with(b":")
@@ -199,7 +203,7 @@ fn free_form(mut text: &[u8], year_may_lead: bool) -> Option<Time> {
                 _ => drop(position_in(FILLERS, word)?),
             }
         } else {
-            text = text.strip_prefix(b" ").or(b"-/.,:_".contains(first).then(|| &text[1..]))?;
+            return None;
         }
     }
     let number = |index: usize| whole_number(numbers[index]);
@@ -311,6 +315,9 @@ fn zone(text: &mut &[u8]) -> Option<i64> {
 
 #[inline]
 fn days(year: u64, month: u64, day: u64) -> Option<i64> {
+    if month > 12 {
+        return None;
+    }
     let date =
         Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()?;
     Some(date.duration_since(Date::constant(1970, 1, 1)).as_secs() / DAY)

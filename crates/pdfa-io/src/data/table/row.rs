@@ -21,8 +21,8 @@ const MOST_PEEKED_LINES: usize = 8;
 pub(in crate::data) struct Row {
     /// The row's text. Each quoted field is unescaped in place.
     bytes: Vec<u8>,
-    /// Where each field is in `bytes`, and whether it was quoted.
-    fields: Vec<(Range<usize>, bool)>,
+    /// Where each field is in `bytes`, without its quotes or else its padding.
+    fields: Vec<Range<usize>>,
 }
 
 impl Row {
@@ -73,11 +73,7 @@ impl Row {
     /// A field, trimmed unless it was quoted. Those past the end are empty.
     #[inline]
     pub(in crate::data) fn get(&self, index: usize) -> &[u8] {
-        match self.fields.get(index) {
-            Some((range, true)) => &self.bytes[range.clone()],
-            Some((range, false)) => trim(&self.bytes[range.clone()]),
-            None => &[],
-        }
+        self.fields.get(index).map_or(&[], |range| &self.bytes[range.clone()])
     }
 
     pub(super) fn fields(&self) -> impl Iterator<Item = &[u8]> {
@@ -87,7 +83,7 @@ impl Row {
     /// The number of fields up to the last that holds anything.
     #[inline]
     pub(in crate::data) fn width(&self) -> usize {
-        (0..self.len()).rfind(|&index| !self.get(index).is_empty()).map_or(0, |index| index + 1)
+        self.fields.iter().rposition(|range| !range.is_empty()).map_or(0, |index| index + 1)
     }
 
     #[inline]
@@ -116,7 +112,7 @@ impl Row {
                 self.take_quoted(opening + 1, separator, &mut append_line)?
             } else {
                 let end = self.find(separator, start).unwrap_or(self.bytes.len());
-                self.fields.push((start..end, false));
+                self.push_unquoted(start..end);
                 end
             };
             start = end + 1;
@@ -136,13 +132,20 @@ impl Row {
             let mut separators = equal_to(bytes, separator);
             while separators != 0 {
                 let end = position + separators.trailing_zeros() as usize / 8;
-                self.fields.push((start..end, false));
+                self.push_unquoted(start..end);
                 start = end + 1;
                 separators &= separators - 1;
             }
         }
-        self.fields.push((start..self.bytes.len(), false));
+        self.push_unquoted(start..self.bytes.len());
         true
+    }
+
+    #[inline(always)]
+    fn push_unquoted(&mut self, range: Range<usize>) {
+        let field = trim(&self.bytes[range]);
+        let start = field.as_ptr().addr() - self.bytes.as_ptr().addr();
+        self.fields.push(start..start + field.len());
     }
 
     /// Tab-separated files often quote nothing, so there `"final" offer` is plain text.
@@ -186,7 +189,7 @@ impl Row {
                 Some(_) => break,
             }
         }
-        self.fields.push((first..written - 1, true));
+        self.fields.push(first..written - 1);
         let end = self.skip_padding(read, separator);
         if self.bytes.get(end).is_none_or(|&byte| byte == separator) {
             Ok(end)
