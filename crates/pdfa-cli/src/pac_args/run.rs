@@ -125,9 +125,9 @@ fn plan(problem: &Problem, args: &PacArgs) -> Result<Plan> {
     .map_err(explain)
 }
 
-/// Leaves room for ten rounds, which is enough for most small graphs.
+/// Leaves room for twenty rounds. The graph gets about one symbol deeper in each.
 fn suggested_round(available: Count) -> Count {
-    (available / 10).max(Count::ONE)
+    (available / 20).max(Count::ONE)
 }
 
 fn too_small(problem: &Problem, args: &PacArgs, needed: f64, available: Count) -> String {
@@ -139,7 +139,7 @@ fn too_small(problem: &Problem, args: &PacArgs, needed: f64, available: Count) -
          - leave out --algorithm and its options: the default learner, adaptive, works at any size\n  \
          - run with no guarantee, as in --m0 {} --round-size {round}",
         constants_name(constants),
-        (round / 20).max(Count::ONE),
+        (round / 10).max(Count::ONE),
     );
     if let Some(epsilon) = problem.epsilon_for(constants, available.as_f64()) {
         // Raised, so that it is still enough after rounding to six digits.
