@@ -24,6 +24,7 @@ mod input;
 mod limits;
 mod model;
 mod output;
+mod picture;
 
 pub use data::{
     Columns, DateOrder, Format, Id, ReadOptions, Reader, Record, SequenceWriter, Splitting,
@@ -35,3 +36,4 @@ pub use input::{Encoding, is_rereadable};
 pub use limits::{Limit, Limits};
 pub use model::{ExportOptions, Model, ModelFormat, model_schema};
 pub use output::{OutputFile, remove_pending_files};
+pub use picture::{Entrance, Excerpt, ExcerptRow, Picture};

@@ -38,6 +38,7 @@ const EXAMPLES: &str = "\
 Examples:
   pdfa convert model.json -o model.pdfa               A smaller file that loads faster
   pdfa convert model.json -o model.att                For OpenFst, with model.syms
+  pdfa convert model.json -o model.svg                A flow chart
   pdfa convert model.json -o - --to dot | dot -Tpng   Draw it with Graphviz";
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {

@@ -19,8 +19,7 @@ pub(crate) fn write(automaton: &Pdfa, outline: &Outline, out: &mut dyn Write) ->
     for &state in &outline.states {
         let stop = automaton.stop(state);
         if stop > 0.0 {
-            let shape =
-                if outline.stops_often(automaton, state) { "doublecircle" } else { "circle" };
+            let shape = if outline.ends.contains(&state) { "doublecircle" } else { "circle" };
             let text = label(&[&state.to_string(), &format!("stop {}", rounded(stop))]);
             writeln!(out, "  {state} [shape={shape}, label={text}];")?;
         }

@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::export::{check_expanded_size, dot, openfst, prism};
 use crate::input::{Input, plain_name};
 use crate::output::write_error;
-use crate::{Detail, Error, Limit, Limits, Outline, OutputFile, Splitting};
+use crate::{Detail, Error, Limit, Limits, Outline, OutputFile, Picture, Splitting};
 
 /// The version of `.json` and `.pdfa` that is written. Every earlier one stays readable.
 const VERSION: u32 = 1;
@@ -62,6 +62,8 @@ pub enum ModelFormat {
     Prism,
     /// A picture in Graphviz's language.
     Dot,
+    /// A flow chart, already laid out.
+    Svg,
 }
 
 /// How a [`Model`] is exported.
@@ -83,6 +85,7 @@ impl ModelFormat {
         ("prism", Self::Prism),
         ("dot", Self::Dot),
         ("gv", Self::Dot),
+        ("svg", Self::Svg),
     ];
 
     /// The format that the extension of `path` stands for, before any `.gz` or `.zst`.
@@ -162,6 +165,13 @@ impl Model {
             ModelFormat::Dot => {
                 let outline = Outline::of(automaton, options.detail);
                 fill(&mut output, |out| dot::write(automaton, &outline, out))?;
+                remark = Some(outline.to_string());
+            }
+            ModelFormat::Svg => {
+                let max_edges = options.detail.max_edges.min(Picture::MAX_EDGES);
+                let outline = Outline::of(automaton, Detail { max_edges, ..options.detail });
+                let svg = Picture::new(automaton, &outline).to_svg(&outline.to_string());
+                fill(&mut output, |out| out.write_all(svg.as_bytes()))?;
                 remark = Some(outline.to_string());
             }
         }

@@ -6,6 +6,7 @@ mod lines;
 mod logs;
 mod models;
 mod output;
+mod pictures;
 mod round_trips;
 
 use std::io::Write;
