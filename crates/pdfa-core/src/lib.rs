@@ -32,6 +32,7 @@ mod renumber;
 mod sample;
 mod sampler;
 mod scorer;
+mod survey;
 
 pub use alphabet::Alphabet;
 pub use automaton::{Backoff, Edge, ModelError, Pdfa, Row, RowView};
@@ -44,3 +45,4 @@ pub use random::{RandomTarget, SeededRng, seeded_rng};
 pub use sample::{Sample, SampleBuilder};
 pub use sampler::{Sampler, TooLong};
 pub use scorer::{Scorer, Step};
+pub use survey::{Surprise, Survey};

@@ -34,7 +34,8 @@ mod system;
 
 pub use analysis::{Analysis, Distinguishability, Likely};
 pub use comparison::{
-    Comparison, Difference, Differences, Divergence, Estimate, JointWeight, NextSymbol,
+    Comparison, Counterparts, Difference, Differences, Divergence, Estimate, JointWeight,
+    NextSymbol,
 };
 pub use error::Error;
 pub use interval::{Effort, Interval};

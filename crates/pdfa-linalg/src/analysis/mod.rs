@@ -2,6 +2,7 @@
 
 mod distinguishability;
 mod equivalence;
+mod head;
 mod likeliest;
 mod minimize;
 

@@ -1,5 +1,6 @@
 //! Everything about two automata.
 
+mod counterparts;
 mod differences;
 mod estimate;
 mod l1;
@@ -15,6 +16,7 @@ use pdfa_core::{Alphabet, Pdfa, StateId, SymbolId};
 use crate::analysis::{Lazy, is_close};
 use crate::graph::{Both, Cost, Graph, Routes};
 use crate::{Analysis, Effort, Error, Interval, LargestGap, System, largest_gap};
+pub use counterparts::Counterparts;
 pub use differences::{Difference, Differences, Divergence, NextSymbol};
 pub use estimate::Estimate;
 
