@@ -1,14 +1,17 @@
 //! `pdfa diff`.
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use pdfa_core::Alphabet;
+use pdfa_io::OutputFile;
 use pdfa_linalg::{Difference, Differences, Divergence, NextSymbol};
 use serde_json::{Value, json};
 
 use super::distance::TwoModels;
 use super::info::figures::{percent, sequence_json, sequence_text, symbol_text};
 use crate::output::{json_number, print_json, print_table, readable};
+use crate::page;
 
 /// The most next symbols in the table of one place.
 const SHOWN_NEXT: usize = 6;
@@ -29,13 +32,20 @@ pub(crate) struct Args {
     /// Print one JSON object, with whole rows
     #[arg(long)]
     json: bool,
+    /// Write an offline HTML page that draws both models with their differences marked
+    #[arg(short, long, value_name = "OUT.html", conflicts_with = "json")]
+    output: Option<PathBuf>,
 }
 
 const EXAMPLES: &str = "\
 Examples:
-  pdfa diff march.json april.json  What changed from one month to the next";
+  pdfa diff march.json april.json               What changed from one month to the next
+  pdfa diff march.json april.json -o diff.html  See it on a flow chart";
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    if let Some(path) = &args.output {
+        return write_page(&args, path);
+    }
     let automata = args.models.load()?;
     let comparison = args.models.compare(&automata)?;
     let (differences, alphabet) = (comparison.differences(args.top)?, comparison.alphabet());
@@ -58,6 +68,15 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let (listed, count) = (differences.places.len(), differences.count);
     writeln!(out, "{measure}. Places shown: {listed} of {count}, with {shown} of it.")?;
     Ok(differences.places.iter().try_for_each(|place| print_place(place, alphabet))?)
+}
+
+fn write_page(args: &Args, path: &Path) -> anyhow::Result<()> {
+    let paths = [args.models.a.as_path(), &args.models.b];
+    let output = OutputFile::create_apart_from(path, paths)?;
+    let automata = args.models.load()?;
+    let swapped = [automata[1].clone(), automata[0].clone()];
+    let comparisons = [args.models.compare(&automata)?, args.models.compare(&swapped)?];
+    page::write_differences(paths, &automata, &comparisons, args.top, output)
 }
 
 fn print_place(place: &Difference, alphabet: &Alphabet) -> io::Result<()> {

@@ -1,9 +1,73 @@
 //! `pdfa report`.
 
-/// Not built yet
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+use std::path::PathBuf;
 
-pub(crate) fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`report` is not built yet")
+use pdfa_core::{Evaluation, Fingerprint, SampleBuilder, Scorer, Survey};
+use pdfa_io::{Model, OutputFile};
+use pdfa_learn::baseline::Baseline;
+
+use crate::data_args::DataArgs;
+use crate::output::note_reading;
+use crate::page::{self, Fit};
+
+/// The most surprising sequences that the page lists.
+const SURPRISES: usize = 10;
+
+/// Write one offline HTML page that draws a model and lets you explore it
+///
+/// The page has a flow chart with a slider for detail, traces the sequences that you type, and lists
+/// the main figures and the likeliest sequences. With DATA it adds the fit, the lengths beside the
+/// model's, and the most surprising sequences.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The model
+    model: PathBuf,
+    /// Data to set beside the model, or - for standard input
+    #[arg(value_name = "DATA")]
+    files: Vec<PathBuf>,
+    /// The page to write, or - for standard output
+    #[arg(short, long, value_name = "OUT.html")]
+    output: PathBuf,
+    #[command(flatten)]
+    data: DataArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  pdfa report model.json -o model.html
+  pdfa report model.json new.csv -o new.html   Also see where new data departs from the model";
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let output =
+        OutputFile::create_apart_from(&args.output, args.files.iter().chain([&args.model]))?;
+    let model = args.data.load_model(&args.model)?;
+    let fit = (!args.files.is_empty()).then(|| measure(&args, &model)).transpose()?;
+    page::write_report(&args.model, &model.automaton, fit.as_ref(), output)
+}
+
+fn measure(args: &Args, model: &Model) -> anyhow::Result<Fit> {
+    let (pdfa, mut reader) = (&model.automaton, args.data.open_for(model, &args.files)?);
+    let scorer = Scorer::new(pdfa);
+    let (mut survey, mut sample) = (Survey::new(&scorer, SURPRISES), SampleBuilder::new());
+    while let Some(record) = reader.next_record()? {
+        survey.add(record.symbols, record.count, || record.id.to_string());
+        sample.push(record.symbols, record.count);
+    }
+    reader.require_sequences()?;
+    note_reading(&reader.summary(), reader.alphabet(), pdfa);
+    let sample = sample.finish(reader.alphabet().clone());
+    let possible = sample.possible_under(pdfa);
+    Ok(Fit {
+        files: args.files.clone(),
+        is_training: model
+            .training
+            .as_ref()
+            .is_some_and(|found| *found == Fingerprint::of(&sample)),
+        evaluation: Evaluation::of(pdfa, &sample),
+        bigram: Evaluation::of(&Baseline::Bigram.fit(&possible), &possible),
+        lengths: survey.lengths().clone(),
+        surprises: survey.surprises().to_vec(),
+        alphabet: sample.alphabet().clone(),
+    })
 }

@@ -1,0 +1,53 @@
+//! The page about two models.
+
+use std::path::Path;
+
+use pdfa_core::Pdfa;
+use pdfa_io::OutputFile;
+use pdfa_linalg::{Analysis, Comparison, Difference, Divergence, NextSymbol};
+use serde_json::{Value, json};
+
+use super::view::view;
+use super::{LONGEST_SEQUENCE, tail};
+
+/// The most next symbols of one place.
+const NEXT_SYMBOLS: usize = 4;
+
+/// Writes the page with the `top` places. `comparisons` are of A with B and of B with A.
+pub(crate) fn write_differences(
+    paths: [&Path; 2],
+    automata: &[Pdfa; 2],
+    comparisons: &[Comparison; 2],
+    top: usize,
+    output: OutputFile,
+) -> anyhow::Result<()> {
+    let counterparts = [comparisons[0].counterparts()?, comparisons[1].counterparts()?];
+    let side = |side: usize| {
+        // Both pictures put A's probability first.
+        let contrast = |state, symbol| {
+            let pair = counterparts[side].probabilities(state, symbol)?;
+            Some([pair[side], pair[1 - side]])
+        };
+        view(paths[side], &Analysis::new(&automata[side]), Some(&contrast))
+    };
+    let views = rayon::join(|| side(0), || side(1));
+
+    let (differences, alphabet) = (comparisons[0].differences(top)?, comparisons[0].alphabet());
+    let name = |symbol| Value::from(alphabet.name(symbol));
+    let next = |next: &NextSymbol| json!({"symbol": next.symbol.map(name), "probabilities": next.probabilities});
+    let place = |place: &Difference| {
+        let telling = place.next.iter().take(NEXT_SYMBOLS).filter(|next| next.share >= 0.01);
+        json!({
+            "share": place.share,
+            "prefix": tail(&place.prefix, LONGEST_SEQUENCE, name),
+            "next": Value::from_iter(telling.map(next)),
+        })
+    };
+    let differences = json!({
+        "kl": (differences.divergence == Divergence::Kl).then_some(differences.total),
+        "hellinger": comparisons[0].hellinger()?,
+        "count": differences.count,
+        "places": Value::from_iter(differences.places.iter().map(place)),
+    });
+    super::write(&json!({"views": views, "differences": differences}), output)
+}
