@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use pdfa_core::{Alphabet, Calibration, Fingerprint};
-use pdfa_io::{Model, Reader, Record};
+use pdfa_core::{Alphabet, Calibration};
+use pdfa_io::{Model, OutputFile, Reader, Record};
+use pdfa_learn::certify::check_fresh;
 use pdfa_learn::detect::{self, Detector, Finding, Group, Groups};
 use serde_json::json;
 
@@ -27,7 +28,7 @@ pub(crate) struct Args {
     /// The model
     model: PathBuf,
     /// Data files, or - for standard input
-    #[arg(required = true, value_name = "DATA")]
+    #[arg(required_unless_present = "save", value_name = "DATA")]
     files: Vec<PathBuf>,
     /// The share of normal sequences that may be flagged
     #[arg(long, value_name = "RATE", default_value_t = Detector::DEFAULT_RATE, value_parser = parse_rate)]
@@ -35,6 +36,9 @@ pub(crate) struct Args {
     /// Calibrate on these normal sequences, which the model was not learned from
     #[arg(long, value_name = "FILE")]
     calibrate: Vec<PathBuf>,
+    /// Write the model with its new calibration
+    #[arg(long, value_name = "MODEL", requires = "calibrate")]
+    save: Option<PathBuf>,
     /// Group the alarms by cause instead of writing a row for each sequence
     #[arg(long)]
     summary: bool,
@@ -50,7 +54,7 @@ Examples:
   pdfa learn normal.txt --goal detect -o model.json
   pdfa detect model.json today.txt --summary
   tail -f sessions.txt | pdfa detect model.json - --false-alarm 0.0001
-  pdfa detect other.json --calibrate more-normal.txt today.txt";
+  pdfa detect other.json --calibrate more-normal.txt --save calibrated.json";
 
 /// Where an alarm was raised.
 struct Place {
@@ -60,10 +64,15 @@ struct Place {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let model = args.data.load_model(&args.model)?;
+    let inputs = args.files.iter().chain(&args.calibrate);
+    let output =
+        args.save.as_ref().map(|path| OutputFile::create_apart_from(path, inputs)).transpose()?;
+    let mut model = args.data.load_model(&args.model)?;
     let mut reader = args.data.open_for(&model, &args.files)?;
-    let calibration = (!args.calibrate.is_empty()).then(|| calibrate(&args, &model)).transpose()?;
-    let calibration = calibration.as_ref().with_context(|| {
+    if !args.calibrate.is_empty() {
+        model.calibration = Some(calibrate(&args, &model)?);
+    }
+    let calibration = model.calibration.as_ref().with_context(|| {
         format!(
             "{}: the model is not calibrated; learn it with `--goal detect`, or pass --calibrate \
              with normal sequences that it was not learned from",
@@ -73,6 +82,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let mut detector = Detector::new(&model.automaton, calibration, args.false_alarm)?;
     if detector.rate() > args.false_alarm {
         note(too_little_data(calibration, args.false_alarm, detector.rate()));
+    }
+    if let Some(output) = output {
+        model.write(output)?;
+    }
+    if args.files.is_empty() {
+        return Ok(());
     }
     let report = if args.summary { summarise } else { write_rows };
     let alarms = report(&mut detector, &mut reader, args.json)?;
@@ -86,16 +101,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 fn calibrate(args: &Args, model: &Model) -> anyhow::Result<Calibration> {
     let (sample, summary) = args.data.open_for(model, &args.calibrate)?.into_sample()?;
     note_reading(&summary, sample.alphabet(), &model.automaton);
-    // Data with no rare sequence can match by chance, and holds nothing to overfit.
-    let is_training = |training: &Fingerprint| {
-        !training.singletons.is_empty() && *training == Fingerprint::of(&sample)
-    };
     ensure!(
-        !model.training.as_ref().is_some_and(is_training),
-        "the model was learned from the data given to --calibrate, so false alarms would pass the \
-         rate; use other normal data, or learn with `--goal detect`"
+        model.training.as_ref().is_none_or(|training| check_fresh(training, &sample).is_ok()),
+        "the model was learned from data given to --calibrate, so false alarms would pass the rate; \
+         use other normal data, or learn with `--goal detect`"
     );
-    Ok(detect::calibrate(&model.automaton, None, &sample)?)
+    Ok(detect::calibrate(&model.automaton, model.calibration.as_ref(), &sample)?)
 }
 
 fn too_little_data(calibration: &Calibration, asked: f64, finest: f64) -> String {

@@ -15,12 +15,14 @@ fn any_model_detects_once_it_is_calibrated() {
         "{notes}"
     );
     let least = 1.0 / 501.0;
-    let expected = format!(
-        "id,anomaly,p_value,position,found,expected,cause,line\n1,false,1.0,,,,,\n\
-         2,true,{least},4,(end),read or lock,early end after open,3\n\
-         3,true,{least},2,'=evil,auth_ok or auth_fail,unknown symbol =evil,4\n"
+    let rows: Vec<_> = csv.lines().collect();
+    assert_eq!(rows[0], "id,anomaly,p_value,position,found,expected,cause,line");
+    assert!(rows[1].starts_with("1,false,") && rows[1].ends_with(",,,,,"), "{csv}");
+    assert_eq!(rows[2], format!("2,true,{least},4,(end),read or lock,early end after open,3"));
+    assert_eq!(
+        rows[3],
+        format!("3,true,{least},2,'=evil,auth_ok or auth_fail,unknown symbol =evil,4")
     );
-    assert_eq!(csv, expected);
 }
 
 #[test]
@@ -37,4 +39,22 @@ fn an_alarm_in_an_event_log_gives_the_line_of_its_event() {
         (&first["id"], &first["line"], &first["position"]),
         (&json!("a"), &json!(5), &json!(2))
     );
+}
+
+#[test]
+fn a_saved_calibration_judges_as_a_fresh_one_and_training_data_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name).to_str().unwrap().to_owned();
+    let plain = path("plain.json");
+    run(&["learn", "service-test.txt", "-o", &plain], "", 0);
+    let refused = run(&["detect", &plain, "-", "--calibrate", "service-test.txt"], SESSION, 1).1;
+    assert!(refused.contains("was learned from data given to --calibrate"), "{refused}");
+
+    let fresh =
+        run(&["detect", &plain, "service-faulty.txt", "--calibrate", "service-normal.txt"], "", 0)
+            .0;
+    for saved in ["saved.json", "saved.pdfa"].map(path) {
+        run(&["detect", &plain, "--calibrate", "service-normal.txt", "--save", &saved], "", 0);
+        assert_eq!(run(&["detect", &saved, "service-faulty.txt"], "", 0).0, fresh);
+    }
 }

@@ -69,7 +69,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     let rows = rows.collect::<Option<_>>().ok_or_else(|| damaged(&"edges are missing"))?;
     let automaton =
         rows::automaton(rows::alphabet(&body.alphabet)?, body.start, body.states as usize, rows);
-    Ok(metadata.into_model(automaton.map_err(|error| damaged(&error))?))
+    metadata.into_model(automaton.map_err(|error| damaged(&error))?)
 }
 
 pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
@@ -87,7 +87,7 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
         states: automaton.state_count() as u32,
         rows: rows.collect(),
         edges: edges.collect(),
-        metadata: &serde_json::to_string(&Metadata::of(model))?,
+        metadata: &serde_json::to_string(&Metadata::of(model)?)?,
     };
     let body = bincode::serde::encode_to_vec(&body, bincode::config::standard())
         .map_err(io::Error::other)?;

@@ -94,7 +94,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
         })
         .collect::<Result<_>>()?;
     match rows::automaton(alphabet, document.start, states, rows) {
-        Ok(automaton) => Ok(document.metadata.into_model(automaton)),
+        Ok(automaton) => document.metadata.into_model(automaton),
         Err(error) => Err(at_row(Error::invalid(&error), error.row().map_or(0, |row| row.index()))),
     }
 }
@@ -114,7 +114,7 @@ pub(super) fn write(model: &Model, out: &mut impl Write) -> io::Result<()> {
         serde_json::to_writer(&mut *out, &StoredRow::of(index, row, automaton.alphabet()))?;
     }
     out.write_all(b"\n  ]")?;
-    let metadata = Metadata::of(model);
+    let metadata = Metadata::of(model)?;
     if !is_default(&metadata) {
         out.write_all(b",\n  \"metadata\": ")?;
         serde_json::to_writer(&mut *out, &metadata)?;

@@ -8,6 +8,7 @@ use pdfa_core::{Fingerprint, Pdfa};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::calibration::StoredCalibration;
 use crate::{Columns, Model, Splitting, Unit, Window};
 
 /// What is known of the data that the model was learned from.
@@ -20,6 +21,8 @@ pub(super) struct Metadata {
     /// Identifies the training data.
     #[serde(default, skip_serializing_if = "is_default")]
     training: Option<StoredFingerprint>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    calibration: Option<StoredCalibration>,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -104,7 +107,7 @@ impl TryFrom<String> for Hash {
 }
 
 impl Metadata {
-    pub(super) fn of(model: &Model) -> Self {
+    pub(super) fn of(model: &Model) -> std::io::Result<Self> {
         let Splitting { unit, delimiter, columns, window } = model.splitting.clone();
         let Columns { case, symbol, time, sequence, id, count } = columns;
         let unit = unit.map(|unit| match unit {
@@ -113,7 +116,9 @@ impl Metadata {
             Unit::Stream => StoredUnit::Stream,
         });
         let window = window.map(|Window { size, stride }| StoredWindow { size, stride });
-        Self {
+        let calibration = (model.calibration.as_ref())
+            .map(|calibration| StoredCalibration::of(calibration, model.automaton.alphabet()));
+        Ok(Self {
             splitting: StoredSplitting {
                 unit,
                 delimiter,
@@ -130,10 +135,11 @@ impl Metadata {
                 digest: Hash(training.digest),
                 singletons: training.singletons.iter().copied().map(Hash).collect(),
             }),
-        }
+            calibration: calibration.transpose()?,
+        })
     }
 
-    pub(super) fn into_model(self, automaton: Pdfa) -> Model {
+    pub(super) fn into_model(self, automaton: Pdfa) -> crate::error::Result<Model> {
         let StoredSplitting { unit, delimiter, case, symbol, time, sequence, id, count, window } =
             self.splitting;
         let splitting = Splitting {
@@ -151,7 +157,9 @@ impl Metadata {
             digest: training.digest.0,
             singletons: training.singletons.iter().map(|hash| hash.0).collect(),
         });
-        Model { automaton, splitting, training }
+        let calibration =
+            self.calibration.map(|stored| stored.resolve(automaton.alphabet())).transpose()?;
+        Ok(Model { automaton, splitting, training, calibration })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Model files: the two formats of our own, and those of other tools.
 
 mod binary;
+mod calibration;
 mod json;
 mod metadata;
 mod pautomac;
@@ -10,7 +11,7 @@ mod sdfa;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
-use pdfa_core::{Fingerprint, Pdfa};
+use pdfa_core::{Calibration, Fingerprint, Pdfa};
 
 pub use json::model_schema;
 
@@ -44,6 +45,8 @@ pub struct Model {
     pub splitting: Splitting,
     /// Identifies the data that it was learned from.
     pub training: Option<Fingerprint>,
+    /// What anomaly detection knows of normal sequences. Clear it when changing the automaton.
+    pub calibration: Option<Calibration>,
 }
 
 /// A format in which a [`Model`] can be written.
@@ -102,7 +105,7 @@ impl ModelFormat {
 impl Model {
     /// A model that knows nothing of any data.
     pub fn new(automaton: Pdfa) -> Self {
-        Self { automaton, splitting: Splitting::default(), training: None }
+        Self { automaton, splitting: Splitting::default(), training: None, calibration: None }
     }
 
     /// Reads a `.json`, `.pdfa`, `.sdfa` or deterministic PAutomaC model, whatever its name and

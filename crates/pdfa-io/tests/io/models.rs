@@ -1,6 +1,6 @@
 //! Reading models.
 
-use pdfa_core::Scorer;
+use pdfa_core::{Measure, Scorer, SymbolId};
 use pdfa_io::{ErrorKind, Limit, Limits, Model, model_schema};
 
 use crate::{Folder, VERSION_1, load};
@@ -36,6 +36,10 @@ fn version_1_opens() {
     assert_eq!(model.splitting.columns.symbol, ["step", "team"]);
     assert_eq!(model.splitting.window.unwrap().stride.get(), 2);
     assert_eq!(model.training.unwrap().digest, u64::MAX);
+    let calibration = model.calibration.unwrap();
+    assert_eq!((calibration.sequences(), calibration.step_weight), (9, 0.75));
+    let [open, close] = [0, 2].map(SymbolId::new);
+    assert_eq!(calibration.tallies[2].measure, Measure::Balance(open, vec![(close, 2)]));
 }
 
 #[test]
@@ -53,6 +57,7 @@ fn the_schema_has_every_key_that_is_written() {
         (&model, &schema),
         (&model["states"][0], &schema["$defs"]["Row"]),
         (&model["metadata"]["splitting"], &schema["$defs"]["Splitting"]),
+        (&model["metadata"]["calibration"], &schema["$defs"]["Calibration"]),
     ];
     for (value, schema) in parts {
         value
@@ -95,6 +100,8 @@ fn faults_are_named_with_their_line() {
         (VERSION_1.replace("\"backoff\"", "\"backof\""), Some(6), "unknown field"),
         (VERSION_1.replace("\"version\": 1", "\"new\": 0, \"version\": 2"), None, "upgrade"),
         (VERSION_1[..VERSION_1.find("\"shared").unwrap()].to_owned(), Some(9), "cut short"),
+        (VERSION_1.replace("[2.25,1]", "[0.25,1]"), None, "scores do not ascend"),
+        (VERSION_1.replace("\"count\":\"open", "\"count\":\"x"), None, "the symbol \"x\""),
         (String::new(), None, "empty"),
         ("a b c\n".to_owned(), None, "not a model"),
         (format!("{PAUTOMAC}(0,2,0) 0.5\n"), Some(11), "state 0 goes to both 0 and 1 on symbol 2"),

@@ -24,10 +24,10 @@ pub(super) fn explain(
 ) -> Finding {
     let measure = examiner.examine(symbols).measure;
     // The score splits a rare symbol's surprise between step and count. The reader wants the step.
-    let mut worst = 0.0f64;
+    let mut worst = f64::NEG_INFINITY;
     examiner.scorer.for_each_step(symbols, |step| worst = worst.max(-step.log_prob));
     let unheard_of = unheard_of.max(ORDINARY_STEP);
-    if worst < measure.min(unheard_of) {
+    if measure > 0.0 && worst < measure.min(unheard_of) {
         return explain_measure(examiner, symbols, NEARLY * measure);
     }
     let enough = (NEARLY * worst).max(unheard_of).min(worst);

@@ -1,6 +1,6 @@
-use pdfa_core::{Sample, seeded_rng};
+use pdfa_core::{Alphabet, Pdfa, Row, Sample, StateId, SymbolId, seeded_rng};
 use pdfa_learn::adaptive::Learner;
-use pdfa_learn::detect::{Detector, Groups, learn};
+use pdfa_learn::detect::{Cause, Detector, Groups, calibrate, learn};
 use rand::Rng;
 
 /// A job with `retries`, then `polls`, then scopes that are opened and closed.
@@ -65,4 +65,23 @@ fn each_kind_of_fault_is_flagged_and_explained() {
     assert_eq!((largest.alarms, largest.example), (10, ""));
     let symbols: Vec<_> = usual.split(' ').map(|name| alphabet.intern(name)).collect();
     assert!(!detector.judge(&symbols).anomaly);
+}
+
+#[test]
+fn any_sequence_can_be_explained_even_under_a_model_that_is_certain() {
+    // Rounding may leave a probability just above one, and so a surprise below zero.
+    let rows = [Row::new(1.0 + 1e-12, Vec::new())];
+    let pdfa = Pdfa::new(Alphabet::from_names(["a"]), StateId::new(0), rows).unwrap();
+    let calibration = calibrate(&pdfa, None, &Sample::from_sequences([[""; 0]])).unwrap();
+    let mut detector = Detector::new(&pdfa, &calibration, 0.5).unwrap();
+    let (known, unknown) = (SymbolId::new(0), SymbolId::new(1));
+    let cases = [
+        (vec![], Cause::EarlyEnd(None), 1),
+        (vec![known], Cause::WrongStep(known), 1),
+        (vec![known, unknown], Cause::UnknownSymbol(unknown), 2),
+    ];
+    for (symbols, cause, position) in cases {
+        let finding = detector.explain(&symbols);
+        assert_eq!((finding.cause, finding.position), (cause, position));
+    }
 }
