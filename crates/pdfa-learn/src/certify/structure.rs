@@ -19,6 +19,7 @@ const GUIDE: f64 = 0.1;
 const FEWEST_WAITING: f64 = 2.0;
 /// Failures in a row after which the edges left are too rare to pass.
 const PATIENCE: usize = 40;
+const ROUNDS: usize = 3;
 const MOST_NODES: usize = 1_000;
 
 /// What the data shows about a source that meets the assumptions.
@@ -49,20 +50,32 @@ pub(super) fn check(
     let mut graph = Trusted::new(model, &evidence, &guide);
     let mut budget = Budget::new(nats);
     let mut is_contradicted = false;
-    while budget.failures_in_a_row < PATIENCE
-        && let Some((edge, state)) = graph.busiest_exit()
-    {
-        let Some(&target) = graph.places.get(&state) else {
-            // The first way into a node defines which state of the source it stands for.
-            let target = graph.add_node(state);
-            graph.trust(edge, target);
-            continue;
-        };
-        let verdict = graph.test(edge, target, assumptions, budget.after(true));
-        is_contradicted |= verdict.is_none();
-        budget.record(verdict == Some(true));
-        if verdict == Some(true) {
-            graph.trust(edge, target);
+    // A larger graph brings each node more data and more nodes to eliminate, so edges that failed
+    // get another try.
+    for _ in 0..ROUNDS {
+        let (edges_before, mut failures) = (graph.edge_count(), 0);
+        graph.exits.values_mut().for_each(|exit| exit.retry_at = 0.0);
+        while let Some((edge, state)) = graph.busiest_exit() {
+            let Some(&target) = graph.places.get(&state) else {
+                // The first way into a node defines which state of the source it stands for.
+                let target = graph.add_node(state);
+                graph.trust(edge, target);
+                continue;
+            };
+            if failures == PATIENCE {
+                continue;
+            }
+            let verdict = graph.test(edge, target, assumptions, budget.after(true));
+            let passed = verdict == Some(true);
+            is_contradicted |= verdict.is_none();
+            budget.record(passed);
+            failures = if passed { 0 } else { failures + 1 };
+            if passed {
+                graph.trust(edge, target);
+            }
+        }
+        if graph.edge_count() == edges_before {
+            break;
         }
     }
     let (upper, untrusted_mass) = graph.upper_limit(budget.nats)?;
@@ -70,7 +83,7 @@ pub(super) fn check(
         assumptions,
         upper: Some(upper).filter(|_| !is_contradicted),
         trusted_states: graph.nodes.len(),
-        trusted_edges: graph.nodes.iter().map(|node| node.edges.len()).sum(),
+        trusted_edges: graph.edge_count(),
         untrusted_mass,
     })
 }
@@ -81,23 +94,23 @@ struct Budget {
     nats: f64,
     /// How often each outcome has followed each, plus a prior. Passing is index 1.
     follows: [[f64; 2]; 2],
-    failures_in_a_row: usize,
+    last_passed: bool,
 }
 
 impl Budget {
     fn new(nats: f64) -> Self {
-        Self { nats, follows: [[1.0, 1.0], [1.0, 4.0]], failures_in_a_row: 0 }
+        Self { nats, follows: [[1.0, 1.0], [1.0, 4.0]], last_passed: true }
     }
 
     fn after(&self, passed: bool) -> f64 {
-        let odds = self.follows[usize::from(self.failures_in_a_row == 0)];
+        let odds = self.follows[usize::from(self.last_passed)];
         self.nats - (odds[usize::from(passed)] / (odds[0] + odds[1])).ln()
     }
 
     fn record(&mut self, passed: bool) {
         self.nats = self.after(passed);
-        self.follows[usize::from(self.failures_in_a_row == 0)][usize::from(passed)] += 1.0;
-        self.failures_in_a_row = if passed { 0 } else { self.failures_in_a_row + 1 };
+        self.follows[usize::from(self.last_passed)][usize::from(passed)] += 1.0;
+        self.last_passed = passed;
     }
 }
 
@@ -153,6 +166,10 @@ impl<'a> Trusted<'a> {
             graph.advance(start, Walker { rest, count, index: None });
         }
         graph
+    }
+
+    fn edge_count(&self) -> usize {
+        self.nodes.iter().map(|node| node.edges.len()).sum()
     }
 
     fn add_node(&mut self, state: StateId) -> usize {
