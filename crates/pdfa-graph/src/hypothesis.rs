@@ -189,6 +189,14 @@ impl<N> Hypothesis<N> {
         Some(ground)
     }
 
+    /// The same graph with other values.
+    pub fn map<M>(self, mut convert: impl FnMut(&N) -> M) -> Hypothesis<M> {
+        Hypothesis {
+            graph: self.graph.map(|_, value| convert(value), |_, symbol| *symbol),
+            targets: self.targets,
+        }
+    }
+
     /// Adds a node that no edge enters yet.
     pub fn add_node(&mut self, value: N) -> StateId {
         StateId::new(self.graph.add_node(value).index())

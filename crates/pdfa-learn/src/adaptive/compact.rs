@@ -3,12 +3,12 @@
 use pdfa_core::{Pdfa, Sample, StateId};
 
 use super::corpus::Corpus;
-use super::entrances::Wiring;
+
 use super::estimate::{Counts, estimate};
 use super::grow::grow;
 use super::offshoots;
 use super::outline::Outline;
-use super::refine::{Scored, refine};
+use super::refine::{Census, Refiner, Scored};
 use super::structure::Structure;
 use crate::tally::Tally;
 
@@ -19,33 +19,68 @@ pub(super) struct Member {
     pub(super) fallback: Vec<StateId>,
 }
 
+/// The graph that refinement starts from.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Origin {
+    /// One grown from the data, which finds memory of any length.
+    Grown,
+    /// A state for each symbol, so that all structure comes from splitting.
+    Split,
+}
+
+/// The most offshoots in a model, and the least that each gains: in nats, and as a share of the score.
+const MAX_OFFSHOOTS: usize = 20;
+const OFFSHOOT_GAIN: f64 = 0.5;
+const OFFSHOOT_SHARE: f64 = 2e-5;
+
 pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
     let corpus = Corpus::new(sample, seed);
-    let found = search(&corpus, max_states);
+    let found = search(&corpus, max_states, Origin::Grown);
     let outline = Outline::new(&corpus, &found.census, sample.alphabet());
     let model = Member::new(&corpus, &outline, sample).model;
     if !corpus.is_exact {
         return model;
     }
-    let room = (max_states - model.state_count()).min(knob!("OROOM", 20.0) as usize);
+    let room = (max_states - model.state_count()).min(MAX_OFFSHOOTS);
     offshoots::add(
         model,
         &outline.entrances(),
-        (knob!("OREL", 2e-5) * -found.score).max(knob!("OMIN", 0.5)),
+        (OFFSHOOT_SHARE * -found.score).max(OFFSHOOT_GAIN),
         room,
     )
 }
 
-pub(super) fn member(sample: &Sample, max_states: usize, seed: u64) -> Member {
+/// A member, and the score that the search gave it.
+pub(super) fn member(
+    sample: &Sample,
+    max_states: usize,
+    origin: Origin,
+    seed: u64,
+) -> (Member, f64) {
     let corpus = Corpus::new(sample, seed);
-    let found = search(&corpus, max_states);
-    Member::new(&corpus, &Outline::new(&corpus, &found.census, sample.alphabet()), sample)
+    let found = search(&corpus, max_states, origin);
+    (
+        Member::new(&corpus, &Outline::new(&corpus, &found.census, sample.alphabet()), sample),
+        found.score,
+    )
 }
 
-fn search(corpus: &Corpus, max_states: usize) -> Scored {
-    let (graph, wiring) = grow(corpus, max_states);
-    let grounded = wiring == Wiring::Scattered && graph.node_count() < max_states;
-    refine(corpus, &Structure::new(graph, corpus.token_kinds(), grounded), max_states)
+fn search(corpus: &Corpus, max_states: usize, origin: Origin) -> Scored {
+    let census = match origin {
+        Origin::Grown => Census::take(corpus, &grow(corpus)),
+        Origin::Split => Census::take(corpus, &Structure::by_last_token(corpus.token_kinds())),
+    };
+    let refiner = Refiner::new(corpus, &census);
+    let unlimited = refiner.refine(census, usize::MAX);
+    if unlimited.census.state_count() <= max_states {
+        return unlimited;
+    }
+    // Cutting down suits a limit near the true size, and building up a far smaller one.
+    let (cut_down, built_up) = rayon::join(
+        || refiner.refine(refiner.shrink(unlimited.census, max_states), max_states),
+        || refiner.refine_from_nothing(max_states),
+    );
+    if cut_down.score > built_up.score { cut_down } else { built_up }
 }
 
 impl Member {

@@ -88,6 +88,11 @@ impl Corpus {
         self.frequencies.len()
     }
 
+    /// Whether sequences are so long that one wrong turn could spoil a great deal.
+    pub(super) fn has_long_sequences(&self) -> bool {
+        self.tokens.len() > 100 * self.starts().len()
+    }
+
     pub(super) fn token(&self, symbol: SymbolId) -> Token {
         self.ranks[symbol.index()]
     }

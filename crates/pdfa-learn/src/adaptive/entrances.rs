@@ -16,8 +16,8 @@ impl Wiring {
     /// The pseudo-count of edges that every state has on every token.
     fn spread(self) -> f32 {
         match self {
-            Self::Clustered => knob!("BETA", 0.1) as f32,
-            Self::Scattered => knob!("BETA2", 1.0) as f32,
+            Self::Clustered => 0.1,
+            Self::Scattered => 1.0,
         }
     }
 

@@ -68,16 +68,12 @@ pub(super) fn estimate(alphabet: &Alphabet, counts: &Counts) -> Pdfa {
     let strangers = vec![None; families.len()];
     let plain_evidence = gather(counts, &strangers, &HashMap::default(), &overall);
     let (plain, plain_fit) = tune(&plain_evidence);
-    if knob!("TRACE", 0.0) > 0.0 {
-        eprintln!("{smoothing:?} {fit} {plain:?} {plain_fit}");
-    }
-    if fit < plain_fit + knob!("KIN", 1.0) * pools.len() as f64 {
+
+    if fit < plain_fit + pools.len() as f64 {
         (families, evidence, smoothing) = (strangers, plain_evidence, plain);
         pools.clear();
     }
-    smoothing.concentration += knob!("OA", 0.0);
-    smoothing.discounts.iter_mut().for_each(|d| *d = d.max(knob!("OD", 0.0)));
-    smoothing.overall = smoothing.overall.min(knob!("OO", 1e9));
+
     tracing::debug!(?smoothing, kin_rows = pools.len());
 
     let overall_id = RowId::new(counts.rows.len());
@@ -173,8 +169,7 @@ fn total(row: &Row) -> f64 {
 
 /// The voice that each visit has in a row of `total` visits.
 fn voice_per_visit(total: f64) -> f64 {
-    let v = knob!("VOICE", VOICE);
-    v / (total + v)
+    VOICE / (total + VOICE)
 }
 
 /// Each outcome's share, by the number of states that have it. None is zero.
@@ -255,7 +250,7 @@ fn tune(evidence: &[Evidence]) -> (Smoothing, f64) {
             evidence.iter().step_by(stride).map(|state| smoothing.leave_one_out(state)).sum();
         // A weak pull towards moderate values, for samples too small to choose.
         stride as f64 * fit
-            - knob!("PULL", 0.1)
+            - 0.1
                 * point
                     .iter()
                     .zip(MODERATE)

@@ -27,10 +27,8 @@ pub(super) fn add(model: Pdfa, entrances: &[Entrance], least_gain: f64, room: us
         entrances.iter().map(|entrance| entrance.evidence(log_weight.exp())).sum()
     };
     let ([log_weight], evidence) = maximise([5.0], 2, evidence);
-    if knob!("TRACE", 0.0) > 0.0 {
-        eprintln!("offshoots {} {evidence}", log_weight.exp());
-    }
-    if evidence < knob!("OEV", LEAST_EVIDENCE) {
+
+    if evidence < LEAST_EVIDENCE {
         return model;
     }
     let weight = log_weight.exp();

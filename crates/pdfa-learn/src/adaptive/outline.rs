@@ -54,7 +54,7 @@ impl<'a> Outline<'a> {
                 Edge::new(self.symbol(edge.token), self.state(edge.target), edge.count.into());
             rows[self.state(edge.source).index()].edges.push(counted);
         }
-        let usual = census.usual_targets(self.corpus.token_kinds());
+        let usual = census.usual_targets(census.targets(), self.corpus.token_kinds());
         let fallback = |symbol| {
             self.state(
                 ground.unwrap_or(usual[usize::from(self.corpus.token(symbol))].index() as u32),

@@ -2,6 +2,14 @@
 
 use super::corpus::Token;
 
+use crate::search::maximise;
+
+/// Rows chosen by a search look sharper than they are, so a small fitted value is not believed.
+const LEAST_CONCENTRATION: f64 = 4.0;
+
+/// Per token. More would hide small differences, and change nothing else.
+const MOST_CONCENTRATION: f64 = 10.0;
+
 /// Counts below this are looked up.
 const TABULATED: usize = 512;
 
@@ -23,8 +31,36 @@ pub(super) struct Prior {
 }
 
 impl Prior {
-    /// `leniency` is the share of the leave-one-out score, from 0 to 1.
-    pub(super) fn new(frequencies: &[u64], concentration: f64, leniency: f64) -> Self {
+    /// How many rows are enough for [`Self::fitted`].
+    pub(super) const ROWS_TO_FIT: usize = 40;
+
+    /// The prior under which `rows` are likeliest. `leniency` is the share of the leave-one-out
+    /// score, from 0 to 1.
+    pub(super) fn fitted(frequencies: &[u64], rows: &[Vec<(Token, u32)>], leniency: f64) -> Self {
+        let total = frequencies.iter().sum::<u64>() as f64;
+        let rising =
+            |from: f64, count: u32| libm::lgamma(from + f64::from(count)) - libm::lgamma(from);
+        let kinds = frequencies.len() as f64;
+        let concentration =
+            |&[log]: &[f64; 1]| log.exp().clamp(LEAST_CONCENTRATION, MOST_CONCENTRATION * kinds);
+        let fit = |point: &[f64; 1]| {
+            let concentration = concentration(point);
+            let pseudo_count =
+                |token| concentration * (frequencies[usize::from(token)] as f64 + 1.0) / total;
+            let cells =
+                rows.iter().flatten().map(|&(token, count)| rising(pseudo_count(token), count));
+            let totals =
+                rows.iter().map(|row| rising(concentration, row.iter().map(|cell| cell.1).sum()));
+            cells.sum::<f64>() - totals.sum::<f64>()
+        };
+        Self::new(
+            frequencies,
+            concentration(&maximise([(LEAST_CONCENTRATION + kinds / 8.0).ln()], 2, fit).0),
+            leniency,
+        )
+    }
+
+    fn new(frequencies: &[u64], concentration: f64, leniency: f64) -> Self {
         let total = frequencies.iter().sum::<u64>() as f64 + frequencies.len() as f64;
         let mut pseudo_counts = vec![0.0];
         let mut class_of = Vec::with_capacity(frequencies.len());
@@ -52,26 +88,6 @@ impl Prior {
         Self { class_of, pseudo_counts, scores, offsets, leniency }
     }
 
-    /// The concentration under which `rows` are likeliest, between moderate limits.
-    pub(super) fn fit_concentration(frequencies: &[u64], rows: &[Vec<(Token, u32)>]) -> f64 {
-        let total = frequencies.iter().sum::<u64>() as f64;
-        let rising =
-            |from: f64, count: u32| libm::lgamma(from + f64::from(count)) - libm::lgamma(from);
-        let fit = |concentration: f64| -> f64 {
-            let row = |row: &Vec<(Token, u32)>| {
-                let cell = |&(token, count): &(Token, u32)| {
-                    rising(concentration * frequencies[usize::from(token)] as f64 / total, count)
-                };
-                row.iter().map(cell).sum::<f64>()
-                    - rising(concentration, row.iter().map(|cell| cell.1).sum())
-            };
-            rows.iter().map(row).sum()
-        };
-        let concentration =
-            |&[log]: &[f64; 1]| log.exp().clamp(knob!("AMIN", 4.0), knob!("AMAX", 100.0));
-        concentration(&crate::search::maximise([1.5], 2, |point| fit(concentration(point))).0)
-    }
-
     #[inline]
     pub(super) fn cell(&self, token: Token, count: u32) -> f64 {
         self.score(self.class_of[usize::from(token)].into(), count)
@@ -84,20 +100,21 @@ impl Prior {
 
     /// The score of a row with these counts.
     pub(super) fn row(&self, counts: &[(Token, u32)]) -> f64 {
-        self.gain(counts, |_| 0, 0)
+        self.gain(counts, |_, _| 0, 0)
     }
 
-    /// What adding `counts` does to the score of a row that has `held` of `held_total`.
+    /// What adding `counts` does to the score of a row that holds `held_total` visits.
+    /// `held(token, count)` gives its count of a token that is about to gain `count`.
     #[inline]
     pub(super) fn gain(
         &self,
         counts: &[(Token, u32)],
-        held: impl Fn(Token) -> u32,
+        held: impl Fn(Token, u32) -> u32,
         held_total: u32,
     ) -> f64 {
         let (mut gain, mut total) = (0.0, held_total);
         for &(token, count) in counts {
-            let held = held(token);
+            let held = held(token, count);
             gain += self.cell(token, held + count) - self.cell(token, held);
             total += count;
         }

@@ -6,16 +6,24 @@ use super::prior::Prior;
 /// Rows are summarised in this many buckets. The first half hold one token each.
 const BUCKETS: usize = 64;
 
-/// Every state's log probabilities, stored by bucket so that one vector loop scores all states.
+/// The states that are scored together, in vector registers.
+const LANES: usize = 16;
+
+type Block = [f32; LANES];
+
+/// Every state's log probabilities.
 pub(super) struct Profiles {
-    columns: Vec<Vec<f32>>,
+    /// By bucket, then by state.
+    columns: Vec<Vec<Block>>,
+    /// Zero for a state, and minus infinity for a lane that has none.
+    blank: Vec<Block>,
     pseudo_counts: Vec<f32>,
 }
 
 /// Working space and result of [`Profiles::shortlist`].
 #[derive(Default)]
 pub(super) struct Shortlist {
-    scores: Vec<f32>,
+    scores: Vec<Block>,
     /// The best states and their scores, best first.
     pub(super) best: Vec<(f32, u32)>,
 }
@@ -26,18 +34,21 @@ impl Profiles {
         for token in (0..tokens).map(|token| token as Token) {
             pseudo_counts[bucket(token)] += prior.pseudo_count(token) as f32;
         }
-        Self { columns: vec![Vec::new(); pseudo_counts.len()], pseudo_counts }
+        Self { columns: vec![Vec::new(); pseudo_counts.len()], blank: Vec::new(), pseudo_counts }
     }
 
-    /// Sets the row of `state`, which is an existing state or the next new one.
+    /// Sets the row of `state`. A state that is never set is never listed.
     pub(super) fn set(&mut self, state: usize, counts: impl Iterator<Item = (Token, u32)>) {
+        let blocks = self.blank.len().max(state / LANES + 1);
+        self.blank.resize(blocks, [f32::NEG_INFINITY; LANES]);
+        self.blank.as_flattened_mut()[state] = 0.0;
         let counts = bucketed(counts);
         let total = counts.iter().sum::<f32>() + self.pseudo_counts.iter().sum::<f32>();
         for ((column, count), pseudo) in
             self.columns.iter_mut().zip(counts).zip(&self.pseudo_counts)
         {
-            column.resize(column.len().max(state + 1), 0.0);
-            column[state] = ((count + pseudo) / total).ln();
+            column.resize(blocks, [0.0; LANES]);
+            column.as_flattened_mut()[state] = ((count + pseudo) / total).ln();
         }
     }
 
@@ -52,40 +63,56 @@ impl Profiles {
         list: &mut Shortlist,
     ) {
         let Shortlist { scores, best } = list;
-        scores.clear();
-        scores.resize(self.columns[0].len(), 0.0);
-        let mut add = |column: &[f32], count: f32| {
-            scores.iter_mut().zip(column).for_each(|(score, log_prob)| *score += count * log_prob);
-        };
-        if counts.len() < BUCKETS {
-            counts
-                .iter()
-                .for_each(|&(token, count)| add(&self.columns[bucket(token)], count as f32));
-        } else {
-            let counts = bucketed(counts.iter().copied());
-            self.columns.iter().zip(counts).for_each(|(column, count)| add(column, count));
+        scores.clone_from(&self.blank);
+        bonuses.for_each(|(state, bonus)| scores.as_flattened_mut()[state as usize] += bonus);
+        let mut terms = [(&[][..], 0.0); BUCKETS];
+        let mut used = 0;
+        for (column, count) in self.columns.iter().zip(bucketed(counts.iter().copied())) {
+            terms[used % BUCKETS] = (column, count);
+            used += usize::from(count > 0.0);
         }
-        bonuses.for_each(|(state, bonus)| scores[state as usize] += bonus);
 
-        let mut lanes = [f32::NEG_INFINITY; LANES];
-        for chunk in scores.chunks(LANES) {
-            lanes
-                .iter_mut()
-                .zip(chunk)
-                .for_each(|(lane, &score)| *lane = if score > *lane { score } else { *lane });
+        let mut peaks = [f32::NEG_INFINITY; LANES];
+        for (index, block) in scores.iter_mut().enumerate() {
+            let mut sums = *block;
+            for (column, count) in &terms[..used] {
+                sums.iter_mut()
+                    .zip(&column[index])
+                    .for_each(|(sum, log_prob)| *sum += count * log_prob);
+            }
+            peaks = std::array::from_fn(|lane| {
+                if sums[lane] > peaks[lane] { sums[lane] } else { peaks[lane] }
+            });
+            *block = sums;
         }
-        lanes.sort_unstable_by(|a, b| b.total_cmp(a));
-        // Each lane's maximum is a different state, so `size` states reach the `size`-th of them.
-        let floor =
-            lanes.get(size - 1).map_or(f32::NEG_INFINITY, |&lane| lane).max(lanes[0] - margin);
+
+        // Each lane's peak is a different state, so a peak that `size` peaks reach is a floor.
+        let mut floor = peaks.into_iter().fold(f32::MIN, f32::max) - margin;
+        for peak in peaks {
+            let reaching: u32 = peaks.iter().map(|&other| u32::from(other >= peak)).sum();
+            floor = if reaching as usize >= size { floor.max(peak) } else { floor };
+        }
         best.clear();
-        best.extend(scores.iter().copied().zip(0..).filter(|&(score, _)| score >= floor));
-        best.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        for (first, block) in (0..).step_by(LANES).zip(&*scores) {
+            let mut passing =
+                (0..LANES).fold(0u32, |bits, lane| bits | u32::from(block[lane] >= floor) << lane);
+            while passing != 0 {
+                best.push((
+                    block[passing.trailing_zeros() as usize],
+                    first + passing.trailing_zeros(),
+                ));
+                passing &= passing - 1;
+            }
+        }
+        let by_score = |a: &(f32, u32), b: &(f32, u32)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+        if best.len() > 4 * size {
+            best.select_nth_unstable_by(size, by_score);
+            best.truncate(size);
+        }
+        best.sort_unstable_by(by_score);
         best.truncate(size);
     }
 }
-
-const LANES: usize = 16;
 
 #[inline]
 fn bucket(token: Token) -> usize {

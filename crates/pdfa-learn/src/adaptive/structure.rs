@@ -14,6 +14,18 @@ pub(super) struct Structure {
 }
 
 impl Structure {
+    /// One node, to which every token leads.
+    pub(super) fn single(kinds: usize) -> Self {
+        Self::new(Hypothesis::new(()), kinds, false)
+    }
+
+    /// The start, and a node for each token.
+    pub(super) fn by_last_token(kinds: usize) -> Self {
+        let mut graph = Hypothesis::new(());
+        let fallback = (0..kinds).map(|_| graph.add_node(())).collect();
+        Self { graph, fallback, ground: None }
+    }
+
     /// Missing edges lead to a new ground node if `grounded`, and otherwise to the start.
     pub(super) fn new(mut graph: Hypothesis<()>, kinds: usize, grounded: bool) -> Self {
         let ground = grounded.then(|| graph.add_node(()));

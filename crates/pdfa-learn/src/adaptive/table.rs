@@ -6,8 +6,9 @@ use foldhash::fast::FixedState;
 
 use super::corpus::Token;
 
-/// Tokens are numbered by frequency, so this many columns take most lookups.
-const DENSE_WIDTH: usize = 32;
+/// Up to this many tokens all have a column. Of more, half as many do: tokens are numbered by
+/// frequency, so those take most lookups.
+const DENSE_WIDTH: usize = 64;
 
 /// Frequent tokens have a column each, and the rest a map per row. `T::default()` is an unused cell.
 #[derive(Clone)]
@@ -22,7 +23,7 @@ pub(super) struct Table<T> {
 
 impl<T: Copy + Default + PartialEq> Table<T> {
     pub(super) fn new(rows: usize, tokens: usize) -> Self {
-        let width = tokens.min(DENSE_WIDTH);
+        let width = if tokens <= DENSE_WIDTH { tokens } else { DENSE_WIDTH / 2 };
         Self {
             width,
             dense: vec![T::default(); rows * width],
@@ -42,17 +43,16 @@ impl<T: Copy + Default + PartialEq> Table<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, row: u32, token: Token) -> T {
         if usize::from(token) < self.width {
             self.dense[row as usize * self.width + usize::from(token)]
         } else {
-            let rare = self.rare.as_ref().and_then(|rare| rare[row as usize].get(&token));
-            rare.copied().unwrap_or_default()
+            self.rare(row, token)
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get_mut(&mut self, row: u32, token: Token) -> &mut T {
         if usize::from(token) < self.width {
             &mut self.dense[row as usize * self.width + usize::from(token)]
@@ -75,6 +75,12 @@ impl<T: Copy + Default + PartialEq> Table<T> {
         if let Some(rare) = &mut self.rare {
             rare[row as usize] = HashMap::default();
         }
+    }
+
+    #[inline(never)]
+    fn rare(&self, row: u32, token: Token) -> T {
+        let rare = self.rare.as_ref().and_then(|rare| rare[row as usize].get(&token));
+        rare.copied().unwrap_or_default()
     }
 
     #[inline(never)]

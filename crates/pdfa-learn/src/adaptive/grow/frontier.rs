@@ -9,6 +9,10 @@ use std::collections::BinaryHeap;
 use crate::adaptive::corpus::{Corpus, STOP, Token};
 use crate::adaptive::table::Table;
 
+/// Row 0 is the start state's. This one is no state's: its only candidate is the pieces of long
+/// sequences.
+pub(super) const PIECES_ROW: u32 = 1;
+
 /// Rows of next-token counts: one per state, and one per opened prefix below a candidate.
 pub(super) struct Frontier<'a> {
     tokens: &'a [Token],
@@ -35,6 +39,8 @@ struct Link(u32);
 #[derive(Clone, Copy, Default)]
 struct Waiting {
     position: u32,
+    /// Where the next piece takes over.
+    end: u32,
     weight: u32,
     next: u32,
 }
@@ -55,23 +61,34 @@ impl Link {
 }
 
 impl<'a> Frontier<'a> {
-    /// Every sequence has read one token from row 0, the start state's.
-    pub(super) fn new(corpus: &'a Corpus) -> Self {
-        let sequences = corpus.starts().iter().map(|&position| Waiting {
-            position,
-            weight: corpus.weight(position as usize),
-            next: 0,
-        });
+    /// Every sequence has read one token. Each ends at the next of `cuts`, where a piece begins.
+    pub(super) fn new(corpus: &'a Corpus, cuts: &[u32]) -> Self {
+        let waiting = |&position: &u32| {
+            let end =
+                cuts.get(cuts.partition_point(|&cut| cut <= position)).map_or(u32::MAX, |&cut| cut);
+            Waiting { position, end, weight: corpus.weight(position as usize), next: 0 }
+        };
         let mut frontier = Self {
             tokens: &corpus.tokens,
-            cells: Table::new(1, corpus.token_kinds()),
-            totals: vec![0],
+            cells: Table::new(2, corpus.token_kinds()),
+            totals: vec![0; 2],
             free_rows: Vec::new(),
-            waiting: std::iter::once(Waiting::default()).chain(sequences).collect(),
+            waiting: std::iter::once(Waiting::default())
+                .chain(corpus.starts().iter().chain(cuts).map(waiting))
+                .collect(),
             candidates: BinaryHeap::new(),
         };
-        for sequence in 1..frontier.waiting.len() {
-            frontier.advance(sequence as u32, Link(Link::STATE));
+        let first_piece = 1 + corpus.starts().len() as u32;
+        (1..first_piece).for_each(|sequence| frontier.advance(sequence, Link(Link::STATE)));
+        for piece in first_piece..frontier.waiting.len() as u32 {
+            let token = corpus.tokens[frontier.waiting[piece as usize].position as usize - 1];
+            let Link(next) = frontier.add(
+                Link(Link::STATE | PIECES_ROW),
+                token,
+                frontier.waiting[piece as usize].weight,
+            );
+            frontier.waiting[piece as usize].next = next;
+            frontier.cells.get_mut(PIECES_ROW, token).link = Link(piece);
         }
         frontier
     }
@@ -87,6 +104,7 @@ impl<'a> Frontier<'a> {
     pub(super) fn first_rows(&mut self, wanted: usize) -> Vec<Vec<(Token, u32)>> {
         let mut rows: Vec<Vec<_>> = vec![self.counts(0).collect()];
         let mut unopened = BinaryHeap::new();
+        unopened.extend(self.counts(PIECES_ROW).map(|(token, count)| (count, PIECES_ROW, token)));
         let mut row = 0;
         while rows.len() < wanted {
             unopened.extend(
@@ -142,14 +160,13 @@ impl<'a> Frontier<'a> {
         })
     }
 
-    /// Makes a candidate a state, and returns its row.
-    pub(super) fn promote(&mut self, row: u32, token: Token) -> u32 {
+    /// Makes a candidate a state.
+    pub(super) fn promote(&mut self, row: u32, token: Token) {
         let state = self.open(row, token);
         self.cells.get_mut(row, token).link = Link(Link::STATE | state);
         let following = self.cells.row(state).filter(|&(token, _)| token != STOP);
         self.candidates
             .extend(following.map(|(token, cell)| (cell.count, std::cmp::Reverse((state, token)))));
-        state
     }
 
     /// Sends a candidate to the state at row `state`, and folds its suffixes in there.
@@ -172,6 +189,8 @@ impl<'a> Frontier<'a> {
                 let present = self.add(into, token, moved.count);
                 if present.row().is_some() {
                     folds.push((moved.link, present));
+                    continue;
+                } else if moved.link == Link::default() {
                     continue;
                 }
                 self.cells.get_mut(into.0 & (Link::PREFIX - 1), token).link = moved.link;
@@ -200,8 +219,8 @@ impl<'a> Frontier<'a> {
     /// Reads a sequence on from the row at `from` until it stops or has to wait.
     #[inline]
     fn advance(&mut self, sequence: u32, mut from: Link) {
-        let Waiting { mut position, weight, .. } = self.waiting[sequence as usize];
-        loop {
+        let Waiting { mut position, end, weight, .. } = self.waiting[sequence as usize];
+        while position < end {
             let token = self.tokens[position as usize];
             position += 1;
             let next = self.add(from, token, weight);
@@ -210,7 +229,7 @@ impl<'a> Frontier<'a> {
                 continue;
             }
             if token != STOP {
-                self.waiting[sequence as usize] = Waiting { position, weight, next: next.0 };
+                self.waiting[sequence as usize] = Waiting { position, end, weight, next: next.0 };
                 self.cells.get_mut(from.0 & (Link::PREFIX - 1), token).link = Link(sequence);
             }
             return;

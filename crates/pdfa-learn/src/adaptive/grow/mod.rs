@@ -1,133 +1,189 @@
 //! Grows the graph: the largest candidate merges into a state that explains it, or becomes one.
 
 mod frontier;
+mod pieces;
 mod probe;
 
+use foldhash::HashSet;
 use pdfa_core::StateId;
 use pdfa_graph::{Candidate, Hypothesis};
 
-use self::frontier::Frontier;
+use self::frontier::{Frontier, PIECES_ROW};
 use self::probe::Probe;
-use super::corpus::{Corpus, label};
+use super::corpus::{Corpus, Token, label};
 use super::entrances::{Entrances, Wiring};
 use super::prior::Prior;
 use super::shortlist::{Profiles, Shortlist};
+use super::structure::Structure;
+
+/// A state whose row explains a candidate's this much worse than the best one is not weighed.
+const SHORTLIST_MARGIN: f32 = 15.0;
+
+/// A candidate with this many suffixes is trusted to say how the source is wired.
+const RELIABLE_SIZE: u32 = 10;
+
+/// Where wrong turns are costly: the log odds by which a target must beat the next best, and the
+/// log prior of a state not yet found.
+const SURE_ODDS: f64 = 1.0;
+const NOVELTY: f64 = -0.5;
+
+/// A doubtful candidate with fewer suffixes waits, in case it gains some.
+const PATIENT_SIZE: u32 = 30;
+
+struct Grower<'a> {
+    corpus: &'a Corpus,
+    prior: Prior,
+    frontier: Frontier<'a>,
+    graph: Hypothesis<Grown>,
+    /// Indexed by the frontier's rows. Only the entries of states' rows mean anything.
+    state_of_row: Vec<StateId>,
+    profiles: Profiles,
+    entrances: Entrances,
+    probe: Probe,
+    shortlist: Shortlist,
+    /// Candidates that have waited already, at these sizes.
+    postponed: HashSet<(u32, Token, u32)>,
+}
 
 /// A state's row in the frontier, and that row's total when its profile was last set.
+#[derive(Clone)]
 struct Grown {
     row: u32,
     profiled: u32,
 }
 
-pub(super) fn grow(corpus: &Corpus, max_states: usize) -> (Hypothesis<()>, Wiring) {
-    let mut frontier = Frontier::new(corpus);
-    let concentration = Prior::fit_concentration(&corpus.frequencies, &frontier.first_rows(40));
-    if knob!("TRACE", 0.0) > 0.0 {
-        eprintln!("alpha {concentration}");
-    }
-    let prior = Prior::new(&corpus.frequencies, knob!("GALPHA", 1.0) * concentration, 0.0);
-    let mut graph = Hypothesis::new(());
-    let mut states = vec![Grown { row: 0, profiled: 0 }];
-    let mut state_of_row = vec![graph.start()];
-    let mut profiles = Profiles::new(&prior, corpus.token_kinds());
-    let mut entrances = Entrances::new(corpus.token_kinds(), Wiring::Clustered);
-    let (mut probe, mut shortlist) = (Probe::default(), Shortlist::default());
-    let mut until_refresh = 0;
-    let mut postponed = foldhash::HashSet::default();
+enum Verdict {
+    Merge(StateId),
+    Promote,
+    Postpone,
+    /// Leave the edge missing, so that it leads to the ground state.
+    GiveUp,
+}
 
-    while let Some((row, token)) = frontier.next_candidate() {
+pub(super) fn grow(corpus: &Corpus) -> Structure {
+    let mut frontier = Frontier::new(corpus, &pieces::cuts(corpus));
+    let prior = Prior::fitted(&corpus.frequencies, &frontier.first_rows(Prior::ROWS_TO_FIT), 0.0);
+    let mut grower = Grower {
+        corpus,
+        frontier,
+        graph: Hypothesis::new(Grown { row: 0, profiled: 0 }),
+        state_of_row: vec![StateId::new(0)],
+        profiles: Profiles::new(&prior, corpus.token_kinds()),
+        prior,
+        entrances: Entrances::new(corpus.token_kinds(), Wiring::Clustered),
+        probe: Probe::default(),
+        shortlist: Shortlist::default(),
+        postponed: HashSet::default(),
+    };
+    let mut until_refresh = 0;
+    while let Some((row, token)) = grower.frontier.next_candidate() {
         if until_refresh == 0 {
-            for (index, state) in states.iter_mut().enumerate() {
-                if frontier.total(state.row) > state.profiled + state.profiled / 4 {
-                    state.profiled = frontier.total(state.row);
-                    profiles.set(index, frontier.counts(state.row));
-                }
-            }
-            until_refresh = 1 + states.len() / 16;
+            grower.refresh_profiles();
+            until_refresh = 1 + grower.graph.node_count() / 16;
         }
         until_refresh -= 1;
+        grower.settle(row, token);
+    }
+    tracing::debug!(states = grower.graph.node_count(), wiring = ?grower.entrances.wiring(), "grown");
+    let grounded = grower.may_give_up();
+    Structure::new(grower.graph.map(|_| ()), corpus.token_kinds(), grounded)
+}
 
-        let suffixes = frontier.open(row, token);
-        probe.load(&mut frontier, suffixes, &prior);
-        let size = frontier.total(suffixes);
-        let scattered = entrances.wiring() == Wiring::Scattered;
-        let may_promote = size
-            >= if scattered { knob!("PROMOTE2", 5.0) } else { knob!("PROMOTE", 10.0) } as u32
-            && states.len() < max_states;
-        profiles.shortlist(
-            probe.counts(),
-            entrances.bonuses(token),
-            if scattered {
-                knob!("GK2", 2400.0) / (corpus.token_kinds() as f64).powi(2) + 12.0
-            } else {
-                knob!("GK", 12.0)
-            } as usize,
-            knob!("GMARGIN", 15.0) as f32,
-            &mut shortlist,
-        );
-        let mut best: Option<(f64, u32)> = None;
-        let mut second = f64::NEG_INFINITY;
-        let joint = f64::from(entrances.joint_bonus(token, states.len()));
-        for &(_, state) in &shortlist.best {
-            let evidence = probe.weigh(
-                &mut frontier,
-                states[state as usize].row,
-                &prior,
-                -knob!("HOPE", 10.0),
+impl Grower<'_> {
+    fn refresh_profiles(&mut self) {
+        for node in self.graph.nodes() {
+            let Grown { row, profiled } = &mut self.graph[node];
+            if self.frontier.total(*row) > *profiled + *profiled / 4 {
+                *profiled = self.frontier.total(*row);
+                self.profiles.set(node.index(), self.frontier.counts(*row));
+            }
+        }
+    }
+
+    fn settle(&mut self, row: u32, token: Token) {
+        let suffixes = self.frontier.open(row, token);
+        let size = self.frontier.total(suffixes);
+        self.probe.load(&mut self.frontier, suffixes, &self.prior);
+        let target = match self.judge(row, token, size) {
+            Verdict::Merge(state) => {
+                self.frontier.merge(row, token, self.graph[state].row);
+                state
+            }
+            Verdict::Promote => {
+                self.frontier.promote(row, token);
+                let state = self.graph.add_node(Grown { row: suffixes, profiled: size });
+                self.profiles.set(state.index(), self.frontier.counts(suffixes));
+                self.state_of_row.resize(self.state_of_row.len().max(suffixes as usize + 1), state);
+                self.state_of_row[suffixes as usize] = state;
+                if state.index().is_multiple_of(100) {
+                    tracing::info!("growing: {state} states");
+                }
+                state
+            }
+            Verdict::Postpone => return self.frontier.postpone(row, token, size / 3),
+            Verdict::GiveUp => return,
+        };
+        if row != PIECES_ROW {
+            self.graph.merge(
+                Candidate { source: self.state_of_row[row as usize], symbol: label(token) },
+                target,
             );
-            let score = evidence.same + f64::from(entrances.bonus(token, state)) - joint;
-            let fits = !may_promote
-                || evidence.same
-                    > evidence.different
-                        + if scattered {
-                            knob!("GBIAS2", 1.5)
-                        } else {
-                            knob!("GBIAS", 0.0)
-                                - knob!("GB", 0.0)
-                                    * f64::from(entrances.bonus(token, state)).min(2.4)
-                        };
-            if fits && best.is_none_or(|(best, _)| score > best) {
-                second = best.map_or(second, |best| best.0);
-                best = Some((score, state));
-            } else if fits {
-                second = second.max(score);
-            }
+            self.entrances.add(token, target.index() as u32);
         }
-        if let Some((score, state)) = best {
-            let novel = -knob!("NOVEL", 0.5);
-            if scattered && score < second.max(novel) + knob!("SURE", 1.0) {
-                if size < knob!("AMBIG", 30.0) as u32 && postponed.insert((row, token, size)) {
-                    frontier.postpone(row, token, size / 3);
-                    continue;
-                }
-                if may_promote && score < novel {
-                    best = None;
-                } else if !may_promote && states.len() < max_states {
-                    continue;
-                }
-            }
-            if size >= 10 && best.is_some() {
-                entrances.witness(token, state, states.len());
-            }
-        }
+    }
 
-        let candidate = Candidate { source: state_of_row[row as usize], symbol: label(token) };
-        if let Some((_, state)) = best {
-            graph.merge(candidate, StateId::new(state as usize));
-            frontier.merge(row, token, states[state as usize].row);
-            entrances.add(token, state);
+    fn judge(&mut self, row: u32, token: Token, size: u32) -> Verdict {
+        let scattered = self.entrances.wiring() == Wiring::Scattered;
+        let may_promote = size >= if scattered { RELIABLE_SIZE / 2 } else { RELIABLE_SIZE };
+        // In a small alphabet one row says little, and in scattered wiring so does the token.
+        let (listed, least_odds) = if scattered {
+            (12 + 2400 / self.corpus.token_kinds().pow(2), 1.5)
         } else {
-            let state = graph.promote(candidate, ());
-            let row = frontier.promote(row, token);
-            states.push(Grown { row, profiled: size });
-            profiles.set(state.index(), frontier.counts(row));
-            state_of_row.resize(state_of_row.len().max(row as usize + 1), state);
-            state_of_row[row as usize] = state;
-            entrances.add(token, state.index() as u32);
+            (12, knob!("GBIAS", -0.5))
+        };
+        let bonuses = self.entrances.bonuses(token);
+        self.profiles.shortlist(
+            self.probe.counts(),
+            bonuses,
+            listed,
+            SHORTLIST_MARGIN,
+            &mut self.shortlist,
+        );
+
+        let (mut best, mut best_score, mut runner_up) =
+            (None, f64::NEG_INFINITY, f64::NEG_INFINITY);
+        for &(_, state) in &self.shortlist.best {
+            let node = StateId::new(state as usize);
+            let evidence = self.probe.weigh(&mut self.frontier, self.graph[node].row, &self.prior);
+            if !may_promote || evidence.same > evidence.different + least_odds {
+                let score = evidence.same + f64::from(self.entrances.bonus(token, state));
+                runner_up = runner_up.max(score.min(best_score));
+                if score > best_score {
+                    (best, best_score) = (Some(node), score);
+                }
+            }
         }
+        let Some(best) = best else { return Verdict::Promote };
+
+        let states = self.graph.node_count();
+        let novel = NOVELTY + f64::from(self.entrances.joint_bonus(token, states));
+        if scattered && best_score < runner_up.max(novel) + SURE_ODDS {
+            if size < PATIENT_SIZE && self.postponed.insert((row, token, size)) {
+                return Verdict::Postpone;
+            } else if may_promote && best_score < novel {
+                return Verdict::Promote;
+            } else if !may_promote && self.may_give_up() {
+                return Verdict::GiveUp;
+            }
+        }
+        if size >= RELIABLE_SIZE {
+            self.entrances.witness(token, best.index() as u32, states);
+        }
+        Verdict::Merge(best)
     }
-    if knob!("TRACE", 0.0) > 0.0 {
-        eprintln!("{:?}", entrances.wiring());
+
+    /// The ground state is never left, which costs too much in a long sequence.
+    fn may_give_up(&self) -> bool {
+        self.entrances.wiring() == Wiring::Scattered && !self.corpus.has_long_sequences()
     }
-    (graph, entrances.wiring())
 }

@@ -6,6 +6,18 @@ use super::frontier::Frontier;
 use crate::adaptive::corpus::{STOP, Token};
 use crate::adaptive::prior::Prior;
 
+/// The most tokens of a suffix that are looked at.
+const DEPTH: u32 = 6;
+
+/// A prefix is looked at if one suffix in this many has it.
+const SHARE: u32 = 64;
+
+/// The state's side is followed only where it has this many suffixes, or has been opened already.
+const LEAST_FOLLOWED: u32 = 3;
+
+/// Weighing stops once "same" is this far behind.
+const HOPELESS: f64 = -10.0;
+
 /// The frequent prefixes of one candidate's suffixes, copied out to be held against many states.
 #[derive(Default)]
 pub(super) struct Probe {
@@ -39,8 +51,7 @@ impl Probe {
     /// Describes the candidate whose row is `row`.
     pub(super) fn load(&mut self, frontier: &mut Frontier<'_>, row: u32, prior: &Prior) {
         let total = frontier.total(row);
-        let least = (total / knob!("SHARE", 64.0) as u32)
-            .max((total / 3).clamp(1, knob!("LEAST", 1.0) as u32));
+        let least = (total / SHARE).max(1);
         let node = |token, row, depth| Node {
             token,
             row,
@@ -57,7 +68,7 @@ impl Probe {
             let (first_count, first_child) = (self.counts.len(), self.nodes.len());
             frontier.counts(row).for_each(|count| self.counts.push(count));
             for &(token, count) in &self.counts[first_count..] {
-                if token != STOP && count >= least && depth < knob!("DEPTH", 6.0) as u32 {
+                if token != STOP && count >= least && depth < DEPTH {
                     self.nodes.push(node(token, frontier.open(row, token), depth + 1));
                 }
             }
@@ -73,15 +84,9 @@ impl Probe {
         &self.counts[self.nodes[0].counts.clone()]
     }
 
-    /// Weighs the candidate against the state at `row`, giving up once `same` is below `hopeless`.
-    pub(super) fn weigh(
-        &self,
-        frontier: &mut Frontier<'_>,
-        row: u32,
-        prior: &Prior,
-        hopeless: f64,
-    ) -> Evidence {
-        self.weigh_node(&self.nodes[0], frontier, row, prior, hopeless)
+    /// Weighs the candidate against the state at `row`, .
+    pub(super) fn weigh(&self, frontier: &mut Frontier<'_>, row: u32, prior: &Prior) -> Evidence {
+        self.weigh_node(&self.nodes[0], frontier, row, prior)
     }
 
     fn weigh_node(
@@ -90,19 +95,18 @@ impl Probe {
         frontier: &mut Frontier<'_>,
         row: u32,
         prior: &Prior,
-        hopeless: f64,
     ) -> Evidence {
         let counts = &self.counts[node.counts.clone()];
-        let local = prior.gain(counts, |token| frontier.count(row, token), frontier.total(row))
+        let local = prior.gain(counts, |token, _| frontier.count(row, token), frontier.total(row))
             - node.alone;
         let mut evidence = Evidence { same: local, different: by_chance(local, 0.0) };
         for child in &self.nodes[node.children.clone()] {
-            if evidence.same - evidence.different < hopeless {
-                evidence.same += hopeless;
+            if evidence.same - evidence.different < HOPELESS {
+                evidence.same += HOPELESS;
                 break;
             }
-            if let Some(row) = frontier.follow(row, child.token, knob!("XLEAST", 3.0) as u32) {
-                let below = self.weigh_node(child, frontier, row, prior, hopeless);
+            if let Some(row) = frontier.follow(row, child.token, LEAST_FOLLOWED) {
+                let below = self.weigh_node(child, frontier, row, prior);
                 evidence.same += below.same;
                 evidence.different += by_chance(below.same, below.different);
             }
@@ -114,7 +118,7 @@ impl Probe {
 /// The evidence when `same` holds by coincidence one time in ten, and otherwise `different` does.
 #[inline]
 fn by_chance(same: f64, different: f64) -> f64 {
-    let (same, different) = (same + knob!("LNC", -2.3), different - 0.105);
+    let (same, different) = (same - std::f64::consts::LN_10, different - 0.105);
     // A parabola stands in for ln(1 + e^-gap), within 0.04.
     let closeness = (1.0 - (same - different).abs() / 3.2).max(0.0);
     same.max(different) + std::f64::consts::LN_2 * closeness * closeness

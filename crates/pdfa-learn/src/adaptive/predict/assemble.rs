@@ -7,10 +7,10 @@ use super::gate::{Description, Gate, sources};
 use crate::draft::{Draft, normalise_row};
 
 /// The nats, over the whole sample, that a context must be expected to gain to become a state.
-const LEAST_STATE_GAIN: f64 = 0.01;
+const LEAST_STATE_GAIN: f64 = 0.003;
 
 /// The same for an edge that would otherwise be left to back-off.
-const LEAST_EDGE_GAIN: f64 = 0.01;
+const LEAST_EDGE_GAIN: f64 = 0.004;
 
 pub(super) fn assemble(
     tree: &Contexts<'_>,
@@ -99,9 +99,7 @@ fn row(tree: &Contexts<'_>, gate: &Gate, draft: &Draft, index: u32) -> (Row, f64
     let mut weight = mixture.backoff;
     if opinion.is_some() {
         // Unseen symbols get an edge only where the opinion is far from a multiple of the parent's row.
-        let is_unseen = |edge: &Edge| {
-            cells.binary_search_by_key(&outcome(edge.symbol), |cell| cell.outcome).is_err()
-        };
+        let is_unseen = |edge: &Edge| tree.cell(node, outcome(edge.symbol)).is_none();
         let mixed = |edge: Edge| {
             (
                 edge,

@@ -141,6 +141,12 @@ impl<'a> Contexts<'a> {
         &self.cells[node.cells.start as usize..node.cells.end as usize]
     }
 
+    /// What was seen of one outcome after `node`.
+    pub(super) fn cell(&self, node: &Node, outcome: Outcome) -> Option<&Cell> {
+        let cells = self.cells(node);
+        cells.binary_search_by_key(&outcome, |cell| cell.outcome).ok().map(|index| &cells[index])
+    }
+
     /// The committee's mean prediction by outcome, if `node` is common enough to have one.
     pub(super) fn opinion(&self, node: &Node) -> Option<&[f32]> {
         node.opinion.map(|index| &self.opinions[index as usize * self.width..][..self.width])
@@ -185,7 +191,7 @@ impl Builder<'_, '_> {
         self.count(index, entries, extends);
 
         let level = usize::from(depth);
-        let least_for_opinion = knob!("OPIN", 4.0) as usize * self.least_positions;
+        let least_for_opinion = knob!("OPIN", 3.0) as usize * self.least_positions;
         let has_opinion = |entries: &[Entry]| entries.len() >= least_for_opinion;
         let wanted = self.tree.width > 0 && (has_opinion(entries) || depth == 0);
         if wanted {

@@ -11,7 +11,7 @@ use super::contexts::{Cell, Contexts, Node};
 use super::trial::Trial;
 
 pub(super) const SOURCES: usize = 4;
-const FEATURES: usize = 14;
+const FEATURES: usize = 18;
 const PARAMETERS: usize = SOURCES * FEATURES;
 
 /// The coefficients of each source in turn.
@@ -52,7 +52,14 @@ impl Description {
         }
         masses[3] = flag(opinion.is_some());
         let (visits, kinds) = (node.visits.max(1.0), masses[2].max(1.0));
-        let parent_visits = node.parent.map_or(visits, |parent| tree.nodes[parent as usize].visits);
+        let parent = node.parent.map_or(node, |parent| &tree.nodes[parent as usize]);
+        let parent_visits = parent.visits.max(1.0);
+        // How likely the parent finds what was seen here, beside how likely this context finds it.
+        let log_share = |cell: &Cell| {
+            let inherited = tree.cell(parent, cell.outcome).map_or(1.0, |cell| cell.count);
+            cell.count * (cell.count * parent_visits / (inherited * visits)).ln()
+        };
+        let novelty = cells.iter().map(log_share).sum::<f32>().max(0.0);
         // The G statistic of the counts against the opinion.
         let misfit = opinion.map_or(0.0, |opinion| {
             let term = |cell: &Cell| {
@@ -77,6 +84,10 @@ impl Description {
             flag(node.depth > 0 && node.key == 0),
             masses[3],
             (1.0 + misfit / kinds).ln(),
+            (1.0 + novelty / kinds).ln(),
+            (novelty / visits).min(6.0) / 2.0,
+            flag(cells.len() == 1),
+            (tree.cells(parent).len().max(1) as f32).ln() / 2.0,
         ];
         Self { features, masses, backoff_mass: kinds }
     }
@@ -135,7 +146,7 @@ fn weigh(weights: [f64; SOURCES], values: [f32; SOURCES]) -> f64 {
 /// Levenberg-Marquardt, with the outer product of the steps' gradients as curvature.
 pub(super) fn fit(trials: &[&Trial]) -> (Gate, f64) {
     let prior = Gate::kneser_ney();
-    let ridge = knob!("RIDGE", 2.0);
+    let ridge = knob!("RIDGE", 1.5);
     let survey = |gate: Gate| {
         let parts: Vec<Survey> = trials.par_iter().map(|trial| Survey::of(trial, &gate)).collect();
         let mut survey = parts.into_iter().reduce(Survey::merge).expect("there is a trial");

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use self::committee::Committee;
 use self::contexts::Contexts;
 use self::trial::Trial;
-use super::compact::{self, Member};
+use super::compact::{self, Member, Origin};
 
 /// The sample is cut into this many parts, of which as many are held out in turn as time allows.
 const FOLDS: usize = 8;
@@ -32,8 +32,13 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
     let max_states = max_states.min(MAX_STATES);
     // Half of a tight limit is left for the contexts.
     let anchor_states = max_states.div_ceil(2);
-    let leader = compact::member(sample, anchor_states, seed);
-    let plan = Plan::new(sample, &leader);
+    let member = |origin| compact::member(sample, anchor_states, origin, seed);
+    let has_committee = sample.alphabet().len() <= COMMITTEE_SYMBOLS;
+    let ((leader, grown_score), split) =
+        rayon::join(|| member(Origin::Grown), || has_committee.then(|| member(Origin::Split)));
+    // Models found in different ways make different mistakes, which helps if they are about as good.
+    let split = split.filter(|&(_, score)| score > grown_score * knob!("AS_GOOD", 1.005));
+    let plan = Plan::new(sample, &leader, split.is_some());
     tracing::info!(
         "cross-validating on {} of {FOLDS} parts, with {} models each",
         plan.folds,
@@ -78,7 +83,7 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
         (0..plan.members).flat_map(|index| folds.iter().map(move |fold| &fold.members[index]));
     let others: Vec<_> = others.take(plan.committee.saturating_sub(1)).collect();
     let mut members: Vec<_> = others.par_iter().map(|member| member.recount(sample)).collect();
-    members.insert(0, leader);
+    members.splice(0..0, std::iter::once(leader).chain(split.map(|(member, _)| member)));
     let committee = Committee::new(sample, &members[..members.len().min(plan.committee)]);
     let contexts = Contexts::new(sample, is_anchored.then_some(&members[0]), &committee);
     assemble::assemble(
@@ -97,10 +102,13 @@ struct Plan {
     members: usize,
     /// The most models whose predictions are averaged.
     committee: usize,
+    /// The origins of the members, in turn.
+    origins: [Origin; 2],
 }
 
 impl Plan {
-    fn new(sample: &Sample, leader: &Member) -> Self {
+    fn new(sample: &Sample, leader: &Member, varied: bool) -> Self {
+        let origins = [Origin::Grown, if varied { Origin::Split } else { Origin::Grown }];
         let tokens = (sample.distinct_length() + sample.distinct_count()) as f64;
         // Rough costs, in units of one token's share of a compact run.
         let member_cost = tokens + knob!("ECOST", 200.0) * leader.model.edge_count() as f64;
@@ -110,9 +118,9 @@ impl Plan {
         let members = (((budget / folds as f64 - fold_cost) / member_cost) as usize)
             .clamp(1, knob!("KF", 4.0) as usize);
         if sample.alphabet().len() > COMMITTEE_SYMBOLS {
-            return Self { folds, members: 1, committee: 0 };
+            return Self { folds, members: 1, committee: 0, origins };
         }
-        Self { folds, members, committee: knob!("KC", 16.0) as usize }
+        Self { folds, members, committee: knob!("KC", 16.0) as usize, origins }
     }
 }
 
@@ -144,8 +152,10 @@ impl Fold {
             let share =
                 (index > 0).then(|| train.split(knob!("SUB", 0.85), &mut seeded_rng(seed)).1);
             match share.filter(|share| !share.is_empty()) {
-                Some(share) => compact::member(&share, max_states, seed).recount(&train),
-                None => compact::member(&train, max_states, seed),
+                Some(share) => compact::member(&share, max_states, plan.origins[index % 2], seed)
+                    .0
+                    .recount(&train),
+                None => compact::member(&train, max_states, plan.origins[index % 2], seed).0,
             }
         };
         let members: Vec<Member> = (0..plan.members).into_par_iter().map(member).collect();

@@ -65,11 +65,7 @@ impl Trial {
                     trial.contexts.push(Description::of(tree, node));
                     trial.contexts.len() as u32 - 1
                 });
-                let cells = tree.cells(node);
-                let cell = cells
-                    .binary_search_by_key(&outcome, |cell| cell.outcome)
-                    .ok()
-                    .map(|index| &cells[index]);
+                let cell = tree.cell(node, outcome);
                 let opinion = tree.opinion(node).map_or(0.0, |opinion| opinion[outcome as usize]);
                 trial.levels.push(Level { context, sources: sources(cell, opinion) });
             }

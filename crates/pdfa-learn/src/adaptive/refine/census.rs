@@ -149,52 +149,65 @@ impl Census {
         (0..).zip(&self.totals).map(|(state, &total)| cells(state) - prior.total(total)).sum()
     }
 
-    /// By state: the edges that enter it, or that would if edges had these `targets`.
-    pub(in crate::adaptive) fn entering(&self, targets: Option<&[u32]>) -> Vec<Vec<u32>> {
+    /// By state: the edges that would enter it if edges had these `targets`.
+    pub(in crate::adaptive) fn entering(
+        &self,
+        targets: impl Iterator<Item = u32>,
+    ) -> Vec<Vec<u32>> {
         let mut entering = vec![Vec::new(); self.state_count()];
-        for edge in 0..self.edges.len() {
-            entering[self.target(edge, targets)].push(edge as u32);
-        }
+        (0..).zip(targets).for_each(|(edge, target)| entering[target as usize].push(edge));
         entering
     }
 
-    /// The edges used, in the census's numbering, and with other `targets` if they are given.
+    /// The edges used, in the census's numbering, with these `targets`. So that states which were
+    /// merged away stay away, missing edges follow the new targets too.
     pub(in crate::adaptive) fn structure(
         &self,
-        targets: Option<&[u32]>,
+        targets: impl Iterator<Item = u32> + Clone,
         kinds: usize,
     ) -> Structure {
         let mut graph = Hypothesis::new(());
         (1..self.state_count()).for_each(|_| _ = graph.add_node(()));
-        for (index, edge) in self.edges.iter().enumerate().skip(1) {
-            graph.merge(edge.place(), StateId::new(self.target(index, targets)));
+        for (edge, target) in self.edges.iter().zip(targets.clone()).skip(1) {
+            graph.merge(edge.place(), StateId::new(target as usize));
         }
         let ground = self.ground.map(|ground| StateId::new(ground as usize));
-        Structure { graph, fallback: self.fallback(kinds), ground }
+        Structure { graph, fallback: self.fallback(targets, kinds), ground }
     }
 
-    /// By token: where it leads from a state that has never seen it.
-    pub(in crate::adaptive) fn fallback(&self, kinds: usize) -> Vec<StateId> {
+    /// By token: where it leads from a state that has never seen it, if edges have these `targets`.
+    pub(in crate::adaptive) fn fallback(
+        &self,
+        targets: impl Iterator<Item = u32>,
+        kinds: usize,
+    ) -> Vec<StateId> {
         let ground = self.ground.map(|ground| vec![StateId::new(ground as usize); kinds]);
-        ground.unwrap_or_else(|| self.usual_targets(kinds))
-    }
-
-    fn target(&self, edge: usize, targets: Option<&[u32]>) -> usize {
-        targets.map_or(self.edges[edge].target, |targets| targets[edge]) as usize
+        ground.unwrap_or_else(|| self.usual_targets(targets, kinds))
     }
 
     /// By token: the state that it usually enters. Rare edges weigh more than their counts, since
     /// they are more like the unseen ones.
-    pub(in crate::adaptive) fn usual_targets(&self, kinds: usize) -> Vec<StateId> {
+    pub(in crate::adaptive) fn usual_targets(
+        &self,
+        targets: impl Iterator<Item = u32>,
+        kinds: usize,
+    ) -> Vec<StateId> {
         let mut entered = Table::<u32>::new(self.state_count(), kinds);
         let mut best = vec![(0, 0); kinds];
-        for edge in self.edges.iter().filter(|edge| Some(edge.target) != self.ground) {
-            let count = entered.get_mut(edge.target, edge.token);
+        for (edge, target) in
+            self.edges.iter().zip(targets).filter(|&(_, target)| Some(target) != self.ground)
+        {
+            let count = entered.get_mut(target, edge.token);
             *count += edge.count.isqrt();
             let best = &mut best[usize::from(edge.token)];
-            *best = (*best).max((*count, edge.target));
+            *best = (*best).max((*count, target));
         }
         best.into_iter().map(|(_, state)| StateId::new(state as usize)).collect()
+    }
+
+    /// The present target of each edge.
+    pub(in crate::adaptive) fn targets(&self) -> impl Iterator<Item = u32> + Clone {
+        self.edges.iter().map(|edge| edge.target)
     }
 }
 

@@ -15,7 +15,7 @@ pub(super) struct Lookahead<'a> {
     /// By token and by state: the two terms of the log probability of a step never seen.
     unseen_token: Vec<f32>,
     unseen_state: Vec<f32>,
-    fallback: &'a [StateId],
+    fallback: Vec<StateId>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -33,16 +33,19 @@ pub(super) struct Rival {
     pub(super) gain: f64,
 }
 
-const MAX_DEPTH: usize = 8;
+/// The tokens after the first on which two paths are compared.
+const DEPTH: usize = 4;
+
+/// A rival this many nats behind is dropped.
+const HOPELESS: f64 = 8.0;
+
+/// The suffixes followed for one move. A loss on these is scaled up to all of them, and a gain is not.
+const SUFFIXES: usize = 400;
 
 impl<'a> Lookahead<'a> {
-    pub(super) fn new(
-        corpus: &'a Corpus,
-        census: &'a Census,
-        prior: &Prior,
-        fallback: &'a [StateId],
-    ) -> Self {
+    pub(super) fn new(corpus: &'a Corpus, census: &'a Census, prior: &Prior) -> Self {
         let kinds = corpus.token_kinds();
+        let fallback = census.fallback(census.targets(), kinds);
         let concentration = prior.concentration() as f32;
         let unseen_token: Vec<f32> =
             (0..kinds).map(|token| (prior.pseudo_count(token as Token) as f32).ln()).collect();
@@ -71,64 +74,101 @@ impl<'a> Lookahead<'a> {
     }
 
     /// Adds to each rival's gain the change in log likelihood after the first token, were `edges`
-    /// to enter it. Rivals that fall well behind are dropped on the way.
+    /// to enter it, and returns the best rival if it gains at all.
     ///
     /// `is_moved(source, token, target)` recognises those edges.
-    pub(super) fn race<'e>(
+    pub(super) fn race(
         &self,
-        edges: impl Iterator<Item = &'e UsedEdge>,
+        edges: &[&UsedEdge],
         is_moved: impl Fn(u32, Token, u32) -> bool,
         rivals: &mut Vec<Rival>,
-    ) {
-        let depth = knob!("RDEPTH", 4.0) as usize;
-        let hopeless = -knob!("RHOPE", 8.0);
+    ) -> Option<Rival> {
+        let total: u32 = edges.iter().map(|edge| edge.count).sum();
+        let share = knob!("SUFF", SUFFIXES as f64) / f64::from(total);
+        let at_first = rivals.clone();
+        let mut followed = 0.0;
         for edge in edges {
-            for position in self.census.positions(edge) {
+            for position in
+                self.census.positions(edge).take((share * f64::from(edge.count)).ceil() as usize)
+            {
                 if rivals.is_empty() {
-                    return;
-                }
-                let tokens = &self.corpus.tokens[position..];
-                if tokens[0] == STOP {
-                    continue;
-                }
-                // The present path: each state, and the log probability of the token read there.
-                let mut path = [(0, 0.0); MAX_DEPTH];
-                let mut length = 0;
-                let (mut source, mut state) =
-                    (edge.target, self.step(edge.target, tokens[0]).target);
-                // A later use of a moved edge has its own position, and is weighed there.
-                while length < depth
-                    && tokens[length] != STOP
-                    && !is_moved(source, tokens[length], state)
-                {
-                    let step = self.step(state, tokens[length + 1]);
-                    path[length] = (state, step.left_out);
-                    (source, state) = (state, step.target);
-                    length += 1;
+                    return None;
                 }
                 let weight = f64::from(self.corpus.weight(position));
-                rivals.retain_mut(|rival| {
-                    let mut state = self.step(rival.state, tokens[0]).target;
-                    let mut gain = 0.0;
-                    for (&(present, log_prob), &token) in path[..length].iter().zip(&tokens[1..]) {
-                        if state == present {
-                            break;
-                        }
-                        let step = self.step(state, token);
-                        gain += step.log_prob - log_prob;
-                        state = step.target;
-                    }
-                    rival.gain += weight * f64::from(gain);
-                    rival.gain > hopeless * weight.sqrt()
-                });
+                followed += weight;
+                self.follow(
+                    edge.target,
+                    &self.corpus.tokens[position..],
+                    weight,
+                    &is_moved,
+                    rivals,
+                );
             }
+        }
+        for rival in rivals.iter_mut() {
+            let first = at_first.iter().find(|first| first.state == rival.state)?.gain;
+            rival.gain += (rival.gain - first).min(0.0) * (f64::from(total) / followed - 1.0);
+        }
+        rivals
+            .iter()
+            .copied()
+            .filter(|rival| rival.gain > 0.0)
+            .max_by(|a, b| a.gain.total_cmp(&b.gain))
+    }
+
+    /// Weighs one suffix, which is now read from `present`.
+    #[inline(always)]
+    fn follow(
+        &self,
+        present: u32,
+        tokens: &[Token],
+        weight: f64,
+        is_moved: &impl Fn(u32, Token, u32) -> bool,
+        rivals: &mut Vec<Rival>,
+    ) {
+        // The present path: each state, and the log probability of the token read there.
+        let mut path = [(0, 0.0); DEPTH];
+        let mut length = 0;
+        let (mut source, mut state) = (present, self.step(present, tokens[0]).target);
+        // A later use of a moved edge has its own position, and is weighed there.
+        while length < DEPTH && tokens[length] != STOP && !is_moved(source, tokens[length], state) {
+            let step = self.step(state, tokens[length + 1]);
+            path[length] = (state, step.left_out);
+            (source, state) = (state, step.target);
+            length += 1;
+        }
+        let hopeless = -HOPELESS * weight.sqrt();
+        let mut any_hopeless = false;
+        for rival in rivals.iter_mut() {
+            let mut state = self.step(rival.state, tokens[0]).target;
+            let mut gain = 0.0;
+            // Paths that have met stay together. Walking on is cheaper than a branch.
+            for (&(present, log_prob), &token) in path[..length].iter().zip(&tokens[1..]) {
+                let step = self.step(state, token);
+                gain += f32::from(u8::from(state != present)) * (step.log_prob - log_prob);
+                state = step.target;
+            }
+            rival.gain += weight * f64::from(gain);
+            any_hopeless |= rival.gain < hopeless;
+        }
+        if any_hopeless {
+            rivals.retain(|rival| rival.gain >= hopeless);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&self, state: u32, token: Token) -> Step {
+        if usize::from(token) < self.steps.width() {
+            self.steps.get(state, token)
+        } else {
+            self.rare_step(state, token)
+        }
+    }
+
+    #[inline(never)]
+    fn rare_step(&self, state: u32, token: Token) -> Step {
         let step = self.steps.get(state, token);
-        if usize::from(token) < self.steps.width() || step != Step::default() {
+        if step != Step::default() {
             return step;
         }
         let log_prob = self.unseen_token[usize::from(token)] + self.unseen_state[state as usize];

@@ -14,100 +14,103 @@ use super::corpus::Corpus;
 use super::prior::Prior;
 use super::structure::Structure;
 
-/// A graph's census and its score.
+/// The nats that a state has to gain, beyond paying for its row.
+const STATE_COST: f64 = 5.0;
+
+/// The share of the leave-one-out likelihood in a row's score.
+const LENIENCY: f64 = 0.75;
+
+/// A pass that gains less than this share of the score is the last.
+const TOLERANCE: f64 = 2e-4;
+
+const MAX_PASSES: usize = 20;
+
+/// A graph's census and its score, which is a penalised log likelihood.
 pub(super) struct Scored {
     pub(super) census: Census,
     pub(super) score: f64,
 }
 
-struct Search<'a> {
+pub(super) struct Refiner<'a> {
     corpus: &'a Corpus,
     prior: Prior,
-    max_states: usize,
 }
 
-pub(super) fn refine(corpus: &Corpus, structure: &Structure, max_states: usize) -> Scored {
-    let census = Census::take(corpus, structure);
-    let rows: Vec<Vec<_>> = (0..census.state_count() as u32)
-        .step_by(census.state_count().div_ceil(40))
-        .map(|state| census.counts.row(state).collect())
-        .collect();
-    let concentration = Prior::fit_concentration(&corpus.frequencies, &rows);
-    let search = Search {
-        corpus,
-        prior: Prior::new(&corpus.frequencies, concentration, knob!("LEN", 0.75)),
-        max_states,
-    };
-    let grown = search.score(census);
-    let first = grown.score;
-    let mut best = search.descend(grown);
-    if knob!("TRACE", 0.0) > 0.0 {
-        eprintln!("first {first:.0} then {:.0}", best.score);
+impl<'a> Refiner<'a> {
+    /// A refiner whose prior suits the rows of `census`.
+    pub(super) fn new(corpus: &'a Corpus, census: &Census) -> Self {
+        let states = (0..census.state_count() as u32)
+            .step_by(census.state_count().div_ceil(Prior::ROWS_TO_FIT));
+        let rows: Vec<Vec<_>> = states.map(|state| census.counts.row(state).collect()).collect();
+        Self { corpus, prior: Prior::fitted(&corpus.frequencies, &rows, knob!("LEN", LENIENCY)) }
     }
-    let mut gain = best.score - first;
-    for _ in 0..knob!("KICKS", 0.0) as usize {
-        if gain < knob!("KTOL", 0.0001) * -best.score {
-            break;
-        }
-        let mut unfolded = search.apply(&best.census, None, split::heaviest(&best.census));
-        for _ in 0..knob!("KSPLIT", 1.0) as usize {
-            let splits = search.splits(&unfolded.census, None);
-            unfolded = search.apply(&unfolded.census, None, splits);
-        }
-        let next = search.descend(unfolded);
-        gain = next.score - best.score;
-        if gain > 0.0 {
-            best = next;
-        }
-    }
-    best
-}
 
-impl Search<'_> {
-    /// Makes passes of all moves while they gain enough.
-    fn descend(&self, mut best: Scored) -> Scored {
-        for pass in 0..knob!("PASSES", 20.0) as usize {
+    /// Makes passes of all moves while they gain enough, never splitting past `max_states`.
+    pub(super) fn refine(&self, census: Census, max_states: usize) -> Scored {
+        let mut best = self.score(census);
+        for pass in 0..MAX_PASSES {
             let census = &best.census;
             tracing::info!("refining: pass {}, {} states", pass + 1, census.state_count());
-            if knob!("TRACE", 0.0) > 0.0 {
-                eprintln!(
-                    "pass {pass} states {} edges {} score {:.0}",
-                    census.state_count(),
-                    census.edges.len(),
-                    best.score
-                );
-            }
-            let fallback = census.fallback(self.corpus.token_kinds());
-            let targets = Retargeting::new(self.corpus, census, &self.prior, &fallback)
-                .targets(knob!("COST", 5.0), pass);
-            let splits = self.splits(census, Some(&targets));
-            if splits.is_empty() && census.edges.iter().map(|edge| &edge.target).eq(&targets) {
+            let targets = Retargeting::new(self.corpus, census, &self.prior)
+                .targets(knob!("COST", STATE_COST));
+            let mut splits = split::find(
+                census,
+                &targets,
+                &self.prior,
+                self.corpus.token_kinds(),
+                knob!("COST", STATE_COST),
+            );
+            splits.truncate(max_states.saturating_sub(census.state_count()));
+            if splits.is_empty() && census.targets().eq(targets.iter().copied()) {
                 break;
             }
-            let next = self.apply(census, Some(&targets), splits);
+            let next = self.score(self.apply(census, &targets, splits));
             let gain = next.score - best.score;
             if gain > 0.0 {
                 best = next;
             }
-            if gain < knob!("TOL", 0.0002) * -best.score {
+            if gain < knob!("TOL", TOLERANCE) * -best.score {
                 break;
             }
         }
         best
     }
 
-    fn splits(&self, census: &Census, targets: Option<&[u32]>) -> Vec<Split> {
-        let mut entering = census.entering(targets);
-        if let Some(ground) = census.ground {
-            entering[ground as usize].clear();
-        }
-        split::find(census, entering, &self.prior, self.corpus.token_kinds(), knob!("COST", 5.0))
+    /// Refines the graph of one state, which finds structure by splitting alone.
+    pub(super) fn refine_from_nothing(&self, max_states: usize) -> Scored {
+        self.refine(
+            Census::take(self.corpus, &Structure::single(self.corpus.token_kinds())),
+            max_states,
+        )
     }
 
-    /// Gives edges their new `targets`, makes as many `splits` as there is room for, and recounts.
-    fn apply(&self, census: &Census, targets: Option<&[u32]>, mut splits: Vec<Split>) -> Scored {
-        let mut structure = census.structure(targets, self.corpus.token_kinds());
-        splits.truncate(self.max_states.saturating_sub(census.state_count()));
+    /// Merges the states that are missed least until there are at most `max_states`.
+    pub(super) fn shrink(&self, mut census: Census, max_states: usize) -> Census {
+        if census.ground.is_some() {
+            let mut structure = census.structure(census.targets(), self.corpus.token_kinds());
+            structure.ground = None;
+            census = Census::take(self.corpus, &structure);
+        }
+        let mut state_cost = STATE_COST;
+        while census.state_count() > max_states {
+            let excess = census.state_count() - max_states;
+            tracing::info!("shrinking: {} states", census.state_count());
+            let merged =
+                Retargeting::new(self.corpus, &census, &self.prior).merges(state_cost, excess);
+            let targets: Vec<u32> =
+                census.edges.iter().map(|edge| merged[edge.target as usize]).collect();
+            let next = self.apply(&census, &targets, Vec::new());
+            if 4 * (census.state_count() - next.state_count()) <= excess {
+                state_cost *= 2.0;
+            }
+            census = next;
+        }
+        census
+    }
+
+    /// Gives edges their new `targets`, makes the `splits`, and recounts.
+    fn apply(&self, census: &Census, targets: &[u32], splits: Vec<Split>) -> Census {
+        let mut structure = census.structure(targets.iter().copied(), self.corpus.token_kinds());
         let places = |edges: Vec<u32>| {
             edges.into_iter().map(|edge| census.edges[edge as usize].place()).collect()
         };
@@ -116,12 +119,13 @@ impl Search<'_> {
             .map(|split| (StateId::new(split.state as usize), places(split.edges)))
             .collect();
         structure.graph.split(&splits);
-        self.score(Census::take(self.corpus, &structure))
+        Census::take(self.corpus, &structure)
     }
 
     fn score(&self, census: Census) -> Scored {
         Scored {
-            score: census.score(&self.prior) - knob!("COST", 5.0) * census.state_count() as f64,
+            score: census.score(&self.prior)
+                - knob!("COST", STATE_COST) * census.state_count() as f64,
             census,
         }
     }

@@ -1,6 +1,5 @@
 //! Moves that send an edge, or all the edges into a state, somewhere better.
 
-use pdfa_core::StateId;
 use rayon::prelude::*;
 
 use super::census::{Census, UsedEdge};
@@ -10,9 +9,23 @@ use crate::adaptive::entrances::{Entrances, Wiring};
 use crate::adaptive::prior::Prior;
 use crate::adaptive::shortlist::{Profiles, Shortlist};
 
+/// The nats that a move must gain, so that edges do not drift on noise.
+const INERTIA: f64 = 1.5;
+
+/// A rival this far behind on the first token is not followed further.
+const HANDICAP: f64 = 2.5;
+
+/// The log prior that an edge's true target has not been found.
+const LOST: f32 = -2.0;
+
+/// Less work than this is not worth handing to another thread.
+const BATCH: usize = 64;
+
 pub(super) struct Retargeting<'a> {
     census: &'a Census,
     prior: &'a Prior,
+    /// By state: the edges that enter it.
+    entering: Vec<Vec<u32>>,
     profiles: Profiles,
     entrances: Entrances,
     lookahead: Lookahead<'a>,
@@ -25,140 +38,123 @@ struct Scratch {
 }
 
 impl<'a> Retargeting<'a> {
-    pub(super) fn new(
-        corpus: &'a Corpus,
-        census: &'a Census,
-        prior: &'a Prior,
-        fallback: &'a [StateId],
-    ) -> Self {
-        let wiring = if census.ground.is_some() { Wiring::Scattered } else { Wiring::Clustered };
+    pub(super) fn new(corpus: &'a Corpus, census: &'a Census, prior: &'a Prior) -> Self {
         let mut profiles = Profiles::new(prior, corpus.token_kinds());
-        (0..census.state_count())
-            .for_each(|state| profiles.set(state, census.counts.row(state as u32)));
+        for state in (0..census.state_count() as u32).filter(|&state| Some(state) != census.ground)
+        {
+            profiles.set(state as usize, census.counts.row(state));
+        }
+        let wiring = if census.ground.is_some() { Wiring::Scattered } else { Wiring::Clustered };
         let mut entrances = Entrances::new(corpus.token_kinds(), wiring);
-        census.edges[1..]
-            .iter()
-            .filter(|edge| Some(edge.target) != census.ground)
-            .for_each(|edge| entrances.add(edge.token, edge.target));
+        for edge in census.edges[1..].iter().filter(|edge| Some(edge.target) != census.ground) {
+            entrances.add(edge.token, edge.target);
+        }
+        let entering = census.entering(census.targets());
         Self {
             census,
             prior,
+            entering,
             profiles,
             entrances,
-            lookahead: Lookahead::new(corpus, census, prior, fallback),
+            lookahead: Lookahead::new(corpus, census, prior),
         }
     }
 
     /// The target that each edge should have.
-    pub(super) fn targets(&self, state_cost: f64, pass: usize) -> Vec<u32> {
+    pub(super) fn targets(&self, state_cost: f64) -> Vec<u32> {
         let census = self.census;
-        let entering = census.entering(None);
-        let mut merges: Vec<(Rival, usize)> = (1 + usize::from(census.ground.is_some())
-            ..census.state_count())
+        let merged = self.merges(state_cost, usize::MAX);
+        let target = |scratch: &mut Scratch, (index, edge): (usize, &UsedEdge)| {
+            // A state's only entrance moves by a merge, and the ground state's own edges stay.
+            let is_fixed = if Some(edge.target) == census.ground {
+                edge.source == edge.target
+            } else {
+                index == 0 || self.entering[edge.target as usize].len() == 1
+            };
+
+            let moved = if is_fixed { None } else { self.best_move(edge, scratch) };
+            merged[moved.map_or(edge.target, |rival| rival.state) as usize]
+        };
+        census
+            .edges
+            .par_iter()
+            .enumerate()
+            .with_min_len(BATCH)
+            .map_init(Scratch::default, target)
+            .collect()
+    }
+
+    /// By state: the state that it should merge into, or itself. At most `most` states merge.
+    pub(super) fn merges(&self, state_cost: f64, most: usize) -> Vec<u32> {
+        let states = self.census.state_count() as u32;
+        let mut merges: Vec<(Rival, u32)> = (1 + u32::from(self.census.ground.is_some())..states)
             .into_par_iter()
+            .with_min_len(BATCH / 4)
             .map_init(Scratch::default, |scratch, state| {
-                Some((self.best_merge(state as u32, &entering[state], state_cost, scratch)?, state))
+                Some((self.best_merge(state, state_cost, scratch)?, state))
             })
             .flatten()
             .collect();
         merges.sort_by(|a, b| b.0.gain.total_cmp(&a.0.gain));
-        let mut merged_into: Vec<u32> = (0..census.state_count() as u32).collect();
-        let mut absorbs = vec![false; census.state_count()];
-        for (rival, state) in merges {
-            if !absorbs[state] && merged_into[rival.state as usize] == rival.state {
-                merged_into[state] = rival.state;
+        let mut merged: Vec<u32> = (0..states).collect();
+        let mut absorbs = vec![false; merged.len()];
+        for (rival, state) in merges.into_iter().take(most) {
+            if !absorbs[state as usize] && merged[rival.state as usize] == rival.state {
+                merged[state as usize] = rival.state;
                 absorbs[rival.state as usize] = true;
             }
         }
-
-        (census.edges.par_iter().enumerate())
-            .map_init(Scratch::default, |scratch, (index, edge)| {
-                let alone = if Some(edge.target) == census.ground {
-                    edge.source == edge.target
-                } else {
-                    entering[edge.target as usize].len() == 1
-                };
-                let rests =
-                    index == 0 || alone || (index + pass) % (knob!("EVERY", 1.0) as usize) != 0;
-                let moved = if rests { None } else { self.best_move(edge, scratch) };
-                merged_into[moved.map_or(edge.target, |rival| rival.state) as usize]
-            })
-            .collect()
+        merged
     }
 
     fn best_move(&self, edge: &UsedEdge, scratch: &mut Scratch) -> Option<Rival> {
         let Self { census, prior, entrances, .. } = self;
-        let counts = census.following(edge);
-        let total = census.totals[edge.target as usize];
-        let rest: f64 = (counts.iter())
-            .map(|&(token, count)| {
-                let held = census.counts.get(edge.target, token);
-                prior.cell(token, held) - prior.cell(token, held - count)
-            })
-            .sum();
-        let lost =
-            f64::from(entrances.joint_bonus(edge.token, census.state_count())) - knob!("LOST", 2.0);
-        let staying = rest - prior.total(total)
-            + prior.total(total - edge.count)
-            + if Some(edge.target) == census.ground {
-                lost
+        let bonus = |state| {
+            f64::from(if Some(state) == census.ground {
+                entrances.joint_bonus(edge.token, census.state_count()) + LOST
+            } else if state == edge.target {
+                entrances.wiring().bonus(entrances.edges(edge.token, state) - 1)
             } else {
-                f64::from(entrances.wiring().bonus(entrances.edges(edge.token, edge.target) - 1))
-            }
-            + knob!("STICK", 1.5);
+                entrances.bonus(edge.token, state)
+            })
+        };
+        let counts = census.following(edge);
+        let held = |token, count| census.counts.get(edge.target, token) - count;
+        let staying = prior.gain(counts, held, census.totals[edge.target as usize] - edge.count)
+            + bonus(edge.target)
+            + INERTIA;
+
+        let listed =
+            if census.ground.is_some() { knob!("RK2", 16.0) } else { knob!("RK", 5.0) } as usize;
         self.profiles.shortlist(
             counts,
             entrances.bonuses(edge.token),
-            if census.ground.is_some() { knob!("RK2", 30.0) } else { knob!("RK", 6.0) } as usize,
-            knob!("RMARGIN", 10.0) as f32,
+            listed,
+            10.0,
             &mut scratch.shortlist,
         );
-        scratch.shortlist.best.retain(|&(_, state)| Some(state) != census.ground);
         scratch.shortlist.best.extend(census.ground.map(|ground| (0.0, ground)));
-        self.enlist(counts, edge.target, |state| if Some(state) == census.ground { lost } else { f64::from(entrances.bonus(edge.token, state)) } - staying, scratch);
+        self.enlist(counts, edge.target, |state| bonus(state) - staying, scratch);
         let is_moved = |source, token, _| source == edge.source && token == edge.token;
-        self.lookahead.race(std::iter::once(edge), is_moved, &mut scratch.rivals);
-        winner(&scratch.rivals)
+        self.lookahead.race(&[edge], is_moved, &mut scratch.rivals)
     }
 
-    fn best_merge(
-        &self,
-        state: u32,
-        entering: &[u32],
-        state_cost: f64,
-        scratch: &mut Scratch,
-    ) -> Option<Rival> {
+    fn best_merge(&self, state: u32, state_cost: f64, scratch: &mut Scratch) -> Option<Rival> {
         let counts: Vec<_> = self.census.counts.row(state).collect();
         let staying = self.prior.row(&counts) - state_cost;
-        let not_itself = std::iter::once((state, -1e30));
         self.profiles.shortlist(
             &counts,
-            not_itself,
-            knob!("MK", 4.0) as usize,
-            1e3,
+            std::iter::empty(),
+            5,
+            f32::MAX / 2.0,
             &mut scratch.shortlist,
         );
-        self.enlist(
-            &counts,
-            state,
-            |rival| {
-                -staying
-                    - if self.census.ground.is_none()
-                        && self
-                            .entrances
-                            .edges(self.census.edges[entering[0] as usize].token, rival)
-                            == 0
-                    {
-                        knob!("MB", 0.0)
-                    } else {
-                        0.0
-                    }
-            },
-            scratch,
-        );
-        let edges = entering.iter().map(|&edge| &self.census.edges[edge as usize]);
-        self.lookahead.race(edges, |_, _, target| target == state, &mut scratch.rivals);
-        winner(&scratch.rivals)
+        self.enlist(&counts, state, |_| -staying, scratch);
+        let edges: Vec<_> = self.entering[state as usize]
+            .iter()
+            .map(|&edge| &self.census.edges[edge as usize])
+            .collect();
+        self.lookahead.race(&edges, |_, _, target| target == state, &mut scratch.rivals)
     }
 
     /// Turns the shortlist into rivals, each with its gain on the first token plus `offset`.
@@ -172,15 +168,11 @@ impl<'a> Retargeting<'a> {
         let Self { census, prior, .. } = self;
         scratch.rivals.clear();
         for &(_, state) in scratch.shortlist.best.iter().filter(|&&(_, state)| state != present) {
-            let held = |token| census.counts.get(state, token);
+            let held = |token, _| census.counts.get(state, token);
             let gain = prior.gain(counts, held, census.totals[state as usize]) + offset(state);
-            if gain > -knob!("ENLIST", 2.5) {
+            if gain > -HANDICAP {
                 scratch.rivals.push(Rival { state, gain });
             }
         }
     }
-}
-
-fn winner(rivals: &[Rival]) -> Option<Rival> {
-    rivals.iter().copied().filter(|rival| rival.gain > 0.0).max_by(|a, b| a.gain.total_cmp(&b.gain))
 }

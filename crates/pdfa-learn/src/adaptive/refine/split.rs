@@ -7,6 +7,12 @@ use rayon::prelude::*;
 use super::census::{Census, UsedEdge};
 use crate::adaptive::prior::Prior;
 
+/// If even the oddest edge gains less than this by leaving, the rest are not tried.
+const HOPELESS: f64 = -3.0;
+
+/// The most times that every edge is offered the other side.
+const SWEEPS: usize = 3;
+
 /// Some of the edges into `state`, which would do better with a copy of it.
 pub(super) struct Split {
     pub(super) state: u32,
@@ -24,17 +30,22 @@ struct Sides<'a> {
     entrances: [Vec<u32>; 2],
 }
 
-/// Every split that gains more than `state_cost`, the best first.
+/// Every split that gains more than `state_cost` once edges have these `targets`, the best first.
 pub(super) fn find(
     census: &Census,
-    entering: Vec<Vec<u32>>,
+    targets: &[u32],
     prior: &Prior,
     kinds: usize,
     state_cost: f64,
 ) -> Vec<Split> {
+    let mut entering = census.entering(targets.iter().copied());
+    if let Some(ground) = census.ground {
+        entering[ground as usize].clear();
+    }
     let zeros = || [vec![0; kinds], vec![0; kinds]];
     let sides = || Sides { prior, census, counts: zeros(), totals: [0; 2], entrances: zeros() };
     let mut splits: Vec<Split> = (entering.into_par_iter().enumerate())
+        .with_min_len(16)
         .map_init(sides, |sides, (state, edges)| {
             let mut found: Vec<Split> = Vec::new();
             let mut groups = vec![(edges, None::<f64>)];
@@ -77,7 +88,7 @@ impl Sides<'_> {
             sides.add(edge(index), side[index]);
         };
         cross(self, seed, &mut side);
-        for _ in 0..if gain > -knob!("SEED", 3.0) { knob!("SWEEPS", 3.0) as usize } else { 0 } {
+        for _ in 0..if gain > HOPELESS { SWEEPS } else { 0 } {
             let before = gain;
             for index in 0..edges.len() {
                 let step = self.crossing_gain(edge(index), side[index]);
@@ -114,8 +125,8 @@ impl Sides<'_> {
                 - prior.cell(token, joined);
         }
         let alike = |side: usize| self.entrances[side][usize::from(edge.token)] as f32;
-        let beta = knob!("SBETA", 0.5) as f32;
-        gain + f64::from(((alike(to) + beta) / (alike(from) - 1.0 + beta)).ln())
+
+        gain + f64::from(((alike(to) + 0.5) / (alike(from) - 1.0 + 0.5)).ln())
     }
 
     fn add(&mut self, edge: &UsedEdge, side: usize) {
@@ -133,27 +144,4 @@ impl Sides<'_> {
         self.totals[side] -= edge.count;
         self.entrances[side][usize::from(edge.token)] -= 1;
     }
-}
-
-/// Splits made on trust, of the heaviest edges that share their target with a heavier one.
-pub(super) fn heaviest(census: &Census) -> Vec<Split> {
-    let mut splits = Vec::new();
-    for (state, mut edges) in
-        (0..).zip(census.entering(None)).filter(|&(state, _)| Some(state) != census.ground)
-    {
-        // The start has to stay where it is.
-        edges
-            .sort_by_key(|&edge| (edge != 0, std::cmp::Reverse(census.edges[edge as usize].count)));
-        let split = |&edge: &u32| Split {
-            state,
-            edges: vec![edge],
-            gain: census.edges[edge as usize].count.into(),
-        };
-        splits.extend(
-            edges.iter().skip(1).map(split).filter(|split| split.gain >= knob!("KMIN", 30.0)),
-        );
-    }
-    splits.sort_by(|a, b| b.gain.total_cmp(&a.gain));
-    splits.truncate((census.state_count() as f64 * knob!("KN", 1.0)) as usize + 20);
-    splits
 }
