@@ -38,7 +38,7 @@ pub(super) fn view(path: &Path, analysis: &Analysis, contrast: Option<Contrast>)
         None => Picture::new(pdfa, outline),
     };
     let pictures: Vec<Picture> = outlines.par_iter().with_max_len(1).map(draw).collect();
-    let tidy = pictures.iter().take_while(|picture| is_tidy(picture)).count();
+    let tidy = pictures.iter().take_while(|picture| is_tidy(picture, &pictures[0])).count();
     let enough = outlines.iter().take_while(|outline| outline.step_share < NEARLY_ALL).count();
 
     let drawn = Vec::from_iter(outlines.iter().flat_map(|outline| outline.states.iter().copied()));
@@ -62,8 +62,10 @@ pub(super) fn view(path: &Path, analysis: &Analysis, contrast: Option<Contrast>)
     })
 }
 
-fn is_tidy(picture: &Picture) -> bool {
-    let fits = picture.size().iter().zip(TIDY_SIZE).all(|(&size, most)| size <= most);
+fn is_tidy(picture: &Picture, first: &Picture) -> bool {
+    // A process that is long in its barest sketch cannot be helped by leaving out more.
+    let room = [0, 1].map(|axis| TIDY_SIZE[axis].max(1.1 * first.size()[axis]));
+    let fits = picture.size().iter().zip(room).all(|(&size, most)| size <= most);
     picture.arrow_count() <= if fits { TIDY_ARROWS } else { SKETCH_ARROWS }
 }
 

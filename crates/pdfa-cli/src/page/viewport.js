@@ -1,7 +1,7 @@
 // Pan and zoom.
 
 /** Below this scale names cannot be read, so a picture opens on a part of itself instead. */
-const LEAST_READABLE = 0.58;
+const LEAST_READABLE = 0.52;
 const PART_SCALE = 0.8;
 const LARGEST_FIT = 1.35;
 

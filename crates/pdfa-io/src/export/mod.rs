@@ -4,6 +4,7 @@ pub(crate) mod dot;
 pub(crate) mod openfst;
 mod outline;
 pub(crate) mod prism;
+pub(crate) mod selection;
 
 use pdfa_core::{Pdfa, RowId};
 

@@ -1,10 +1,11 @@
 //! The part of an automaton that is worth drawing.
 
-use std::collections::BinaryHeap;
 use std::fmt;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use pdfa_core::{Edge, Pdfa, Sampler, StateId, seeded_rng};
+
+use super::selection::{Budget, Selection, select};
 
 /// The steps simulated to see which states are busy. This only ranks edges.
 const SIMULATED_STEPS: usize = 500_000;
@@ -12,12 +13,12 @@ const SIMULATED_STEPS: usize = 500_000;
 /// The most multiplications spent on the hidden mass.
 const PROPAGATION_WORK: usize = 50_000_000;
 
-/// The most edges at each of [`Outline::levels`], and the fewest uses at any.
-const LEVEL_EDGES: [usize; 14] = [12, 18, 25, 32, 40, 50, 62, 76, 95, 120, 155, 200, 260, 340];
-const RAREST_LEVEL: f64 = 2e-4;
+/// The edges at each of [`Outline::levels`], and how many more may finish the ways that they begin.
+const LEVEL_EDGES: [usize; 14] = [4, 12, 20, 27, 35, 44, 55, 70, 90, 115, 150, 190, 235, 290];
+const FINISHING_EDGES: usize = 70;
 
-/// A way is followed until its traffic is this share of that of the busiest edge not yet chosen.
-const FADED: f64 = 0.08;
+/// The fewest uses at any level.
+const RAREST_LEVEL: f64 = 2e-4;
 
 /// How much of an automaton a picture shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,8 +38,8 @@ impl Default for Detail {
 
 /// The busiest edges that hang together with the start. It displays as a note of what is left out.
 ///
-/// Each state also keeps its likeliest step, so that a way once begun leads somewhere, unless its
-/// traffic fades to a small share of what is left out.
+/// So that a way once begun leads somewhere, each state also keeps its likeliest step, unless its
+/// traffic fades to a small share of what is left out, and each loop keeps a way out.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outline {
@@ -65,19 +66,16 @@ impl Outline {
 
     /// Like [`Self::of`], where the visits that a sequence pays to each state are known.
     pub fn with_visits(automaton: &Pdfa, visits: &[f64], detail: Detail) -> Self {
-        let Selection { states, mut edges, rarest } = select(automaton, visits, detail);
+        let Detail { min_uses, max_edges: most } = detail;
+        Self::within(automaton, visits, min_uses, Budget { free: most / 2, enough: most, most })
+    }
+
+    fn within(automaton: &Pdfa, visits: &[f64], min_uses: f64, budget: Budget) -> Self {
+        let Selection { states, mut edges, ends } = select(automaton, visits, min_uses, budget);
         let place: HashMap<StateId, usize> = states.iter().copied().zip(0..).collect();
         edges.sort_by_key(|(source, edge, _)| (place[source], edge.symbol));
 
         let stopping = |state: StateId| visits[state.index()] * automaton.stop(state);
-        // Loops can be far busier than any stop, and a picture should still have an end.
-        let main_stop = states.iter().map(|&state| stopping(state)).fold(0.1, f64::max);
-        let is_end = |&state: &StateId| {
-            automaton.stop(state) > 0.0
-                && (stopping(state) >= rarest.min(main_stop) || way_on(automaton, state).is_none())
-        };
-        let ends: Vec<StateId> = states.iter().copied().filter(is_end).collect();
-
         let mut stops = vec![0.0; states.len()];
         ends.iter().for_each(|state| stops[place[state]] = automaton.stop(*state));
         let steps: Vec<_> = edges
@@ -99,11 +97,12 @@ impl Outline {
 
     /// Ever larger outlines, from a sketch to a few hundred edges.
     pub fn levels(automaton: &Pdfa, visits: &[f64]) -> Vec<Self> {
-        let by_size = LEVEL_EDGES.map(|max_edges| Detail { min_uses: RAREST_LEVEL, max_edges });
-        let usual = Detail { max_edges: LEVEL_EDGES[LEVEL_EDGES.len() - 1], ..Detail::default() };
-        let details = by_size.into_iter().chain([usual]);
-        let mut levels =
-            Vec::from_iter(details.map(|detail| Self::with_visits(automaton, visits, detail)));
+        let level = |min_uses, enough| {
+            let budget = Budget { free: enough, enough, most: enough + FINISHING_EDGES };
+            Self::within(automaton, visits, min_uses, budget)
+        };
+        let mut levels = Vec::from(LEVEL_EDGES.map(|enough| level(RAREST_LEVEL, enough)));
+        levels.push(level(Detail::default().min_uses, LEVEL_EDGES[LEVEL_EDGES.len() - 1]));
         levels.sort_by_key(|level| (level.edges.len(), std::cmp::Reverse(level.ends.len())));
         levels.dedup_by_key(|level| level.edges.len());
         levels
@@ -128,68 +127,6 @@ impl Outline {
         }
         visits.iter().map(|count| count / sequences).collect()
     }
-}
-
-struct Selection {
-    states: Vec<StateId>,
-    edges: Vec<(StateId, Edge, f64)>,
-    /// The fewest uses for which a stop is shown.
-    rarest: f64,
-}
-
-/// Adds the busiest edge from a chosen state, follows the likeliest steps from there, and repeats.
-fn select(automaton: &Pdfa, visits: &[f64], detail: Detail) -> Selection {
-    let (mut states, mut edges, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
-    // The bits of numbers that are not negative are in the order of those numbers.
-    let mut frontier = BinaryHeap::new();
-    let (mut entered, mut whole, mut least) = (automaton.start(), (0, 0), f64::INFINITY);
-    loop {
-        let mut next = None;
-        if seen.insert(entered) {
-            states.push(entered);
-            let waiting = frontier.peek().map_or(0.0, |&(uses, _)| f64::from_bits(uses));
-            let is_busy =
-                |edge: &Edge| visits[entered.index()] * edge.probability >= FADED * waiting;
-            next = way_on(automaton, entered).filter(is_busy).map(|edge| (entered, edge));
-            for edge in automaton.transitions(entered) {
-                let uses = visits[entered.index()] * edge.probability;
-                if uses >= detail.min_uses && next != Some((entered, edge)) {
-                    frontier.push((uses.to_bits(), std::cmp::Reverse((entered, edge.symbol))));
-                }
-            }
-        }
-        if next.is_none() {
-            whole = (states.len(), edges.len());
-        }
-        if edges.len() == detail.max_edges {
-            // Half a way is worth showing only if it is most of the picture.
-            if 2 * whole.1 > edges.len() {
-                states.truncate(whole.0);
-                edges.truncate(whole.1);
-            }
-            // An end takes little room, so it may be rarer than the edges.
-            let next_best = frontier.peek().map_or(0.0, |top| f64::from_bits(top.0));
-            let rarest = detail.min_uses.max(next_best.min(least) / 3.0);
-            return Selection { states, edges, rarest };
-        }
-        let next = next.or_else(|| {
-            let (uses, std::cmp::Reverse((source, symbol))) = frontier.pop()?;
-            least = least.min(f64::from_bits(uses));
-            Some((source, automaton.step(source, symbol)?))
-        });
-        let Some((source, edge)) = next else {
-            return Selection { states, edges, rarest: detail.min_uses };
-        };
-        edges.push((source, edge, visits[source.index()] * edge.probability));
-        entered = edge.target;
-    }
-}
-
-/// The likeliest step to another state, unless stopping is as likely.
-fn way_on(automaton: &Pdfa, state: StateId) -> Option<Edge> {
-    (automaton.transitions(state).into_iter().rev())
-        .filter(|edge| edge.target != state && edge.probability > automaton.stop(state))
-        .max_by(|a, b| a.probability.total_cmp(&b.probability))
 }
 
 impl fmt::Display for Outline {

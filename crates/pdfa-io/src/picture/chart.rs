@@ -6,9 +6,7 @@ use pdfa_core::{Pdfa, StateId, SymbolId};
 
 use super::text::percent;
 use crate::Outline;
-
-/// A step at least this probable may be drawn as part of a run, with no arrow.
-const AS_A_RULE: f64 = 0.85;
+use crate::export::selection::AS_A_RULE;
 
 /// A state, and the symbol that leaves it or `None` for stop.
 pub(super) type Step = (StateId, Option<SymbolId>);

@@ -18,7 +18,7 @@ use text::visible_name;
 const FONT_SIZE: f64 = 13.0;
 const LABEL_FONT_SIZE: f64 = 11.0;
 const CELL_HEIGHT: f64 = 20.0;
-const JUNCTION: Size = Size { width: 12.0, height: 12.0 };
+const JUNCTION: Size = Size { width: 10.0, height: 10.0 };
 
 /// Where no symbol is longer than this, a run reads from left to right.
 const SHORT_NAME: usize = 3;
@@ -103,7 +103,7 @@ impl Picture {
 
         let shape = |block: &Vec<usize>| {
             if chart.cells[block[0]].kind == Kind::Junction {
-                return Shape { size: JUNCTION, doors: [JUNCTION.width - 2.0; 2] };
+                return Shape { size: JUNCTION, doors: [JUNCTION.width; 2] };
             }
             let rows = rows(block, cells_in_a_row);
             let height = CELL_HEIGHT * rows.len() as f64;

@@ -103,6 +103,16 @@ fn a_way_that_fans_out_into_rare_edges_still_reaches_an_end() {
 }
 
 #[test]
+fn a_loop_keeps_its_way_out_though_other_edges_are_busier() {
+    let text = r#"{"version":1,"states":[{"edges":[["a",1,0.4],["b",3,0.2],["c",3,0.2],["d",3,0.2]]},
+        {"edges":[["ask",2,1]]},{"edges":[["retry",1,0.9],["accept",3,0.04],["no",3,0.03],["x",3,0.03]]},
+        {"stop":1}]}"#;
+    let automaton = load("x", text).unwrap().automaton;
+    let (texts, _) = parse(&draw(&automaton, Detail { max_edges: 5, ..EVERYTHING }));
+    assert!(texts.iter().any(|text| text == "accept"), "{texts:?}");
+}
+
+#[test]
 fn an_excerpt_holds_the_required_and_the_busiest_states() {
     let automaton = RandomTarget::new(5000, 2).generate(&mut seeded_rng(1));
     let visits = Vec::from_iter((0..5000).map(f64::from));
