@@ -72,6 +72,7 @@ export function tracePanel(automata, names) {
   return [
     ...traces.map((moves, side) => element("p", isPair && `${"AB"[side]}: `, ...verdict(automata[side], moves))),
     element("div.steps", isPair && oddsHeading(), ...steps),
+    longest.length > steps.length && element("p.note", `The list shows the first ${whole(steps.length)} steps.`),
   ];
 }
 

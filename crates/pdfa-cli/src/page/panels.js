@@ -21,14 +21,14 @@ export function modelFigures(view) {
 }
 
 /**
- * A line of a list that traces its sequence, if the page holds that from its start.
+ * A line of a list that traces its sequence, if the page holds all of that.
  * @param {string} figure
- * @param {import("./types.js").Tail<string>} tail
+ * @param {import("./types.js").Tail<string> | null} tail
  * @param {Follow} follow
  * @param {import("./dom.js").Child[]} children
  */
 export function entry(figure, tail, follow, ...children) {
-  const action = tail.skipped === 0 ? () => follow(tail.symbols) : null;
+  const action = tail?.skipped === 0 ? () => follow(tail.symbols) : null;
   return button(".entry", action, element("b", figure), element("span", ...children));
 }
 
@@ -82,10 +82,11 @@ export function fitPanel(fit) {
 export function surprisesPanel(fit, follow) {
   const entries = fit.surprises.map(({ id, sequence, length, position, probability, count }) => {
     const { skipped, symbols } = sequence;
-    const tail = { skipped, symbols: skipped + symbols.length === length ? [...symbols, null] : symbols };
+    const hasEnd = skipped + symbols.length === length;
+    const tail = { skipped, symbols: hasEnd ? [...symbols, null] : symbols };
     const shown = chips(tail, (place) => place >= position - 4 && place <= position + 2, { marked: position, length: length + 1 });
     const others = count > 1 ? `, and ${whole(count - 1)} more with this step` : "";
-    return entry(percent(probability), sequence, follow, shown, element("span.note", `Sequence ${id}${others}`));
+    return entry(percent(probability), hasEnd ? sequence : null, follow, shown, element("span.note", `Sequence ${id}${others}`));
   });
   return element(
     "section",
