@@ -158,10 +158,20 @@ fn parse_limit(text: &str) -> Result<(Limit, u64), String> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=N, as in line=2G")?;
     let limit = (Limit::ALL.into_iter().find(|limit| limit.name() == name))
         .ok_or_else(|| format!("the limits are {}", Limit::ALL.map(Limit::name).join(", ")))?;
-    let value = value.to_ascii_uppercase();
-    let (digits, shift) = (['K', 'M', 'G', 'T'].into_iter().zip(1..))
-        .find_map(|(suffix, power)| Some((value.strip_suffix(suffix)?, 10 * power)))
-        .unwrap_or((&value, 0));
-    let number: u64 = digits.parse().map_err(|_| "expected a whole number, then K, M, G or T")?;
-    Ok((limit, number.saturating_mul(1 << shift)))
+    Ok((limit, parse_size(value)?))
+}
+
+/// An amount of memory, such as `512M`.
+pub(crate) fn parse_bytes(text: &str) -> Result<usize, &'static str> {
+    parse_size(text).map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX))
+}
+
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let unit = text[digits.len()..].to_ascii_uppercase();
+    let unit = unit.trim_end_matches('B').trim_end_matches('I');
+    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
+    let size = digits.trim().parse().ok().zip(power);
+    size.map(|(number, power)| u64::saturating_mul(number, 1 << (10 * power)))
+        .ok_or("expected a whole number, then K, M, G or T")
 }

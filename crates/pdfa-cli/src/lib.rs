@@ -3,6 +3,7 @@
 
 mod commands;
 mod data_args;
+mod figures;
 mod output;
 mod pac_args;
 mod page;

@@ -8,8 +8,8 @@ use pdfa_io::Splitting;
 use pdfa_learn::certify::{Certificate, Certifier, Structure, Witness, WitnessKind, check_fresh};
 use serde_json::{Value, json};
 
-use super::info::figures::{interval_json, percent, sequence_json, sequence_text};
 use crate::data_args::DataArgs;
+use crate::figures::{interval_json, percent, sequence_json, sequence_text};
 use crate::output::{UsageError, note, print_json, print_table, readable};
 use crate::progress;
 

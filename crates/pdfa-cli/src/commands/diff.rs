@@ -9,7 +9,7 @@ use pdfa_linalg::{Difference, Differences, Divergence, NextSymbol};
 use serde_json::{Value, json};
 
 use super::distance::TwoModels;
-use super::info::figures::{percent, sequence_json, sequence_text, symbol_text};
+use crate::figures::{percent, sequence_json, sequence_text, symbol_text};
 use crate::output::{json_number, print_json, print_table, readable};
 use crate::page;
 

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use pdfa_core::{Pdfa, seeded_rng};
 use pdfa_linalg::{Comparison, Effort};
 use serde_json::json;
 
-use super::info::figures::{
-    interval_json, interval_text, parse_effort, sequence_json, sequence_text,
-};
-use crate::data_args::LimitArgs;
+use crate::data_args::{LimitArgs, parse_bytes};
+use crate::figures::{interval_json, interval_text, parse_effort, sequence_json, sequence_text};
 use crate::output::{json_number, note, print_json, print_table, readable};
 
 /// Compute the distances between two models
@@ -114,13 +112,4 @@ impl TwoModels {
             anyhow!("{error}; raise --memory, or learn smaller models with --max-states")
         })
     }
-}
-
-fn parse_bytes(text: &str) -> anyhow::Result<usize> {
-    let digits = text.trim_end_matches(char::is_alphabetic);
-    let unit =
-        ["", "K", "M", "G", "T"].iter().position(|u| u.eq_ignore_ascii_case(&text[digits.len()..]));
-    let bytes =
-        digits.parse().ok().zip(unit).map(|(n, unit)| usize::saturating_mul(n, 1 << (10 * unit)));
-    bytes.context("expected a whole number, then K, M, G or T")
 }

@@ -3,21 +3,24 @@
 use super::corpus::Token;
 use super::prior::Prior;
 
-/// Rows are summarised in this many buckets. The first half hold one token each.
-const BUCKETS: usize = 64;
+/// The most frequent tokens have a column each, and all the others share one more.
+const COLUMNS: usize = 64;
 
 /// The states that are scored together, in vector registers.
 const LANES: usize = 16;
 
 type Block = [f32; LANES];
 
-/// Every state's log probabilities.
+/// Every state's log probabilities, up to a term that depends on the token alone.
 pub(super) struct Profiles {
-    /// By bucket, then by state.
+    /// By column, then by state. The shared column is for a token that the state has not seen.
     columns: Vec<Vec<Block>>,
+    /// By token without a column: the states that have seen it, sorted, and what that adds.
+    sightings: Vec<Vec<(u32, f32)>>,
     /// Zero for a state, and minus infinity for a lane that has none.
     blank: Vec<Block>,
     pseudo_counts: Vec<f32>,
+    concentration: f32,
 }
 
 /// Working space and result of [`Profiles::shortlist`].
@@ -30,26 +33,44 @@ pub(super) struct Shortlist {
 
 impl Profiles {
     pub(super) fn new(prior: &Prior, tokens: usize) -> Self {
-        let mut pseudo_counts = vec![0.0; tokens.min(BUCKETS)];
-        for token in (0..tokens).map(|token| token as Token) {
-            pseudo_counts[bucket(token)] += prior.pseudo_count(token) as f32;
+        Self {
+            columns: vec![Vec::new(); tokens.min(COLUMNS)],
+            sightings: vec![Vec::new(); tokens.saturating_sub(COLUMNS - 1)],
+            blank: Vec::new(),
+            pseudo_counts: (0..tokens)
+                .map(|token| prior.pseudo_count(token as Token) as f32)
+                .collect(),
+            concentration: prior.concentration() as f32,
         }
-        Self { columns: vec![Vec::new(); pseudo_counts.len()], blank: Vec::new(), pseudo_counts }
     }
 
-    /// Sets the row of `state`. A state that is never set is never listed.
-    pub(super) fn set(&mut self, state: usize, counts: impl Iterator<Item = (Token, u32)>) {
+    /// Sets the row of `state`, whose counts can only have grown. A state never set is never listed.
+    pub(super) fn set(
+        &mut self,
+        state: usize,
+        total: u32,
+        counts: impl Iterator<Item = (Token, u32)>,
+    ) {
         let blocks = self.blank.len().max(state / LANES + 1);
         self.blank.resize(blocks, [f32::NEG_INFINITY; LANES]);
         self.blank.as_flattened_mut()[state] = 0.0;
-        let counts = bucketed(counts);
-        let total = counts.iter().sum::<f32>() + self.pseudo_counts.iter().sum::<f32>();
-        for ((column, count), pseudo) in
-            self.columns.iter_mut().zip(counts).zip(&self.pseudo_counts)
-        {
+        let unseen = -(1.0 + total as f32 / self.concentration).ln();
+        for column in &mut self.columns {
             column.resize(blocks, [0.0; LANES]);
-            column.as_flattened_mut()[state] = ((count + pseudo) / total).ln();
+            column.as_flattened_mut()[state] = unseen;
         }
+        counts.for_each(|(token, count)| {
+            let token = usize::from(token);
+            let lift = (1.0 + count as f32 / self.pseudo_counts[token]).ln();
+            let Some(rare) = token.checked_sub(COLUMNS - 1) else {
+                return self.columns[token].as_flattened_mut()[state] += lift;
+            };
+            let sightings = &mut self.sightings[rare];
+            match sightings.binary_search_by_key(&(state as u32), |sighting| sighting.0) {
+                Ok(position) => sightings[position].1 = lift,
+                Err(position) => sightings.insert(position, (state as u32, lift)),
+            }
+        });
     }
 
     /// Finds the `size` states under which `counts` are likeliest, with `bonuses` added, leaving out
@@ -65,11 +86,23 @@ impl Profiles {
         let Shortlist { scores, best } = list;
         scores.clone_from(&self.blank);
         bonuses.for_each(|(state, bonus)| scores.as_flattened_mut()[state as usize] += bonus);
-        let mut terms = [(&[][..], 0.0); BUCKETS];
-        let mut used = 0;
-        for (column, count) in self.columns.iter().zip(bucketed(counts.iter().copied())) {
-            terms[used % BUCKETS] = (column, count);
-            used += usize::from(count > 0.0);
+        let mut terms = [(&[][..], 0.0); COLUMNS];
+        let (mut used, mut rare_count) = (0, 0);
+        for &(token, count) in counts {
+            if let Some(rare) = usize::from(token).checked_sub(COLUMNS - 1) {
+                let scores = scores.as_flattened_mut();
+                self.sightings[rare]
+                    .iter()
+                    .for_each(|&(state, lift)| scores[state as usize] += count as f32 * lift);
+                rare_count += count;
+            } else {
+                terms[used] = (&self.columns[usize::from(token)], count as f32);
+                used += 1;
+            }
+        }
+        if rare_count > 0 {
+            terms[used] = (&self.columns[COLUMNS - 1], rare_count as f32);
+            used += 1;
         }
 
         let mut peaks = [f32::NEG_INFINITY; LANES];
@@ -112,16 +145,4 @@ impl Profiles {
         best.sort_unstable_by(by_score);
         best.truncate(size);
     }
-}
-
-#[inline]
-fn bucket(token: Token) -> usize {
-    let token = usize::from(token);
-    if token < BUCKETS { token } else { BUCKETS / 2 + token % (BUCKETS / 2) }
-}
-
-fn bucketed(counts: impl Iterator<Item = (Token, u32)>) -> [f32; BUCKETS] {
-    let mut sums = [0.0; BUCKETS];
-    counts.for_each(|(token, count)| sums[bucket(token)] += count as f32);
-    sums
 }

@@ -25,9 +25,11 @@ enum Rest {
 }
 
 impl Intake {
+    /// Unless the caller `will_count` the rest, the sample is drawn from all of the data.
     pub(super) fn read(
         mut reader: Reader,
         memory: usize,
+        will_count: bool,
         holdout: f64,
         seed: u64,
     ) -> anyhow::Result<Self> {
@@ -35,13 +37,13 @@ impl Intake {
         let mut holdout = from_start.clone();
         let mut kept = BoundedSample::new(memory, seed.wrapping_add(1));
         let mut held_out = BoundedSample::new(memory / 2, seed.wrapping_add(2));
-        let can_rewind = reader.can_rewind();
+        let stops_when_full = will_count && !reader.can_rewind();
         let mut rest = None;
         while let Some(record) = reader.next_record()? {
             let held = holdout.take(record.count);
             held_out.push(record.symbols, held);
             kept.push(record.symbols, record.count - held);
-            if !can_rewind && kept.is_full() {
+            if stops_when_full && kept.is_full() {
                 rest = Some(Rest::Unread);
                 break;
             }

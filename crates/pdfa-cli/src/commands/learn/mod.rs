@@ -6,15 +6,20 @@ mod summary;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::Context;
-use pdfa_core::Fingerprint;
+use anyhow::ensure;
+use pdfa_core::{Evaluation, Fingerprint, Sample};
 use pdfa_io::{Model, OutputFile};
 use pdfa_learn::adaptive::{self, Learner};
+use pdfa_learn::certify::Certifier;
+use pdfa_learn::detect;
+use pdfa_learn::pac;
 
 use self::intake::Intake;
 use self::summary::Summary;
-use crate::data_args::DataArgs;
-use crate::output::note;
+use super::certify::check_independent;
+use crate::data_args::{DataArgs, parse_bytes};
+use crate::output::{UsageError, counted, note, readable};
+use crate::pac_args::{self, PacArgs};
 use crate::progress;
 
 /// Learn a model from example sequences
@@ -26,11 +31,14 @@ use crate::progress;
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// Files of sequences or events, or - for standard input
-    #[arg(required = true)]
+    #[arg(required_unless_present = "target")]
     data: Vec<PathBuf>,
     /// The model to write: .json to read or edit it, .pdfa for speed
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
+    /// The learner
+    #[arg(long, value_enum, default_value_t = Algorithm::Adaptive)]
+    algorithm: Algorithm,
     /// What the model is for
     #[arg(long, value_enum, default_value_t = Goal::Compact)]
     goal: Goal,
@@ -41,7 +49,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FRACTION", value_parser = parse_fraction)]
     holdout: Option<f64>,
     /// Past this much memory, find the structure on a sample and count the rest as it streams by
-    #[arg(long, value_name = "BYTES", default_value = "2G", value_parser = parse_memory)]
+    #[arg(long, value_name = "BYTES", default_value = "2G", value_parser = parse_bytes)]
     memory: usize,
     /// The number of threads [default: one per core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -53,7 +61,19 @@ pub(crate) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    pac: PacArgs,
+    #[command(flatten)]
     reading: DataArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Algorithm {
+    /// Needs no parameters, and works at any sample size
+    Adaptive,
+    /// Proven in KL divergence, given enough sequences
+    ClarkThollard,
+    /// Proven in L1 distance, given enough sequences
+    PalmerGoldberg,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -62,7 +82,12 @@ enum Goal {
     Compact,
     /// The best predictions, whatever the size
     Predict,
+    /// A compact model of normal sequences, calibrated for `pdfa detect`
+    Detect,
 }
+
+/// The chance that the certificate of `--holdout` is wrong.
+const HOLDOUT_DELTA: f64 = 0.05;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,11 +97,20 @@ Examples:
   pdfa learn normal.txt --goal detect -o normal.json For `pdfa detect`";
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let output = OutputFile::create_apart_from(&args.output, &args.data)?;
+    let inputs: Vec<_> = args.data.iter().map(PathBuf::as_path).chain(args.pac.target()).collect();
+    let output = OutputFile::create_apart_from(&args.output, &inputs)?;
     if let Some(threads) = args.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
-    let (model, summary) = learn_adaptive(&args)?;
+    let (model, summary) = match args.algorithm {
+        Algorithm::Adaptive if args.pac.any_given() => {
+            let text = "the PAC options need --algorithm clark-thollard or palmer-goldberg";
+            return Err(UsageError(text.into()).into());
+        }
+        Algorithm::Adaptive => learn_adaptive(&args)?,
+        Algorithm::ClarkThollard => learn_pac(&args, pac::Algorithm::ClarkThollard)?,
+        Algorithm::PalmerGoldberg => learn_pac(&args, pac::Algorithm::PalmerGoldberg)?,
+    };
     let is_stdout = output.is_stdout();
     progress::show("writing", || model.write(output))?;
     if !is_stdout {
@@ -85,42 +119,83 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
+fn learn_pac(args: &Args, algorithm: pac::Algorithm) -> anyhow::Result<(Model, Summary)> {
+    if args.goal != Goal::Compact || args.max_states.is_some() || args.holdout.is_some() {
+        let text = "--goal, --max-states and --holdout are for the adaptive algorithm";
+        return Err(UsageError(text.into()).into());
+    }
+    let (model, entries) =
+        pac_args::learn(algorithm, &args.pac, &args.data, &args.reading, args.seed)?;
+    let mut summary = Summary::of(&model.automaton);
+    for (key, value) in entries {
+        let text = value.as_f64().map(readable).or(value.as_str().map(str::to_owned));
+        summary.add(key, value, text.unwrap_or_default());
+    }
+    Ok((model, summary))
+}
+
 fn learn_adaptive(args: &Args) -> anyhow::Result<(Model, Summary)> {
     let reader = args.reading.open(&args.data)?;
     let holdout = args.holdout.unwrap_or(0.0);
-    let mut intake =
-        progress::show("reading", || Intake::read(reader, args.memory, holdout, args.seed))?;
+    // A calibration holds only for the probabilities that it was made with.
+    let will_count = args.goal != Goal::Detect;
+    let mut intake = progress::show("reading", || {
+        Intake::read(reader, args.memory, will_count, holdout, args.seed)
+    })?;
+    let kept = counted(intake.sample.sequence_count(), "sequence");
     if intake.is_whole() {
         note(intake.summary());
+    } else if will_count {
+        note(format_args!(
+            "the data passes --memory: finding the structure on {kept}, then counting all"
+        ));
     } else {
         note(format_args!(
-            "the data is larger than --memory allows: finding the structure on {} sequences, then counting all",
-            intake.sample.sequence_count()
+            "{}\nthe data passes --memory: learning from {kept} chosen at random",
+            intake.summary()
         ));
     }
+    ensure!(!intake.sample.is_empty(), "--holdout took every sequence; lower it or give more data");
+    if args.holdout.is_some() {
+        check_independent(&intake.summary().splitting)?;
+    }
 
-    let goal = match args.goal {
-        Goal::Compact => adaptive::Goal::Compact,
-        Goal::Predict => adaptive::Goal::Predict,
-    };
-    let max_states = args.max_states.map_or(usize::MAX, NonZeroUsize::get);
-    let learner = Learner::new().goal(goal).max_states(max_states).seed(args.seed);
-    let mut automaton = progress::show("learning", || learner.learn(&intake.sample))
-        .context("--holdout took every sequence; lower it or give more data")?;
-    if !intake.is_whole() {
-        automaton = progress::show("counting", || intake.count_rest(&automaton))?;
+    let mut model = progress::show("learning", || learn_for_goal(args, &intake.sample))?;
+    if will_count && !intake.is_whole() {
+        model.automaton = progress::show("counting", || intake.count_rest(&model.automaton))?;
         note(intake.summary());
     }
-
-    let mut model = Model::new(automaton);
     model.splitting = intake.summary().splitting;
-    model.training = Some(Fingerprint::of(&intake.sample));
     let mut summary = Summary::of(&model.automaton);
-    summary.add_fit(&model.automaton, &intake.sample);
+    let (training, ()) = rayon::join(
+        || Fingerprint::of(&intake.sample),
+        || summary.add_fit(&model.automaton, &intake.sample),
+    );
+    model.training = Some(training);
     if args.holdout.is_some() {
-        summary.add_held_out(&model.automaton, &intake.into_held_out());
+        let held_out = intake.into_held_out();
+        ensure!(!held_out.is_empty(), "--holdout took no sequence; raise it or give more data");
+        let certifier = Certifier::new(HOLDOUT_DELTA)?.seed(args.seed);
+        let certificate =
+            progress::show("certifying", || certifier.certify(&model.automaton, &held_out))?;
+        summary.add_held_out(&Evaluation::of(&model.automaton, &held_out), certificate);
     }
     Ok((model, summary))
+}
+
+fn learn_for_goal(args: &Args, sample: &Sample) -> anyhow::Result<Model> {
+    let max_states = args.max_states.map_or(usize::MAX, NonZeroUsize::get);
+    let learner = Learner::new().max_states(max_states).seed(args.seed);
+    Ok(match args.goal {
+        Goal::Compact => Model::new(learner.learn(sample)?),
+        Goal::Predict => Model::new(learner.goal(adaptive::Goal::Predict).learn(sample)?),
+        Goal::Detect => {
+            let (automaton, calibration) = detect::learn(sample, &learner)?;
+            let mut model = Model::new(automaton);
+            model.calibration = Some(calibration);
+            model
+        }
+    })
 }
 
 fn parse_fraction(text: &str) -> Result<f64, &'static str> {
@@ -128,13 +203,4 @@ fn parse_fraction(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|&share| share > 0.0 && share < 1.0)
         .ok_or("expected a number between 0 and 1, such as 0.2")
-}
-
-fn parse_memory(text: &str) -> Result<usize, String> {
-    let text = text.to_ascii_uppercase();
-    let (digits, shift) = (['K', 'M', 'G', 'T'].into_iter().zip(1..))
-        .find_map(|(suffix, power)| Some((text.strip_suffix(suffix)?, 10 * power)))
-        .unwrap_or((&text, 0));
-    let number: usize = digits.parse().map_err(|_| "expected a whole number, then K, M, G or T")?;
-    Ok(number.saturating_mul(1 << shift))
 }

@@ -3,19 +3,22 @@
 use std::io::{self, Write};
 
 use pdfa_core::{Evaluation, Pdfa, Sample, Scorer};
+use pdfa_learn::certify::Certificate;
 use serde_json::{Map, Value};
 
+use crate::commands::certify;
+use crate::figures::{percent, sequence_text};
 use crate::output::{json_number, print_json, print_table, readable};
 
-/// The commonest sequences shown, and the most characters of each.
+/// How many of the commonest sequences are shown.
 const SHOWN: usize = 5;
-const WIDTH: usize = 80;
 
 #[derive(Default)]
 pub(super) struct Summary {
     rows: Vec<[String; 2]>,
     object: Map<String, Value>,
     commonest: Vec<[String; 3]>,
+    certificate: Option<Certificate>,
 }
 
 impl Summary {
@@ -44,19 +47,27 @@ impl Summary {
         let mut repeated: Vec<_> = sample.iter().filter(|&(_, count)| count > 1).collect();
         repeated.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         for (symbols, count) in repeated.into_iter().take(SHOWN) {
-            let percent = |share: f64| format!("{:6.2}%", 100.0 * share);
-            let names = symbols.iter().map(|&symbol| pdfa.alphabet().name(symbol));
+            let aligned = |share: f64| format!("{:6.2}%", 100.0 * share);
+
             self.commonest.push([
-                percent(count as f64 / sequences),
-                percent(scorer.log_prob(symbols).exp()),
-                abridge(names),
+                aligned(count as f64 / sequences),
+                aligned(scorer.log_prob(symbols).exp()),
+                sequence_text(pdfa.alphabet(), symbols),
             ]);
         }
     }
 
-    pub(super) fn add_held_out(&mut self, pdfa: &Pdfa, held_out: &Sample) {
-        let bits = Evaluation::of(pdfa, held_out).bits_per_symbol();
+    pub(super) fn add_held_out(&mut self, evaluation: &Evaluation, certificate: Certificate) {
+        let bits = evaluation.bits_per_symbol();
+        self.add("held_out_sequences", evaluation.sequences, evaluation.sequences.to_string());
         self.add("held_out_bits_per_symbol", json_number(bits), readable(bits));
+        self.add(
+            "held_out_accuracy",
+            json_number(evaluation.accuracy()),
+            percent(evaluation.accuracy()),
+        );
+        self.object.insert("certificate".to_owned(), certify::to_json(&certificate));
+        self.certificate = Some(certificate);
     }
 
     pub(super) fn print(mut self, json: bool) -> io::Result<()> {
@@ -70,17 +81,10 @@ impl Summary {
                 .insert(0, ["   data", "  model", "commonest sequences"].map(String::from));
             print_table(&self.commonest)?;
         }
+        if let Some(certificate) = &self.certificate {
+            writeln!(io::stdout())?;
+            certify::print(certificate)?;
+        }
         Ok(())
     }
-}
-
-fn abridge<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    let mut characters = names.flat_map(|name| ", ".chars().chain(name.chars())).skip(2);
-    let mut text: String = characters
-        .by_ref()
-        .take(WIDTH)
-        .map(|c| if c.is_control() { '\u{fffd}' } else { c })
-        .collect();
-    text.extend(characters.next().map(|_| '…'));
-    if text.is_empty() { "ε".to_owned() } else { text }
 }

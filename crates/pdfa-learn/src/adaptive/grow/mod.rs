@@ -95,7 +95,7 @@ impl Grower<'_> {
             let Grown { row, profiled } = &mut self.graph[node];
             if self.frontier.total(*row) > *profiled + *profiled / 4 {
                 *profiled = self.frontier.total(*row);
-                self.profiles.set(node.index(), self.frontier.counts(*row));
+                self.profiles.set(node.index(), *profiled, self.frontier.counts(*row));
             }
         }
     }
@@ -112,7 +112,7 @@ impl Grower<'_> {
             Verdict::Promote => {
                 self.frontier.promote(row, token);
                 let state = self.graph.add_node(Grown { row: suffixes, profiled: size });
-                self.profiles.set(state.index(), self.frontier.counts(suffixes));
+                self.profiles.set(state.index(), size, self.frontier.counts(suffixes));
                 self.state_of_row.resize(self.state_of_row.len().max(suffixes as usize + 1), state);
                 self.state_of_row[suffixes as usize] = state;
                 if state.index().is_multiple_of(100) {
@@ -139,7 +139,7 @@ impl Grower<'_> {
         let (listed, least_odds) = if scattered {
             (12 + 2400 / self.corpus.token_kinds().pow(2), 1.5)
         } else {
-            (12, knob!("GBIAS", -0.5))
+            (12, -0.5)
         };
         let bonuses = self.entrances.bonuses(token);
         self.profiles.shortlist(

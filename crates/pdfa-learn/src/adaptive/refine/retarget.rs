@@ -42,7 +42,7 @@ impl<'a> Retargeting<'a> {
         let mut profiles = Profiles::new(prior, corpus.token_kinds());
         for state in (0..census.state_count() as u32).filter(|&state| Some(state) != census.ground)
         {
-            profiles.set(state as usize, census.counts.row(state));
+            profiles.set(state as usize, census.totals[state as usize], census.counts.row(state));
         }
         let wiring = if census.ground.is_some() { Wiring::Scattered } else { Wiring::Clustered };
         let mut entrances = Entrances::new(corpus.token_kinds(), wiring);

@@ -82,7 +82,7 @@ impl Sides<'_> {
         let (mut gain, seed) = (0..edges.len())
             .map(|index| (self.crossing_gain(edge(index), 0), index))
             .max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let mut cross = |sides: &mut Self, index: usize, side: &mut [usize]| {
+        let cross = |sides: &mut Self, index: usize, side: &mut [usize]| {
             sides.remove(edge(index), side[index]);
             side[index] ^= 1;
             sides.add(edge(index), side[index]);

@@ -1,15 +1,13 @@
 //! `pdfa info`.
 
-pub(super) mod figures;
-
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use pdfa_linalg::{Analysis, Effort};
 use serde_json::{Value, json};
 
-use self::figures::{interval_json, interval_text, parse_effort, sequence_json, sequence_text};
 use crate::data_args::LimitArgs;
+use crate::figures::{interval_json, interval_text, parse_effort, sequence_json, sequence_text};
 use crate::output::{json_number, print_json, print_table, readable};
 
 /// Show a model's size, lengths, entropy, likeliest sequences and distinguishability

@@ -1,0 +1,143 @@
+//! `pdfa bounds`, and `pdfa learn` with the PAC algorithms.
+
+use std::process::Output;
+
+use pdfa_core::{RandomTarget, seeded_rng};
+use pdfa_io::Model;
+use pdfa_linalg::Comparison;
+use serde_json::Value;
+use tempfile::TempDir;
+
+const ALGORITHMS: [&str; 2] = ["clark-thollard", "palmer-goldberg"];
+
+/// A folder with `target.json`, and `data.txt`: 3,000 sequences in sorted order.
+fn folder() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let target = RandomTarget::new(4, 3).generate(&mut seeded_rng(1));
+    Model::new(target).save(folder.path().join("target.json")).unwrap();
+    let data = "open close\n".repeat(2000) + &"open read close\n".repeat(1000);
+    std::fs::write(folder.path().join("data.txt"), data).unwrap();
+    folder
+}
+
+fn pdfa(folder: &TempDir, line: &str) -> Output {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_pdfa"));
+    command.current_dir(folder).args(line.split_whitespace()).output().unwrap()
+}
+
+/// The summary and the notes of a command that succeeds.
+fn succeed(folder: &TempDir, line: &str) -> (Value, String) {
+    let output = pdfa(folder, &format!("{line} --json"));
+    let notes = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{line}: {notes}");
+    (serde_json::from_slice(&output.stdout).unwrap(), notes)
+}
+
+fn assert_fails(folder: &TempDir, line: &str, status: i32, words: &[&str]) {
+    let output = pdfa(folder, line);
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(status), "{line}: {message}");
+    assert!(words.iter().all(|word| message.contains(word)), "{line}: {message}");
+    assert!(!folder.path().join("out.json").exists());
+}
+
+#[test]
+fn bounds_are_decimal_strings() {
+    let (folder, given) = (folder(), "--states 2 --symbols 2 --mu 0.4 --epsilon 0.5 --delta 0.2");
+    let line = format!("bounds --algorithm clark-thollard {given} --length 2 --samples 14867652");
+    let (bounds, _) = succeed(&folder, &line);
+    assert_eq!(bounds["published"]["m0"], "13532716");
+    assert_eq!(bounds["revised"]["round_size"], "2477942");
+    assert_eq!(bounds["revised"]["total_size"], "14867652");
+    assert!((bounds["revised"]["epsilon_for_samples"].as_f64().unwrap() - 0.5).abs() < 1e-4);
+    assert!(
+        bounds["published"]["epsilon_for_samples"].as_f64().is_none_or(|epsilon| epsilon > 2.0)
+    );
+
+    let (bounds, _) = succeed(&folder, &format!("bounds --algorithm palmer-goldberg {given}"));
+    assert_eq!(bounds["published"]["round_size"], "8000");
+    assert_eq!(bounds["revised"]["m0"], "634");
+    assert_eq!(bounds["revised"]["estimate_size"], "5881456590");
+}
+
+#[test]
+fn mistakes_in_the_options_are_usage_errors() {
+    let folder = folder();
+    let bounds = "bounds --algorithm clark-thollard --symbols 2 --states 2";
+    let learn = "learn -o out.json --algorithm clark-thollard";
+    for (command, options, word) in [
+        (bounds, "--mu nan --length 2", "--mu"),
+        (bounds, "--mu 0.1 --length -1", "--length"),
+        (bounds, "--mu 0.1 --length 2 --delta 1", "--delta"),
+        (bounds, "--mu 0.1 --length 2 --samples 0", "--samples"),
+        (bounds, "--mu 0.1", "--length"),
+        (learn, "absent.txt --mu 0.1 --length 2", "--states"),
+        (learn, "absent.txt --states 2 --mu 0.1 --m0 20 --round-size 10", "--m0"),
+        (learn, "data.txt --target target.json", "--target"),
+        (learn, "--target target.json --m0 5", "--round-size"),
+        (learn, "--target target.json --epsilon 0", "--epsilon"),
+    ] {
+        assert_fails(&folder, &format!("{command} {options}"), 2, &[word]);
+    }
+}
+
+#[test]
+fn a_target_is_learned_at_the_proven_size_and_reproducibly() {
+    let folder = folder();
+    let load = |name| Model::load(folder.path().join(name)).unwrap().automaton;
+    for (algorithm, constants) in ALGORITHMS.into_iter().zip(["published", "revised"]) {
+        let line = format!("learn --algorithm {algorithm} --target target.json --seed 3 -o");
+        let (summary, _) = succeed(&folder, &format!("{line} out.json"));
+        assert_eq!(
+            (&summary["guarantee"], &summary["constants"]),
+            (&"proven".into(), &constants.into())
+        );
+        assert!(summary["sequences_used"].as_str().unwrap().len() > 14);
+        assert!(
+            Comparison::new(&load("target.json"), &load("out.json")).unwrap().kl().unwrap() < 0.1
+        );
+        succeed(&folder, &format!("{line} again.json"));
+        assert_eq!(load("out.json"), load("again.json"));
+    }
+}
+
+#[test]
+fn a_violated_parameter_is_reported_and_ends_the_guarantee() {
+    let line = "learn --algorithm clark-thollard --target target.json --length 1 -o out.json";
+    let (summary, notes) = succeed(&folder(), line);
+    assert_eq!(summary["guarantee"], "none");
+    assert!(notes.contains("length is 1") && notes.contains("no guarantee"), "{notes}");
+}
+
+#[test]
+fn the_target_is_never_overwritten() {
+    let line = "learn --algorithm clark-thollard --target target.json -o target.json";
+    let folder = folder();
+    let read = || std::fs::read(folder.path().join("target.json")).unwrap();
+    let before = read();
+    assert!(!pdfa(&folder, line).status.success());
+    assert_eq!(read(), before);
+}
+
+#[test]
+fn a_small_file_is_refused_unless_sizes_are_given() {
+    for algorithm in ALGORITHMS {
+        let folder = folder();
+        let given = format!("--algorithm {algorithm} --states 4 --mu 0.3 --length 3");
+        let (bounds, _) = succeed(&folder, &format!("bounds {given} --symbols 3"));
+        let constants = if algorithm == ALGORITHMS[0] { "published" } else { "revised" };
+        let needed = bounds[constants]["total_size"].as_str().unwrap();
+        let line = format!("learn data.txt {given} -o out.json");
+        assert_fails(&folder, &line, 1, &[needed, "default learner", "--m0", "--round-size"]);
+        assert_fails(&folder, &format!("{line} --m0 5 --round-size 2000"), 1, &["--round-size"]);
+
+        // The file is sorted, so a start node made of its first lines would never see `read`.
+        let (summary, notes) = succeed(&folder, &format!("{line} --m0 30 --round-size 400"));
+        assert_eq!(summary["guarantee"], "none");
+        assert!(notes.contains("no guarantee applies"), "{notes}");
+        let model = Model::load(folder.path().join("out.json")).unwrap().automaton;
+        let [open, read] = ["open", "read"].map(|name| model.alphabet().id(name).unwrap());
+        let share = model.step(model.walk(&[open]).unwrap(), read).unwrap().probability;
+        assert!((share - 1.0 / 3.0).abs() < 0.1, "{share}");
+    }
+}
