@@ -9,9 +9,9 @@ use pdfa_core::{Measure, Tally};
 const TAIL_POWER: f64 = 3.0;
 /// A value seen often without its neighbour is firmer than one seen seldom, by this power of its count.
 const FIRMNESS: f64 = 0.25;
-/// The added surprise of a symbol that one normal sequence had; with k of them it is a kth of this.
+/// A symbol that k normal sequences had gets a kth of this added to its surprise, and at most half.
 /// It bridges the gap to an unknown symbol, so that a stray fault in the normal data hides no others.
-const NEARLY_UNKNOWN: f64 = 10.0;
+const NEARLY_UNKNOWN: f64 = 20.0;
 /// How many values from the smallest on have their surprise worked out in advance.
 const READY: i64 = 16;
 
@@ -65,7 +65,7 @@ impl Rarity {
         let is_count = matches!(measure, Measure::Count(_)) && mode == 0;
         let mut rarity = Self {
             scarcity,
-            floor: if is_count { scarcity + NEARLY_UNKNOWN / holders } else { 0.0 },
+            floor: if is_count { scarcity + NEARLY_UNKNOWN / holders.max(2.0) } else { 0.0 },
             measure: measure.clone(),
             mode,
             seen: values
