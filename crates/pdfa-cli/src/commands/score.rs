@@ -42,10 +42,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let model = args.data.load_model(&args.model)?;
     let mut reader = args.data.open_for(&model, &args.files)?;
     let scorer = Scorer::new(&model.automaton);
-    let (columns, write): (&[&str], fn(&mut Rows, &Scorer, Record) -> _) = if args.steps {
-        (&["id", "position", "state", "symbol", "log_prob", "surprise_bits"], write_steps)
+    let write = if args.steps { write_steps } else { write_total };
+    let columns: &[&str] = if args.steps {
+        &["id", "position", "state", "symbol", "log_prob", "surprise_bits"]
     } else {
-        (&["id", "length", "log_prob", "unknown"], write_total)
+        &["id", "length", "log_prob", "unknown"]
     };
     let mut impossible = 0;
     Rows::new(columns, args.json).for_each(&mut reader, |rows, record| {

@@ -58,3 +58,20 @@ fn a_saved_calibration_judges_as_a_fresh_one_and_training_data_is_refused() {
         assert_eq!(run(&["detect", &saved, "service-faulty.txt"], "", 0).0, fresh);
     }
 }
+
+#[test]
+fn a_model_of_normal_sessions_flags_every_faulty_one_under_a_few_causes() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("service.json");
+    let model = model.to_str().unwrap();
+    run(&["learn", "service-normal.txt", "--goal", "detect", "-o", model], "", 0);
+    let summary = |data| objects(&["detect", model, data, "--summary", "--json"], "").remove(0);
+
+    assert!(summary("service-test.txt")["anomalies"].as_u64().unwrap() <= 2);
+    let faulty = summary("service-faulty.txt");
+    assert_eq!(faulty["anomalies"], faulty["sequences"]);
+    let findings = faulty["findings"].as_array().unwrap();
+    let causes: Vec<_> = findings.iter().map(|finding| &finding["cause"]).collect();
+    assert_eq!(causes.len(), 5, "{causes:?}");
+    assert_eq!(causes[..2], ["unexpected commit", "early end after write"]);
+}
