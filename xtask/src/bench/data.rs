@@ -6,8 +6,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use pdfa_core::{Alphabet, Pdfa, Sampler, SymbolId, seeded_rng};
-use pdfa_io::{ReadOptions, Reader};
+use pdfa_io::{Model, ReadOptions, Reader};
 use serde::de::DeserializeOwned;
+
+use super::Bench;
+use super::measure::Cost;
 
 /// Sequences in order, with their repeats.
 pub(super) struct Sequences {
@@ -20,7 +23,10 @@ pub(super) struct Sequences {
 
 impl Sequences {
     pub(super) fn read(path: &Path) -> Result<Self> {
-        let mut reader = Reader::open(&[path], &ReadOptions::default())?;
+        Self::collect(Reader::open(&[path], &ReadOptions::default())?)
+    }
+
+    pub(super) fn collect(mut reader: Reader) -> Result<Self> {
         let (mut symbols, mut bounds) = (Vec::new(), vec![0]);
         while let Some(record) = reader.next_record()? {
             symbols.extend_from_slice(record.symbols);
@@ -44,13 +50,43 @@ impl Sequences {
         self.bounds.windows(2).map(|ends| &self.symbols[ends[0]..ends[1]])
     }
 
-    /// The sequences with the ids of `alphabet`, where an unknown symbol is `None`.
+    /// The number of symbols and stops.
+    pub(super) fn steps(&self) -> usize {
+        self.symbols.len() + self.iter().len()
+    }
+
+    /// The sequences with the ids of `alphabet`, or `None` for one with a symbol that it lacks.
     pub(super) fn in_terms_of(
         &self,
         alphabet: &Alphabet,
     ) -> impl Iterator<Item = Option<Vec<SymbolId>>> {
         let ids: Vec<_> = self.alphabet.names().map(|name| alphabet.id(name)).collect();
         self.iter().map(move |symbols| symbols.iter().map(|symbol| ids[symbol.index()]).collect())
+    }
+
+    /// Writes `header` and then whatever `write` makes of each sequence's number and symbols.
+    pub(super) fn write_each(
+        &self,
+        path: &Path,
+        header: &str,
+        mut write: impl FnMut(&mut BufWriter<File>, usize, &[&str]) -> io::Result<()>,
+    ) -> Result<()> {
+        write_file(path, |out| {
+            out.write_all(header.as_bytes())?;
+            let mut names = Vec::new();
+            self.iter().enumerate().try_for_each(|(number, symbols)| {
+                names.clear();
+                names.extend(symbols.iter().map(|&symbol| self.alphabet.name(symbol)));
+                write(out, number, &names)
+            })
+        })
+    }
+
+    pub(super) fn write_lines(&self, path: &Path) -> Result<()> {
+        self.write_each(path, "", |out, _, names| match names {
+            [] => writeln!(out, "ε"),
+            _ => writeln!(out, "{}", names.join(" ")),
+        })
     }
 
     pub(super) fn write_abbadingo(&self, path: &Path) -> Result<()> {
@@ -75,6 +111,14 @@ impl Sequences {
     }
 }
 
+impl Bench {
+    /// Writes a file of `count` sequences of `source` in the scratch folder, with `pdfa sample`.
+    pub(super) fn draw(&self, source: &Pdfa, count: usize, name: &str) -> Result<Cost> {
+        Model::new(source.clone()).save(self.file("source.pdfa"))?;
+        self.pdfa(&format!("sample source.pdfa -n {count} --seed {count} -o {name}")).measure()
+    }
+}
+
 pub(super) fn write_file(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
@@ -85,6 +129,10 @@ pub(super) fn write_file(
         out.flush()
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub(super) fn size_of_file(path: &Path) -> Result<f64> {
+    Ok(path.metadata().with_context(|| format!("cannot find {}", path.display()))?.len() as f64)
 }
 
 /// The numbers on each line of a file.

@@ -1,6 +1,8 @@
 //! `cargo xtask bench`. Each suite is a module that prints Markdown.
 
 mod anomaly;
+mod billion;
+mod commands;
 mod data;
 mod measure;
 mod pautomac;
@@ -9,6 +11,7 @@ mod race;
 mod random;
 mod real;
 mod report;
+mod shapes;
 mod spice;
 
 use std::ffi::OsString;
@@ -82,6 +85,12 @@ enum Suite {
     Spice,
     /// Alarms on the HDFS and Hadoop logs
     Anomaly,
+    /// Every command, reader and writer, through the binary and the crates (synthetic)
+    Commands,
+    /// Learning from awkward data, at one size and at ten times that (synthetic)
+    Shapes,
+    /// Learning from a billion symbols
+    Billion,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -138,12 +147,13 @@ fn choose_suites(args: &Args) -> Result<Vec<Suite>> {
     if args.data.is_none() {
         eprintln!("There is no --data, so only the synthetic suites are run.");
     }
-    Ok(Suite::value_variants().iter().copied().filter(can_run).collect())
+    let usual = Suite::value_variants().iter().copied().filter(|&suite| suite != Suite::Billion);
+    Ok(usual.filter(can_run).collect())
 }
 
 impl Suite {
     fn is_synthetic(self) -> bool {
-        matches!(self, Self::Random)
+        matches!(self, Self::Random | Self::Commands | Self::Shapes)
     }
 
     fn run(self, bench: &Bench) -> Result<()> {
@@ -153,6 +163,9 @@ impl Suite {
             Self::Random => random::run(bench),
             Self::Spice => spice::run(bench),
             Self::Anomaly => anomaly::run(bench),
+            Self::Commands => commands::run(bench),
+            Self::Shapes => shapes::run(bench),
+            Self::Billion => billion::run(bench),
         }
     }
 }
@@ -176,6 +189,11 @@ impl Bench {
             case.strip_prefix(words).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
         };
         self.args.cases.is_empty() || self.args.cases.iter().any(starts)
+    }
+
+    /// The size of some generated data, which is `full` unless `--scale` says otherwise.
+    fn scaled(&self, full: usize) -> usize {
+        (full as f64 * self.args.scale).ceil() as usize
     }
 
     /// A folder of the benchmark data.

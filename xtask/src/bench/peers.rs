@@ -29,6 +29,7 @@ pub(super) struct Peers {
 pub(super) enum Peer {
     FlexFringe,
     Aalpy,
+    Pm4py,
 }
 
 impl Peers {
@@ -57,7 +58,7 @@ fn settings(flexfringe: &Path) -> PathBuf {
 
 impl Peer {
     pub(super) fn name(self) -> &'static str {
-        ["FlexFringe", "AALpy"][self as usize]
+        ["FlexFringe", "AALpy", "pm4py"][self as usize]
     }
 
     /// Whether the peer can be run. If not, the output says so.
@@ -66,6 +67,7 @@ impl Peer {
         let (present, option) = match self {
             Self::FlexFringe => (peers.flexfringe.is_some(), "--flexfringe"),
             Self::Aalpy => (peers.python_has("aalpy"), "--python"),
+            Self::Pm4py => (peers.python_has("pm4py"), "--python"),
         };
         if !present {
             say(format_args!("{} is skipped: `{option}` does not give it.", self.name()))?;
@@ -76,8 +78,9 @@ impl Peer {
     /// The cost of the peer's job on `input`, or `None` if it failed.
     ///
     /// FlexFringe and AALpy learn from an Abbadingo file, which must be in the scratch folder.
+    /// pm4py reads an XES log.
     pub(super) fn measure(self, bench: &Bench, input: &Path) -> Result<Option<Cost>> {
-        Ok(tolerate(bench, self.job(bench)?.arg(input)))
+        Ok(tolerate(self.job(bench)?.arg(input), bench.args.peers.timeout))
     }
 
     fn job(self, bench: &Bench) -> Result<Job> {
@@ -93,8 +96,20 @@ impl Peer {
     }
 }
 
+/// The cost of FlexFringe's scoring `test` with the model that it learns from `train`.
+///
+/// Both are Abbadingo files in the scratch folder. This is one long job, so it gets more time.
+pub(super) fn flexfringe_predict(bench: &Bench, train: &Path, test: &Path) -> Result<Option<Cost>> {
+    if Peer::FlexFringe.measure(bench, train)?.is_none_or(|cost| cost.stopped) {
+        return Ok(None);
+    }
+    let model = train.with_added_extension("ff.final.json");
+    let job = Peer::FlexFringe.job(bench)?.words("--mode predict --aptafile").arg(model).arg(test);
+    Ok(tolerate(job, bench.args.peers.timeout.saturating_mul(4)))
+}
+
 /// A peer's failure is reported and does not end the suite.
-fn tolerate(bench: &Bench, job: Job) -> Option<Cost> {
-    let timeout = Duration::from_secs(bench.args.peers.timeout);
+fn tolerate(job: Job, timeout_seconds: u64) -> Option<Cost> {
+    let timeout = Duration::from_secs(timeout_seconds);
     job.measure_within(timeout).inspect_err(|error| eprintln!("warning: {error:#}")).ok()
 }

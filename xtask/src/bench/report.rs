@@ -29,7 +29,11 @@ pub(super) fn row(cells: &[impl AsRef<str>]) -> Result<()> {
 
 /// Three significant digits, or all those before the point.
 pub(super) fn number(value: f64) -> String {
-    let decimals = if value.is_normal() { 2.0 - value.abs().log10().floor() } else { 0.0 };
+    significant(value, 3.0)
+}
+
+fn significant(value: f64, digits: f64) -> String {
+    let decimals = if value.is_normal() { digits - 1.0 - value.abs().log10().floor() } else { 0.0 };
     format!("{value:.*}", decimals as usize)
 }
 
@@ -91,7 +95,7 @@ impl Figures {
     fn summarize(&self, what: &str, kind: &str, mean: f64, worse: f64) -> Result<()> {
         let worst = self.0.iter().max_by(|a, b| (worse * a.1).total_cmp(&(worse * b.1)));
         let Some((case, worst)) = worst else { return Ok(()) };
-        let (count, mean, worst) = (self.0.len(), number(mean), number(*worst));
+        let (count, mean, worst) = (self.0.len(), significant(mean, 4.0), significant(*worst, 4.0));
         say(format_args!("{what}: {kind} {mean} over {count}, worst {worst} ({case})."))
     }
 
