@@ -39,18 +39,33 @@ complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "diff" -d 'Rank the places
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "bounds" -d 'Show how many sequences a PAC algorithm needs, and what error a given number can buy'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "certify" -d 'Bound a model\'s distance from the unknown source of some data'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "predict" -d 'Predict what follows each prefix: JSON Lines of `id` and `next`'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "detect" -d 'Not built yet'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "detect" -d 'Flag sequences that are unlike the normal ones, and say why'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "convert" -d 'Write a model in another format, chosen by the output\'s extension'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "report" -d 'Not built yet'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "report" -d 'Write one offline HTML page that draws a model and lets you explore it'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -s o -l output -d 'The model to write: .json to read or edit it, .pdfa for speed' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l algorithm -d 'The learner' -r -f -a "adaptive\t'Needs no parameters, and works at any sample size'
+clark-thollard\t'Proven in KL divergence, given enough sequences'
+palmer-goldberg\t'Proven in L1 distance, given enough sequences'"
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l goal -d 'What the model is for' -r -f -a "compact\t'Few states, each of which the data clearly supports'
-predict\t'The best predictions, whatever the size'"
+predict\t'The best predictions, whatever the size'
+detect\t'A compact model of normal sequences, calibrated for `pdfa detect`'"
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l max-states -d 'Find the best model with at most N states' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l holdout -d 'Keep this share of the sequences aside, to evaluate and certify the model on' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l memory -d 'Past this much memory, find the structure on a sample and count the rest as it streams by' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l threads -d 'The number of threads [default: one per core]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l seed -d 'The seed of every random choice' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l target -d 'Take this model as the target: it supplies any of --states, --mu and --length left out, and `learn` simulates counts from it in place of DATA' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l states -d 'An upper bound on the number of the target\'s states' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l mu -d 'A lower bound on the L-infinity distance between any two states\' suffix distributions' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l epsilon -d 'The error allowed: KL divergence in nats for clark-thollard, L1 for palmer-goldberg [default: 0.1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l delta -d 'The chance allowed of a larger error [default: 0.05]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l length -d 'For clark-thollard, an upper bound on the expected suffix length from every state' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l constants -d 'Which formulas give the sample sizes [default: published for clark-thollard, revised for palmer-goldberg]' -r -f -a "published\t'As the authors print them'
+revised\t'As derived in docs/pac.md'"
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l m0 -d 'Test a candidate once it has this many suffixes, and give up the guarantee' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l round-size -d 'Draw this many fresh sequences each round, and give up the guarantee' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l estimate-size -d 'The sequences of palmer-goldberg\'s probability phase [default: the rest of the data, or one round from a target]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
 chars\t''
 id-lines\t''
@@ -224,6 +239,7 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -s h -l help -d 'Pri
 complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l memory -d 'Give up if the pairs of states need more memory than this' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l top -d 'How many places to show' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s o -l output -d 'Write an offline HTML page that draws both models with their differences marked' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l json -d 'Print one JSON object, with whole rows'
 complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -305,8 +321,39 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l json -d 'Accepted 
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l false-alarm -d 'The share of normal sequences that may be flagged' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l calibrate -d 'Calibrate on these normal sequences, which the model was not learned from' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l save -d 'Write the model with its new calibration' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l id -d 'The column that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l summary -d 'Group the alarms by cause instead of writing a row for each sequence'
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l json -d 'Write JSON Lines instead of CSV, or the summary as one object'
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -s o -l output -d 'The file to write, or - for standard output' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l to -d 'The format, in place of the output\'s extension' -r -f -a "json\t''
 pdfa\t''
@@ -314,14 +361,42 @@ sdfa\t''
 att\t''
 prism\t''
 dot\t''
-gv\t''"
+gv\t''
+svg\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l min-uses -d 'Leave out of a picture the edges used less often than this per sequence' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l max-edges -d 'The most edges in a picture' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s o -l output -d 'The page to write, or - for standard output' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l id -d 'The column that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s h -l help -d 'Print help'
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "learn" -d 'Learn a model from example sequences'
 complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "fit" -d 'Re-estimate a model\'s probabilities on new data, keeping its structure'
 complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "score" -d 'Give each sequence\'s log probability: CSV of `id`, `length`, `log_prob` and `unknown`'
@@ -334,9 +409,9 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subc
 complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "bounds" -d 'Show how many sequences a PAC algorithm needs, and what error a given number can buy'
 complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "certify" -d 'Bound a model\'s distance from the unknown source of some data'
 complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "predict" -d 'Predict what follows each prefix: JSON Lines of `id` and `next`'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "detect" -d 'Not built yet'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "detect" -d 'Flag sequences that are unlike the normal ones, and say why'
 complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "convert" -d 'Write a model in another format, chosen by the output\'s extension'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "report" -d 'Not built yet'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "report" -d 'Write one offline HTML page that draws a model and lets you explore it'
 complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 
 # Generated by `cargo xtask codegen`.
