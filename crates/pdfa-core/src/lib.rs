@@ -27,6 +27,7 @@ mod evaluation;
 mod fingerprint;
 mod ids;
 mod predictor;
+mod prune;
 mod random;
 mod renumber;
 mod sample;
