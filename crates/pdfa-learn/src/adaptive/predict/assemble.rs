@@ -71,11 +71,14 @@ fn row(tree: &Contexts<'_>, gate: &Gate, draft: &Draft, index: u32) -> (Row, f64
     let parent = RowId::new(node.parent.map_or(0, |parent| parent as usize + 1));
     let mixture = gate.mix(&Description::of(tree, node));
     let (cells, opinion) = (tree.cells(node), tree.opinion(node));
-    let opined = |outcome: Outcome| opinion.map_or(0.0, |opinion| opinion[outcome as usize]);
+    let mix = |cell, outcome: Outcome, inherited| {
+        let opinion = opinion.map_or(0.0, |opinion| opinion[outcome as usize]);
+        mixture.probability(sources(cell, cells.len(), opinion), inherited)
+    };
 
     let inherited_stop = draft.0[parent.index()].stop;
     let stop_cell = cells.first().filter(|cell| cell.outcome == 0);
-    let stop = mixture.probability(sources(stop_cell, opined(0)), inherited_stop);
+    let stop = mix(stop_cell, 0, inherited_stop);
     let mut divergence = stop * (stop / inherited_stop).ln();
     let mut remainder = 1.0 - inherited_stop;
     let mut edges = Vec::with_capacity(cells.len());
@@ -91,8 +94,7 @@ fn row(tree: &Contexts<'_>, gate: &Gate, draft: &Draft, index: u32) -> (Row, f64
             Some(_) => longer(tree, inherited.target.index() as u32, node.depth, node.key),
             None => longer(tree, tree.next_root(Some(index), symbol), 0, cell.outcome),
         };
-        let probability =
-            mixture.probability(sources(Some(cell), opined(cell.outcome)), inherited.probability);
+        let probability = mix(Some(cell), cell.outcome, inherited.probability);
         add(inherited, Edge::new(symbol, target, probability));
     }
 
@@ -100,12 +102,7 @@ fn row(tree: &Contexts<'_>, gate: &Gate, draft: &Draft, index: u32) -> (Row, f64
     if opinion.is_some() {
         // Unseen symbols get an edge only where the opinion is far from a multiple of the parent's row.
         let is_unseen = |edge: &Edge| tree.cell(node, outcome(edge.symbol)).is_none();
-        let mixed = |edge: Edge| {
-            (
-                edge,
-                mixture.probability(sources(None, opined(outcome(edge.symbol))), edge.probability),
-            )
-        };
+        let mixed = |edge: Edge| (edge, mix(None, outcome(edge.symbol), edge.probability));
         let mut unseen: Vec<(Edge, f64)> =
             draft.transitions(parent).into_iter().filter(is_unseen).map(mixed).collect();
         let ratio = |unseen: &[(Edge, f64)]| {

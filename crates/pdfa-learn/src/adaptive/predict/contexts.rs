@@ -15,7 +15,7 @@ pub(super) fn outcome(symbol: SymbolId) -> Outcome {
 }
 
 /// The most symbols in a context.
-const MAX_DEPTH: u8 = 24;
+const MAX_DEPTH: u8 = 40;
 
 /// Up to this many positions every context is kept. Past it, the rare ones are not.
 const FULL_DETAIL: usize = 1 << 20;
@@ -178,8 +178,9 @@ impl Builder<'_, '_> {
     /// Describes the node at `index`, which has these entries, and builds the tree below it.
     fn fill(&mut self, index: usize, entries: &mut [Entry]) {
         let Node { depth, key, .. } = self.tree.nodes[index];
-        let extends =
-            entries.len() > self.least_positions && depth < MAX_DEPTH && (depth == 0 || key != 0);
+        let extends = entries.len() > self.least_positions
+            && depth < knob!("MAXD", 24.0) as u8
+            && (depth == 0 || key != 0);
         if extends {
             for entry in entries.iter_mut() {
                 entry.key = self.outcomes[entry.position as usize - usize::from(depth)];

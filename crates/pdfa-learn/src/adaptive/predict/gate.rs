@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::contexts::{Cell, Contexts, Node};
 use super::trial::Trial;
 
-pub(super) const SOURCES: usize = 4;
+pub(super) const SOURCES: usize = 5;
 const FEATURES: usize = 18;
 const PARAMETERS: usize = SOURCES * FEATURES;
 
@@ -33,11 +33,13 @@ pub(super) struct Mixture {
     pub(super) backoff: f64,
 }
 
-/// What each source gives to one outcome.
-pub(super) fn sources(cell: Option<&Cell>, opinion: f32) -> [f32; SOURCES] {
-    cell.map_or([0.0, 0.0, 0.0, opinion], |cell| {
-        [cell.count - 1.0, cell.variety - 1.0, 1.0, opinion]
-    })
+/// What each source gives to one outcome, in a context that has seen `kinds` outcomes.
+pub(super) fn sources(cell: Option<&Cell>, kinds: usize, opinion: f32) -> [f32; SOURCES] {
+    match cell {
+        None => [0.0, 0.0, 0.0, opinion, 0.0],
+        Some(_) if kinds == 1 => [0.0, 0.0, 0.0, opinion, 1.0],
+        Some(cell) => [cell.count - 1.0, cell.variety - 1.0, 1.0, opinion, 0.0],
+    }
 }
 
 impl Description {
@@ -47,11 +49,12 @@ impl Description {
         for cell in cells {
             masses
                 .iter_mut()
-                .zip(sources(Some(cell), 0.0))
+                .zip(sources(Some(cell), cells.len(), 0.0))
                 .for_each(|(mass, source)| *mass += source);
         }
         masses[3] = flag(opinion.is_some());
-        let (visits, kinds) = (node.visits.max(1.0), masses[2].max(1.0));
+        let (visits, kinds) = (node.visits.max(1.0), cells.len().max(1) as f32);
+        let variety: f32 = cells.iter().map(|cell| cell.variety).sum();
         let parent = node.parent.map_or(node, |parent| &tree.nodes[parent as usize]);
         let parent_visits = parent.visits.max(1.0);
         // How likely the parent finds what was seen here, beside how likely this context finds it.
@@ -75,7 +78,7 @@ impl Description {
             log_visits / 2.0,
             log_visits * log_visits / 25.0,
             kinds.ln(),
-            (1.0 + masses[1] / kinds).ln().min(10.0),
+            (variety.max(1.0) / kinds).ln().min(10.0),
             (parent_visits / visits).ln() / 2.0,
             flag(node.depth > 0 && parent_visits == visits),
             flag(node.positions == 1),
@@ -86,7 +89,7 @@ impl Description {
             (1.0 + misfit / kinds).ln(),
             (1.0 + novelty / kinds).ln(),
             (novelty / visits).min(6.0) / 2.0,
-            flag(cells.len() == 1),
+            flag(cells.len() == 1 && tree.cells(parent).len() == 1),
             (tree.cells(parent).len().max(1) as f32).ln() / 2.0,
         ];
         Self { features, masses, backoff_mass: kinds }
@@ -100,11 +103,13 @@ fn flag(condition: bool) -> f32 {
 impl Gate {
     fn kneser_ney() -> Self {
         let mut coefficients = [0.0; PARAMETERS];
-        for (source, bias) in [-2.5, 0.0, -1.0, 1.0].into_iter().enumerate() {
+        for (source, bias) in [-2.5, 0.0, -1.0, 1.0, -1.0].into_iter().enumerate() {
             coefficients[source * FEATURES] = bias;
         }
         // The opinion keeps its share as the counts grow.
         coefficients[3 * FEATURES + 2] = 1.5;
+        // A lone outcome gains weight with its variety.
+        coefficients[4 * FEATURES + 5] = 1.3;
         Self(coefficients)
     }
 
@@ -175,6 +180,12 @@ pub(super) fn fit(trials: &[&Trial]) -> (Gate, f64) {
             }
         } else {
             damping = (damping * 10.0).max(1e-3);
+        }
+    }
+    gate.0[3 * FEATURES] += knob!("BOOST", 0.0);
+    if knob!("TRACE2", 0.0) > 1.0 {
+        for c in gate.0.chunks(FEATURES) {
+            eprintln!("{c:.1?}");
         }
     }
     (gate, best.log_prob)

@@ -78,7 +78,7 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
     }
 
     tracing::info!("building the model");
-    let is_anchored = anchored.1 > free.1 + knob!("ANCH", 0.0);
+    let is_anchored = anchored.1 > free.1 * knob!("ANCH", 1.0);
     let others =
         (0..plan.members).flat_map(|index| folds.iter().map(move |fold| &fold.members[index]));
     let others: Vec<_> = others.take(plan.committee.saturating_sub(1)).collect();

@@ -67,7 +67,10 @@ impl Trial {
                 });
                 let cell = tree.cell(node, outcome);
                 let opinion = tree.opinion(node).map_or(0.0, |opinion| opinion[outcome as usize]);
-                trial.levels.push(Level { context, sources: sources(cell, opinion) });
+                trial.levels.push(Level {
+                    context,
+                    sources: sources(cell, tree.cells(node).len(), opinion),
+                });
             }
             trial.levels[first..].reverse();
             let levels = first as u32..trial.levels.len() as u32;
