@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::{Error, Limit, Limits};
 
 const CHUNK: usize = 1 << 16;
+const LONG_LINE: usize = 4 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Real logs compress up to about 50-fold, so a file below this ratio may be of any size.
@@ -174,6 +175,17 @@ impl Input {
     #[inline]
     pub(crate) fn buffered(&self) -> &[u8] {
         &self.buffer[self.start..self.end]
+    }
+
+    /// Gives back the memory of a long line that has been consumed.
+    #[inline]
+    pub(crate) fn release(&mut self) {
+        if self.start > LONG_LINE && self.start > self.buffered().len() {
+            self.buffer.truncate(self.end);
+            self.buffer.drain(..self.start);
+            self.buffer.shrink_to_fit();
+            (self.start, self.end) = (0, self.buffer.len());
+        }
     }
 
     /// Reads once more from the source, and returns whether that gave anything.
@@ -349,4 +361,21 @@ impl Read for Expansion {
 
 fn damaged(error: io::Error) -> Error {
     Error::io("the compressed data is damaged or cut short; get a fresh copy", error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_line_is_released_and_those_after_it_are_kept() {
+        let text = "a".repeat(LONG_LINE + 1) + "\r\nb\r\nc";
+        let mut input = Input::new(Box::new(io::Cursor::new(text)), Limits::default());
+        assert_eq!(input.next_line().unwrap().map(<[u8]>::len), Some(LONG_LINE + 1));
+        input.release();
+        assert!(input.buffer.capacity() < 2 * CHUNK);
+        for expected in [Some(&b"b"[..]), Some(b"c"), None] {
+            assert_eq!(input.next_line().unwrap(), expected);
+        }
+    }
 }

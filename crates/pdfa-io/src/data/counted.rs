@@ -160,6 +160,7 @@ impl Counted {
 impl Source for Counted {
     fn read(&mut self, slot: &mut Slot, symbols: &mut Symbols, notes: &mut Notes) -> Result<bool> {
         let found = self.parse(slot, symbols, notes).map_err(|error| error.at(slot.line))?;
+        self.input.release();
         self.present += u64::from(found);
         let declared = self.header.sequences;
         if self.present <= declared && (found || self.present == declared) {

@@ -98,7 +98,7 @@ impl<'a> Detector<'a> {
         let is_known_after_id =
             IdLine::of(first).is_some_and(|line| self.knows(words(line.symbols()).next()));
         let may_be_header =
-            !is_known && !is_known_after_id && first.iter().any(|byte| b",;|".contains(byte));
+            !is_known && !is_known_after_id && memchr::memchr3(b',', b';', b'|', first).is_some();
         if looks_like_xes(first) {
             return Ok(Some(Layout::Xes));
         } else if has_extension(&[".jsonl", ".ndjson", ".json"]) || looks_like_json(first) {

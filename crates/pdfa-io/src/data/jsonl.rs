@@ -33,6 +33,7 @@ impl Source for JsonLines {
                 Some([]) => notes.add(BLANK_LINE, 1),
                 Some(line) => {
                     parse(line, slot, symbols).map_err(|error| error.at(slot.line))?;
+                    self.0.release();
                     return Ok(true);
                 }
             }
@@ -70,7 +71,10 @@ pub(super) fn parse(line: &[u8], slot: &mut Slot, symbols: &mut Symbols) -> Resu
         ))
     })?;
     for symbol in object.symbols {
-        slot.symbols.push(symbols.id(&scalar(symbol)?)?);
+        slot.symbols.push(match scalar(symbol)? {
+            Cow::Borrowed(name) => symbols.id_of_bytes(name.as_bytes())?,
+            Cow::Owned(unescaped) => symbols.id(&unescaped)?,
+        });
     }
     if let Some(id) = object.id {
         slot.id.push_str(&scalar(id)?);

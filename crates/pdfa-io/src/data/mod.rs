@@ -72,6 +72,14 @@ impl Slot {
         self.event_lines.clear();
         (self.file, self.count, self.extent) = (file, 1, Extent::Sequence);
     }
+
+    /// Gives back the buffers' memory.
+    fn release(&mut self) {
+        self.clear(self.file);
+        // Shrinking, unlike freeing, does not teach glibc to keep later blocks of this size.
+        self.symbols.shrink_to(1);
+        self.event_lines.shrink_to(1);
+    }
 }
 
 /// A run of decimal digits that fits 64 bits.

@@ -254,6 +254,8 @@ impl Reader {
             }
             let Some(source) = &mut pass.source else {
                 if pass.opened == self.paths.len() && pass.waiting.is_none() {
+                    // The reader may outlive its data, and the last sequence may be huge.
+                    slot.release();
                     return Ok(false);
                 }
                 self.pass.source = Some(self.next_source()?);

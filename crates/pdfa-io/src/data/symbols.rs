@@ -2,17 +2,19 @@
 
 use pdfa_core::{Alphabet, SymbolId};
 
-use super::swar::{eight_bytes, plain_length};
+use super::swar::{SPACES, eight_bytes, gaps};
 use crate::error::Result;
 use crate::input::text;
 use crate::{Limit, Limits};
 
 const CACHE_BITS: u32 = 13;
 
-// The top byte of a key says what the rest is. It is zero for a short word, which is its own key.
+// The top byte of a key says what the rest is. It is zero for a short word, whose key is its
+// bytes XOR spaces. No byte of a word then becomes zero, so the key also holds its length.
 const CHARACTER: u64 = 1 << 56;
 const HASHED_WORD: u64 = 2 << 56;
 const HASHED_FIELD: u64 = 3 << 56;
+const SHORT_FIELD: u64 = 4 << 56;
 
 /// A growing alphabet, with a cache in front of it.
 pub(super) struct Symbols {
@@ -50,8 +52,12 @@ impl Symbols {
     /// The id of a name that has yet to be checked as text.
     #[inline]
     pub(super) fn id_of_bytes(&mut self, name: &[u8]) -> Result<SymbolId> {
-        let key = hashed(name) | HASHED_FIELD;
-        if let Some(id) = self.recall(key, name) {
+        let key = match name.len() {
+            ..7 => name.iter().fold(1, |key, &byte| key << 8 | u64::from(byte)) | SHORT_FIELD,
+            _ => hashed(name) | HASHED_FIELD,
+        };
+        let (cached, id) = self.cache[slot(key)];
+        if cached == key && (name.len() < 7 || self.alphabet.name(id).as_bytes() == name) {
             return Ok(id);
         }
         self.cache[slot(key)] = (key, self.id(text(name)?)?);
@@ -60,32 +66,25 @@ impl Symbols {
 
     /// Appends the runs between white space.
     pub(super) fn push_words(&mut self, line: &[u8], out: &mut Vec<SymbolId>) -> Result<()> {
-        let mut position = 0;
-        while position < line.len() {
-            let head = eight_bytes(line, position);
-            let length = plain_length(head);
-            if length < 8 && (head >> (8 * length)) as u8 == b' ' {
-                if length > 0 {
-                    let key = head & !(u64::MAX << (8 * length));
-                    match self.cache[slot(key)] {
-                        (cached, id) if cached == key => out.push(id),
-                        _ => self.push_word(&line[position..][..length], key, out)?,
+        // With the gaps found first, no word has to wait for the length of the one before it.
+        let mut start = 0;
+        for block in 0..=line.len() / 64 {
+            let mut gaps = gaps(line, 64 * block);
+            while gaps != 0 {
+                let end = 64 * block + gaps.trailing_zeros() as usize;
+                match end - start {
+                    length @ 1..8 => {
+                        let key = (eight_bytes(line, start) ^ SPACES) & !(u64::MAX << (8 * length));
+                        match self.cache[slot(key)] {
+                            (cached, id) if cached == key => out.push(id),
+                            _ => self.push_word(&line[start..end], key, out)?,
+                        }
                     }
+                    0 => {}
+                    _ => self.push_long_word(&line[start..end], out)?,
                 }
-                position += length + 1;
-                continue;
+                (start, gaps) = (end + 1, gaps & (gaps - 1));
             }
-            let mut end = position + length;
-            while end < line.len() && !line[end].is_ascii_whitespace() {
-                end += plain_length(eight_bytes(line, end)).max(1);
-            }
-            let word = &line[position..end];
-            let key = hashed(word) | HASHED_WORD;
-            match self.recall(key, word) {
-                Some(id) => out.push(id),
-                None => self.push_word(word, key, out)?,
-            }
-            position = end + 1;
         }
         Ok(())
     }
@@ -115,11 +114,17 @@ impl Symbols {
     }
 
     #[inline]
-    fn recall(&self, key: u64, name: &[u8]) -> Option<SymbolId> {
+    fn push_long_word(&mut self, word: &[u8], out: &mut Vec<SymbolId>) -> Result<()> {
+        let key = hashed(word) | HASHED_WORD;
         let (cached, id) = self.cache[slot(key)];
-        (cached == key && self.alphabet.name(id).as_bytes() == name).then_some(id)
+        if cached != key || self.alphabet.name(id).as_bytes() != word {
+            return self.push_word(word, key, out);
+        }
+        out.push(id);
+        Ok(())
     }
 
+    /// Looks up a word that is not in the cache, and splits it at any rarer white space.
     #[cold]
     fn push_word(&mut self, word: &[u8], key: u64, out: &mut Vec<SymbolId>) -> Result<()> {
         let name = text(word)?;

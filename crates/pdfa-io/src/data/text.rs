@@ -71,6 +71,7 @@ impl Source for Text {
             let line = if self.keeps_margins { line } else { trimmed };
             let parsed = parse(line, self.layout, self.delimiter.as_deref(), slot, symbols);
             parsed.map_err(|error| error.at(slot.line))?;
+            self.input.release();
             return Ok(true);
         }
     }
@@ -148,6 +149,9 @@ pub(super) fn push_delimited(
 
 pub(super) fn has_inner_space(line: &[u8]) -> bool {
     let line = trim(line);
-    !line.iter().all(u8::is_ascii_graphic)
-        && line.utf8_chunks().any(|chunk| chunk.valid().contains(char::is_whitespace))
+    match line.iter().find(|byte| !byte.is_ascii_graphic()) {
+        None => false,
+        Some(b' ') => true,
+        Some(_) => line.utf8_chunks().any(|chunk| chunk.valid().contains(char::is_whitespace)),
+    }
 }

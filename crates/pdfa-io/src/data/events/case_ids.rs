@@ -22,7 +22,6 @@ pub(super) struct CaseIds {
     /// The name of each run of events not yet looked up, and the run's key and length.
     waiting: Names,
     runs: Vec<(u64, usize)>,
-    buffer: Vec<u8>,
     /// The case of each event that has been looked up.
     of_event: Vec<u32>,
 }
@@ -37,26 +36,28 @@ impl CaseIds {
     /// Adds an event of the case that `parts` identify.
     #[inline]
     pub(super) fn push<'a>(&mut self, parts: impl Iterator<Item = &'a [u8]>) -> Result<()> {
-        self.buffer.clear();
+        let Names { bytes, ends } = &mut self.waiting;
+        let start = bytes.len();
         for (index, part) in parts.enumerate() {
             if !part.iter().all(|byte| matches!(byte, 1..0x80)) {
-                text(part)?;
+                text(part).inspect_err(|_| bytes.truncate(start))?;
             }
-            self.buffer.extend((index > 0).then_some(0));
-            self.buffer.extend_from_slice(part);
+            bytes.extend((index > 0).then_some(0));
+            bytes.extend_from_slice(part);
         }
-        let name = &self.buffer[..];
+        let (earlier, name) = bytes.split_at(start);
         let key = match name.len() {
             ..8 => name.iter().fold(1, |key, &byte| key << 8 | u64::from(byte)),
             _ => self.hasher.hash_one(name) | 1 << 63,
         };
-        let last = self.runs.len().wrapping_sub(1);
+        let last = || &earlier[ends.len().checked_sub(2).map_or(0, |before| ends[before])..];
         match self.runs.last_mut() {
-            Some(run) if run.0 == key && (is_name(key) || self.waiting.get(last) == name) => {
-                run.1 += 1
+            Some(run) if run.0 == key && (is_name(key) || last() == name) => {
+                run.1 += 1;
+                bytes.truncate(start);
             }
             _ => {
-                self.waiting.push(name);
+                ends.push(bytes.len());
                 self.runs.push((key, 1));
             }
         }

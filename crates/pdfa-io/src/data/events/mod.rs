@@ -43,6 +43,8 @@ pub(super) struct EventLog {
     doubts_points: bool,
 }
 
+#[derive(Clone, Copy, Default)]
+#[repr(Rust, packed(4))]
 struct Event {
     symbol: SymbolId,
     line: u64,
@@ -50,11 +52,12 @@ struct Event {
 
 /// An [`EventLog`] in order.
 pub(super) struct Cases {
+    /// With the events of each case in turn, and no stamps.
     log: EventLog,
-    /// The events of each case in turn.
-    order: Vec<usize>,
-    /// Where each case begins in `order`, and then its length.
+    /// Where each case begins among the events, and then their number.
     starts: Vec<usize>,
+    /// The file of each case's first event.
+    files: Vec<usize>,
     next: usize,
 }
 
@@ -133,27 +136,72 @@ impl EventLog {
     /// Groups and sorts the events. An error comes with the position of the file at fault.
     pub(super) fn finish(mut self, notes: &mut Notes) -> Result<Cases, (usize, Error)> {
         let cases = self.case_count().map_err(|error| (self.file_of(0), error))?;
-        let mut starts = vec![0; cases + 2];
-        self.cases.of_events().for_each(|case| starts[case + 2] += 1);
+        let mut starts = vec![0; cases + 1];
+        self.cases.of_events().for_each(|case| starts[case + 1] += 1);
         (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
-        let mut order = vec![0; self.events.len()];
-        for (event, case) in self.cases.of_events().enumerate() {
-            order[starts[case + 1]] = event;
-            starts[case + 1] += 1;
+        let readings = self.readings();
+        let in_doubt = self.in_doubt(&readings);
+        if self.files.len() == 1 && !in_doubt.contains(&true) {
+            self.stamps = Vec::new();
+            self.events = self.grouped(&starts, self.events.iter().copied());
+            let files = vec![self.file_of(0); cases];
+            return Ok(Cases { log: self, starts, files, next: 0 });
         }
-        starts.pop();
-        let (readings, mut keyed) = (self.readings(), Vec::new());
-        for bounds in starts.windows(2) {
+
+        let mut order = self.grouped(&starts, 0..self.events.len());
+        let (mut files, mut keyed) = (Vec::with_capacity(cases), Vec::new());
+        for (bounds, is_in_doubt) in starts.windows(2).zip(in_doubt) {
             let events = &mut order[bounds[0]..bounds[1]];
             if let [first, .., last] = *events {
                 notes.add(SPANNING_CASE, u64::from(self.file_of(first) != self.file_of(last)));
-                if !self.kinds.is_empty() {
+                if is_in_doubt {
                     self.sort(events, readings[0], &mut keyed);
                     self.check_order(events, &readings)?;
                 }
             }
+            files.push(self.file_of(events[0]));
         }
-        Ok(Cases { log: self, order, starts, next: 0 })
+        // In one tight loop the cache misses overlap, which they would not case by case.
+        self.stamps = Vec::new();
+        self.events = order.iter().map(|&event| self.events[event]).collect();
+        Ok(Cases { log: self, starts, files, next: 0 })
+    }
+
+    /// An item for each event, rearranged so that those of each case are together, from its start.
+    fn grouped<T: Copy + Default>(
+        &self,
+        starts: &[usize],
+        items: impl Iterator<Item = T>,
+    ) -> Vec<T> {
+        let (mut grouped, mut next) = (vec![T::default(); self.events.len()], starts.to_vec());
+        for (case, item) in self.cases.of_events().zip(items) {
+            grouped[next[case]] = item;
+            next[case] += 1;
+        }
+        grouped
+    }
+
+    /// By case, whether its order may differ from the file's. In most logs none does, and one pass
+    /// through the stamps costs less than fetching them case by case.
+    fn in_doubt(&self, readings: &[Reading]) -> Vec<bool> {
+        let (&[reading], 1) = (readings, self.kinds.len()) else {
+            return vec![!self.kinds.is_empty(); self.cases.len()];
+        };
+        let mut in_doubt = vec![false; self.cases.len()];
+        // Cases are numbered in order of first appearance.
+        let mut latest = Vec::with_capacity(in_doubt.len());
+        for (case, stamp) in self.cases.of_events().zip(&self.stamps) {
+            let ((seconds, nanoseconds), has_offset) = (stamp.key(reading), stamp.has_offset);
+            let now = (seconds, nanoseconds, has_offset);
+            match latest.get_mut(case) {
+                None => latest.push(now),
+                Some(before) => {
+                    in_doubt[case] |= now < *before || now.2 != before.2;
+                    *before = now;
+                }
+            }
+        }
+        in_doubt
     }
 
     /// Every way to read the times that the whole of them leaves open. There is at least one.
@@ -219,7 +267,7 @@ impl EventLog {
                 None => continue,
             };
             let (first, second) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
-            let message = problem.replace("{}", &self.events[first].line.to_string());
+            let message = problem.replace("{}", &{ self.events[first].line }.to_string());
             return Err((
                 self.file_of(second),
                 Error::invalid(message).at(self.events[second].line),
@@ -262,13 +310,11 @@ impl Source for Cases {
         for (index, part) in self.log.cases.parts(self.next).enumerate() {
             slot.id.extend([if index > 0 { JOINER } else { "" }, part]);
         }
+        let events = &self.log.events[start..end];
+        slot.symbols.extend(events.iter().map(|event| event.symbol));
+        slot.event_lines.extend(events.iter().map(|event| event.line));
+        (slot.file, slot.line) = (self.files[self.next], events[0].line);
         self.next += 1;
-        let events = &self.order[start..end];
-        slot.symbols.extend(events.iter().map(|&event| self.log.events[event].symbol));
-        slot.event_lines.extend(events.iter().map(|&event| self.log.events[event].line));
-        if let Some(&first) = events.first() {
-            (slot.file, slot.line) = (self.log.file_of(first), self.log.events[first].line);
-        }
         Ok(true)
     }
 
