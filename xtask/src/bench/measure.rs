@@ -2,6 +2,7 @@
 //!
 //! A child starts with its parent's peak memory as its own, and this program holds large data. So
 //! each job is started and timed by a fresh copy of this program, which has done nothing else.
+//! Its few megabytes are the least that any job can show.
 
 use std::ffi::OsString;
 use std::fs::{self, File};

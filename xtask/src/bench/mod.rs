@@ -121,7 +121,13 @@ pub(crate) fn run(mut args: Args) -> Result<()> {
     let binary = absolute(&args.binary)?.map_or_else(build_release, Ok)?;
     let mut bench = Bench { args, binary, scratch: tempfile::tempdir()? };
 
-    say(format_args!("Measured on {}.", report::machine()))?;
+    let floor = bench.job("true").measure()?;
+    say(format_args!(
+        "Measured on {}. A process that does nothing measures {} and {}.",
+        report::machine(),
+        floor.time(),
+        floor.memory()
+    ))?;
     let mut failed = Vec::new();
     for suite in suites {
         let started = Instant::now();

@@ -57,7 +57,8 @@ const JOBS: [(&str, Option<Call>); 18] = [
 ];
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
-    let large = bench.scaled(LARGE);
+    // Learning for prediction would take minutes at the full size.
+    let large = bench.scaled(LARGE / 5);
     say(format_args!(
         "Small is {SMALL} sequences and 5 states, where the limit for `info` and `score` is 10 ms. \
          Large is {large} sequences and 50 states. Through the crates, the large input is already \
