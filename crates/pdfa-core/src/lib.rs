@@ -27,7 +27,6 @@ mod evaluation;
 mod fingerprint;
 mod ids;
 mod predictor;
-mod prune;
 mod random;
 mod renumber;
 mod sample;

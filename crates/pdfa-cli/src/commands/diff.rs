@@ -73,7 +73,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 fn write_page(args: &Args, path: &Path) -> anyhow::Result<()> {
     let paths = [args.models.a.as_path(), &args.models.b];
     let output = OutputFile::create_apart_from(path, paths)?;
-    let automata = args.models.load()?.map(|automaton| automaton.without_idle_backoff());
+    let automata = args.models.load()?;
     let swapped = [automata[1].clone(), automata[0].clone()];
     let comparisons = [args.models.compare(&automata)?, args.models.compare(&swapped)?];
     page::write_differences(paths, &automata, &comparisons, args.top, output)

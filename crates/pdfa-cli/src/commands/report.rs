@@ -43,7 +43,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         OutputFile::create_apart_from(&args.output, args.files.iter().chain([&args.model]))?;
     let model = args.data.load_model(&args.model)?;
     let fit = (!args.files.is_empty()).then(|| measure(&args, &model)).transpose()?;
-    page::write_report(&args.model, &model.automaton.without_idle_backoff(), fit.as_ref(), output)
+    page::write_report(&args.model, &model.automaton, fit.as_ref(), output)
 }
 
 fn measure(args: &Args, model: &Model) -> anyhow::Result<Fit> {

@@ -15,7 +15,7 @@ use crate::{Alphabet, RowId, StateId, SymbolId};
 /// A row stores its stop probability and its own edges. For any other symbol it may *back off*:
 /// it takes the edge that another row has for that symbol, target included, with the probability
 /// multiplied by a weight. That other row is a state's, or a *shared row* that exists only to be
-/// backed off to. Stopping never backs off.
+/// backed off to. Stopping never backs off, and nor does a row with an edge on every symbol.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pdfa {
     alphabet: Alphabet,
@@ -114,6 +114,9 @@ impl Pdfa {
         pdfa.state_count = pdfa.rows.len();
         shared.into_iter().for_each(|row| pdfa.push(row));
         validate::check(&pdfa)?;
+        // Back-off from a full row is never taken, but searches that follow it would try every symbol.
+        let symbols = pdfa.alphabet.len();
+        pdfa.rows.iter_mut().filter(|row| row.edges.len() == symbols).for_each(|row| row.backoff = None);
         Ok(pdfa)
     }
 

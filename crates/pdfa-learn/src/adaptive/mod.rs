@@ -1,4 +1,8 @@
 //! The default learner, which needs no parameters.
+//!
+//! It grows a graph as Clark and Thollard do, but from one finite sample and with a Bayesian test,
+//! then refines the graph by local moves and smooths its counts. It is a heuristic: nothing is
+//! proven about its error. [`crate::certify`] bounds that error afterwards, on fresh data.
 
 macro_rules! knob {
     ($name:literal, $default:expr) => {{
@@ -48,7 +52,20 @@ pub enum LearnError {
     NoStates,
 }
 
-/// The default learner.
+/// The default learner. It uses rayon's threads, and its result does not depend on their number.
+///
+/// ```
+/// use pdfa_core::{Sample, Scorer};
+/// use pdfa_learn::adaptive::Learner;
+///
+/// let sessions = [vec!["open", "read", "close"], vec!["open", "close"]];
+/// let sample = Sample::from_sequences(sessions.iter().cycle().take(1000));
+/// let model = Learner::new().learn(&sample)?;
+///
+/// let short = ["open", "close"].map(|name| model.alphabet().id(name).unwrap());
+/// assert!((Scorer::new(&model).log_prob(&short).exp() - 0.5).abs() < 0.01);
+/// # Ok::<(), pdfa_learn::adaptive::LearnError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Learner {
     goal: Goal,

@@ -66,8 +66,8 @@ impl<T: Copy + Default + PartialEq> Table<T> {
     pub(super) fn row(&self, row: u32) -> impl Iterator<Item = (Token, T)> {
         let dense = self.dense[row as usize * self.width..][..self.width].iter().copied();
         let rare = self.rare.iter().flat_map(move |rare| &rare[row as usize]);
-        ((0..).zip(dense).filter(|(_, cell)| *cell != T::default()))
-            .chain(rare.map(|(&token, &cell)| (token, cell)))
+        let cells = (0..).zip(dense).chain(rare.map(|(&token, &cell)| (token, cell)));
+        cells.filter(|(_, cell)| *cell != T::default())
     }
 
     pub(super) fn clear_row(&mut self, row: u32) {

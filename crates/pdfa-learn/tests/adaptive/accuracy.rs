@@ -1,0 +1,100 @@
+use pdfa_core::{RandomTarget, Sample, SampleBuilder, Sampler, seeded_rng};
+use pdfa_learn::adaptive::{Goal, Learner};
+
+use crate::{GOALS, bits, draw, draw_mixture, kl, learn, target};
+
+/// The expected KL of maximum likelihood on the true structure.
+fn floor(source: &pdfa_core::Pdfa, size: u64) -> f64 {
+    source.edge_count() as f64 / (2.0 * size as f64)
+}
+
+#[test]
+fn sparse_targets_are_recovered_near_the_statistical_floor() {
+    let cases = [(8, 2), (8, 20), (20, 3), (30, 5), (30, 60), (60, 10), (40, 200)];
+    let mut log_ratios = 0.0;
+    for (seed, (states, symbols)) in (0..).zip(cases) {
+        let source = target(states, symbols, seed);
+        let model = learn(Goal::Compact, &draw(&source, 30_000, seed));
+        assert!(model.state_count().abs_diff(states) <= 2 + states / 10, "{states} states gave {}", model.state_count());
+        log_ratios += (kl(&source, &model) / floor(&source, 30_000)).ln();
+    }
+    assert!((log_ratios / cases.len() as f64).exp() < 2.0);
+}
+
+#[test]
+fn noise_gets_one_state() {
+    for symbols in [2, 10, 40] {
+        let source = RandomTarget { out_degree: symbols, ..RandomTarget::new(1, symbols) }.generate(&mut seeded_rng(1));
+        assert_eq!(learn(Goal::Compact, &draw(&source, 5000, 2)).state_count(), 1);
+    }
+}
+
+#[test]
+fn states_that_differ_only_in_rare_symbols_are_told_apart() {
+    let source = RandomTarget { out_degree: 300, ..RandomTarget::new(15, 3000) }.generate(&mut seeded_rng(1));
+    let model = learn(Goal::Compact, &draw(&source, 15_000, 2));
+    let test = draw(&source, 2000, 3);
+    assert!(bits(&model, &test) < bits(&source, &test) + 0.4);
+}
+
+#[test]
+fn one_long_sequence_is_enough() {
+    let source = RandomTarget { stop: 1e-12, ..RandomTarget::new(20, 6) }.generate(&mut seeded_rng(4));
+    let stream = |length, seed| {
+        let mut symbols = Vec::new();
+        Sampler::new(&source).max_length(length).draw(&mut seeded_rng(seed), &mut symbols).unwrap_err();
+        let mut builder = SampleBuilder::new();
+        builder.push(&symbols, 1);
+        builder.finish(source.alphabet().clone())
+    };
+    let (model, test) = (learn(Goal::Compact, &stream(1_000_000, 1)), stream(100_000, 2));
+    assert!(bits(&model, &test) < bits(&source, &test) + 0.005);
+}
+
+#[test]
+fn the_predict_goal_beats_the_compact_one_where_no_automaton_is_exact() {
+    let (train, test) = (draw_mixture(1500, 1), draw_mixture(20_000, 2));
+    let [compact, predict] = GOALS.map(|goal| bits(&learn(goal, &train), &test));
+    assert!(predict < compact - 0.001, "{predict} against {compact}");
+}
+
+#[test]
+fn the_predict_goal_loses_nothing_where_one_is() {
+    let source = target(12, 5, 3);
+    let [compact, predict] = GOALS.map(|goal| kl(&source, &learn(goal, &draw(&source, 3000, 1))));
+    assert!(predict < 1.2 * compact, "{predict} against {compact}");
+}
+
+#[test]
+fn a_higher_limit_on_states_gives_a_better_model() {
+    let source = target(16, 6, 5);
+    let sample = draw(&source, 10_000, 1);
+    let error = |limit| {
+        let model = Learner::new().max_states(limit).learn(&sample).unwrap();
+        assert!(model.state_count() <= limit);
+        kl(&source, &model)
+    };
+    let errors = [1, 2, 4, 8, 12, 15, 16].map(error);
+    assert!(errors.is_sorted_by(|a, b| a > b), "{errors:?}");
+    assert!(errors[6] < 0.02);
+}
+
+#[test]
+fn one_state_has_the_symbol_frequencies() {
+    let sample = Sample::from_sequences(vec![["a", "a", "b"]; 10_000]);
+    let model = Learner::new().max_states(1).learn(&sample).unwrap();
+    let row: Vec<f64> = model.transitions(model.start()).iter().map(|edge| edge.probability).collect();
+    assert!((row[0] - 0.5).abs() < 1e-3 && (row[1] - 0.25).abs() < 1e-3, "{row:?}");
+}
+
+#[test]
+fn counts_past_32_bits_are_used_exactly() {
+    let sample = Sample::from_sequences([vec!["a"], vec!["b", "a"], vec!["c"]]);
+    let counts = [3 << 50, 1 << 50, 1 << 10];
+    let model = learn(Goal::Compact, &sample.with_counts(|index, _| counts[index]));
+    let total = counts.iter().sum::<u64>() as f64;
+    let first = model.transitions(model.start());
+    for (edge, count) in first.iter().zip(counts) {
+        assert!((edge.probability * total / count as f64 - 1.0).abs() < 0.01, "{first:?}");
+    }
+}
