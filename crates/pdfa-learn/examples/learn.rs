@@ -11,7 +11,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let model = Learner::new().learn(&train)?;
     for (name, pdfa) in [("source", &source), ("model", &model)] {
         let bits = Evaluation::of(pdfa, &test).bits_per_symbol();
-        println!("{name}: {} states, {bits:.4} bits per symbol on held-out data", pdfa.state_count());
+        println!(
+            "{name}: {} states, {bits:.4} bits per symbol on held-out data",
+            pdfa.state_count()
+        );
     }
     Ok(())
 }

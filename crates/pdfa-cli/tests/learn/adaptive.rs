@@ -24,7 +24,10 @@ fn every_goal_gives_the_same_file_at_any_number_of_threads() {
     let folder = folder_with_draws(2000);
     for goal in ["compact", "predict", "detect"] {
         let [one, two] = [1, 2].map(|threads| {
-            succeed(&folder, &format!("learn drawn.txt --goal {goal} --threads {threads} -o model.pdfa"));
+            succeed(
+                &folder,
+                &format!("learn drawn.txt --goal {goal} --threads {threads} -o model.pdfa"),
+            );
             fs::read(folder.path().join("model.pdfa")).unwrap()
         });
         assert!(one == two, "{goal}");
@@ -87,7 +90,11 @@ fn a_failure_leaves_the_old_model_and_the_data_intact() {
 fn fit_follows_the_new_data_and_reports_what_it_leaves_out() {
     let folder = folder_with_draws(1000);
     succeed(&folder, "learn data.txt -o old.json");
-    fs::write(folder.path().join("new.txt"), "open close\n".repeat(1000) + &"open read close\n".repeat(9000)).unwrap();
+    fs::write(
+        folder.path().join("new.txt"),
+        "open close\n".repeat(1000) + &"open read close\n".repeat(9000),
+    )
+    .unwrap();
     assert!(pdfa(&folder, "fit old.json new.txt -o new.json").status.success());
     let (top, _) = succeed(&folder, "eval new.json new.txt");
     let entropy = -(0.1 * 0.1f64.log2() + 0.9 * 0.9f64.log2()) / 3.9;

@@ -40,4 +40,3 @@ fn assert_fails(folder: &TempDir, line: &str, status: i32, words: &[&str]) {
     assert!(words.iter().all(|word| message.contains(word)), "{line}: {message}");
     assert!(!folder.path().join("out.json").exists());
 }
-

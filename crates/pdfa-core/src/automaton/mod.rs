@@ -116,7 +116,10 @@ impl Pdfa {
         validate::check(&pdfa)?;
         // Back-off from a full row is never taken, but searches that follow it would try every symbol.
         let symbols = pdfa.alphabet.len();
-        pdfa.rows.iter_mut().filter(|row| row.edges.len() == symbols).for_each(|row| row.backoff = None);
+        pdfa.rows
+            .iter_mut()
+            .filter(|row| row.edges.len() == symbols)
+            .for_each(|row| row.backoff = None);
         Ok(pdfa)
     }
 

@@ -8,7 +8,7 @@ use super::estimate::{Counts, estimate};
 use super::grow::grow;
 use super::offshoots;
 use super::outline::Outline;
-use super::refine::{Census, Refiner, Scored};
+use super::refine::{Appetite, Census, Refiner, Scored};
 use super::structure::Structure;
 use crate::tally::Tally;
 
@@ -17,6 +17,17 @@ pub(super) struct Member {
     pub(super) model: Pdfa,
     /// By symbol: where it leads from a state that has no edge for it.
     pub(super) fallback: Vec<StateId>,
+}
+
+/// How a structure is searched for.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Recipe {
+    pub(super) origin: Origin,
+    pub(super) appetite: Appetite,
+}
+
+impl Recipe {
+    pub(super) const DEFAULT: Self = Self { origin: Origin::Grown, appetite: Appetite::MODEST };
 }
 
 /// The graph that refinement starts from.
@@ -35,7 +46,14 @@ const OFFSHOOT_SHARE: f64 = 2e-5;
 
 pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
     let corpus = Corpus::new(sample, seed);
-    let found = search(&corpus, max_states, Origin::Grown);
+    let found = search(
+        &corpus,
+        max_states,
+        Recipe {
+            origin: if knob!("SP", 0.0) > 0.0 { Origin::Split } else { Origin::Grown },
+            ..Recipe::DEFAULT
+        },
+    );
     let outline = Outline::new(&corpus, &found.census, sample.alphabet());
     let model = Member::new(&corpus, &outline, sample).model;
     if !corpus.is_exact {
@@ -54,23 +72,23 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
 pub(super) fn member(
     sample: &Sample,
     max_states: usize,
-    origin: Origin,
+    recipe: Recipe,
     seed: u64,
 ) -> (Member, f64) {
     let corpus = Corpus::new(sample, seed);
-    let found = search(&corpus, max_states, origin);
+    let found = search(&corpus, max_states, recipe);
     (
         Member::new(&corpus, &Outline::new(&corpus, &found.census, sample.alphabet()), sample),
         found.score,
     )
 }
 
-fn search(corpus: &Corpus, max_states: usize, origin: Origin) -> Scored {
-    let census = match origin {
+fn search(corpus: &Corpus, max_states: usize, recipe: Recipe) -> Scored {
+    let census = match recipe.origin {
         Origin::Grown => Census::take(corpus, &grow(corpus)),
         Origin::Split => Census::take(corpus, &Structure::by_last_token(corpus.token_kinds())),
     };
-    let refiner = Refiner::new(corpus, &census);
+    let refiner = Refiner::new(corpus, &census, recipe.appetite);
     let unlimited = refiner.refine(census, usize::MAX);
     if unlimited.census.state_count() <= max_states {
         return unlimited;

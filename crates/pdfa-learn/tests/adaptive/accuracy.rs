@@ -15,7 +15,11 @@ fn sparse_targets_are_recovered_near_the_statistical_floor() {
     for (seed, (states, symbols)) in (0..).zip(cases) {
         let source = target(states, symbols, seed);
         let model = learn(Goal::Compact, &draw(&source, 30_000, seed));
-        assert!(model.state_count().abs_diff(states) <= 2 + states / 10, "{states} states gave {}", model.state_count());
+        assert!(
+            model.state_count().abs_diff(states) <= 2 + states / 10,
+            "{states} states gave {}",
+            model.state_count()
+        );
         log_ratios += (kl(&source, &model) / floor(&source, 30_000)).ln();
     }
     assert!((log_ratios / cases.len() as f64).exp() < 2.0);
@@ -24,14 +28,16 @@ fn sparse_targets_are_recovered_near_the_statistical_floor() {
 #[test]
 fn noise_gets_one_state() {
     for symbols in [2, 10, 40] {
-        let source = RandomTarget { out_degree: symbols, ..RandomTarget::new(1, symbols) }.generate(&mut seeded_rng(1));
+        let source = RandomTarget { out_degree: symbols, ..RandomTarget::new(1, symbols) }
+            .generate(&mut seeded_rng(1));
         assert_eq!(learn(Goal::Compact, &draw(&source, 5000, 2)).state_count(), 1);
     }
 }
 
 #[test]
 fn states_that_differ_only_in_rare_symbols_are_told_apart() {
-    let source = RandomTarget { out_degree: 300, ..RandomTarget::new(15, 3000) }.generate(&mut seeded_rng(1));
+    let source = RandomTarget { out_degree: 300, ..RandomTarget::new(15, 3000) }
+        .generate(&mut seeded_rng(1));
     let model = learn(Goal::Compact, &draw(&source, 15_000, 2));
     let test = draw(&source, 2000, 3);
     assert!(bits(&model, &test) < bits(&source, &test) + 0.4);
@@ -39,10 +45,14 @@ fn states_that_differ_only_in_rare_symbols_are_told_apart() {
 
 #[test]
 fn one_long_sequence_is_enough() {
-    let source = RandomTarget { stop: 1e-12, ..RandomTarget::new(20, 6) }.generate(&mut seeded_rng(4));
+    let source =
+        RandomTarget { stop: 1e-12, ..RandomTarget::new(20, 6) }.generate(&mut seeded_rng(4));
     let stream = |length, seed| {
         let mut symbols = Vec::new();
-        Sampler::new(&source).max_length(length).draw(&mut seeded_rng(seed), &mut symbols).unwrap_err();
+        Sampler::new(&source)
+            .max_length(length)
+            .draw(&mut seeded_rng(seed), &mut symbols)
+            .unwrap_err();
         let mut builder = SampleBuilder::new();
         builder.push(&symbols, 1);
         builder.finish(source.alphabet().clone())
@@ -83,7 +93,8 @@ fn a_higher_limit_on_states_gives_a_better_model() {
 fn one_state_has_the_symbol_frequencies() {
     let sample = Sample::from_sequences(vec![["a", "a", "b"]; 10_000]);
     let model = Learner::new().max_states(1).learn(&sample).unwrap();
-    let row: Vec<f64> = model.transitions(model.start()).iter().map(|edge| edge.probability).collect();
+    let row: Vec<f64> =
+        model.transitions(model.start()).iter().map(|edge| edge.probability).collect();
     assert!((row[0] - 0.5).abs() < 1e-3 && (row[1] - 0.25).abs() < 1e-3, "{row:?}");
 }
 

@@ -22,7 +22,9 @@ fn any_small_sample_gives_a_model_that_allows_everything_within_the_limit() {
         let longest = if used == 0 { 0 } else { [0, 1, 5, 20, 400][rng.random_range(0..5)] };
         let mut builder = SampleBuilder::new();
         for _ in 0..[1, 2, 10, 40][rng.random_range(0..4)] {
-            let sequence: Vec<_> = (0..rng.random_range(0..=longest)).map(|_| SymbolId::new(rng.random_range(0..used))).collect();
+            let sequence: Vec<_> = (0..rng.random_range(0..=longest))
+                .map(|_| SymbolId::new(rng.random_range(0..used)))
+                .collect();
             builder.push(&sequence, [1, 1, 1, 7, 1000, 1 << 45][rng.random_range(0..6)]);
         }
         let sample = builder.finish(Alphabet::numbered(symbols));

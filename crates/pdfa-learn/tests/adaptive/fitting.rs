@@ -11,7 +11,8 @@ fn fit(old: &Pdfa, sample: &Sample) -> Pdfa {
 }
 
 fn targets(pdfa: &Pdfa) -> Vec<Vec<(SymbolId, pdfa_core::StateId)>> {
-    let row = |state| pdfa.transitions(state).iter().map(|edge| (edge.symbol, edge.target)).collect();
+    let row =
+        |state| pdfa.transitions(state).iter().map(|edge| (edge.symbol, edge.target)).collect();
     pdfa.states().map(row).collect()
 }
 
@@ -59,7 +60,9 @@ fn a_learned_model_takes_in_new_symbols() {
     let new = fit(&old, &sample);
     assert!(new.states().all(|state| new.transitions(state).len() == 3));
     let after_a = new.walk(&[SymbolId::new(0)]).unwrap();
-    assert!((Scorer::new(&new).step(after_a, SymbolId::new(2)).unwrap().1.exp() - 0.5).abs() < 0.02);
+    assert!(
+        (Scorer::new(&new).step(after_a, SymbolId::new(2)).unwrap().1.exp() - 0.5).abs() < 0.02
+    );
 }
 
 #[test]

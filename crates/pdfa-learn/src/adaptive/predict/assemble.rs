@@ -115,7 +115,7 @@ fn row(tree: &Contexts<'_>, gate: &Gate, draft: &Draft, index: u32) -> (Row, f64
         unseen.retain(|&(inherited, probability)| {
             let plain = first_ratio * inherited.probability;
             let gain = (probability - plain).powi(2) / (probability + plain);
-            let matters = f64::from(node.visits) * gain > knob!("EGAIN", LEAST_EDGE_GAIN);
+            let matters = f64::from(node.visits) * gain > LEAST_EDGE_GAIN;
             if matters {
                 add(inherited, Edge { probability, ..inherited });
             }
@@ -149,7 +149,7 @@ fn keep(tree: &Contexts<'_>, draft: &Draft, mut worth: Vec<f64>, max_states: usi
             None => worth[node] = f64::INFINITY,
         }
     }
-    let mut least = knob!("SGAIN", LEAST_STATE_GAIN);
+    let mut least = LEAST_STATE_GAIN;
     if worth.len() > max_states {
         least =
             least.max(*worth.clone().select_nth_unstable_by(max_states, |a, b| b.total_cmp(a)).1);

@@ -15,7 +15,10 @@ pub(super) fn outcome(symbol: SymbolId) -> Outcome {
 }
 
 /// The most symbols in a context.
-const MAX_DEPTH: u8 = 40;
+const MAX_DEPTH: u8 = 24;
+
+/// A context with fewer positions has no opinion, and so stays sparse.
+const OPINION_POSITIONS: usize = 3;
 
 /// Up to this many positions every context is kept. Past it, the rare ones are not.
 const FULL_DETAIL: usize = 1 << 20;
@@ -178,9 +181,8 @@ impl Builder<'_, '_> {
     /// Describes the node at `index`, which has these entries, and builds the tree below it.
     fn fill(&mut self, index: usize, entries: &mut [Entry]) {
         let Node { depth, key, .. } = self.tree.nodes[index];
-        let extends = entries.len() > self.least_positions
-            && depth < knob!("MAXD", 24.0) as u8
-            && (depth == 0 || key != 0);
+        let extends =
+            entries.len() > self.least_positions && depth < MAX_DEPTH && (depth == 0 || key != 0);
         if extends {
             for entry in entries.iter_mut() {
                 entry.key = self.outcomes[entry.position as usize - usize::from(depth)];
@@ -192,7 +194,7 @@ impl Builder<'_, '_> {
         self.count(index, entries, extends);
 
         let level = usize::from(depth);
-        let least_for_opinion = knob!("OPIN", 3.0) as usize * self.least_positions;
+        let least_for_opinion = OPINION_POSITIONS * self.least_positions;
         let has_opinion = |entries: &[Entry]| entries.len() >= least_for_opinion;
         let wanted = self.tree.width > 0 && (has_opinion(entries) || depth == 0);
         if wanted {

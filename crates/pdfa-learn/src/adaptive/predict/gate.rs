@@ -1,9 +1,9 @@
 //! How a context mixes its sources, as a function of what is known about the context.
 //!
 //! The sources are its counts less one, its varieties less one, a flat share for each outcome seen,
-//! and the committee's opinion. Each has a weight against backing off, whose log is linear in the
-//! context's features. Kneser-Ney smoothing is one setting of the coefficients, and the starting
-//! point of the fit.
+//! and the committee's opinion. Where only one outcome was seen, one source replaces the first three.
+//! Each has a weight against backing off, whose log is linear in the context's features. The fit
+//! starts from coefficients that resemble Kneser-Ney smoothing.
 
 use rayon::prelude::*;
 
@@ -11,8 +11,17 @@ use super::contexts::{Cell, Contexts, Node};
 use super::trial::Trial;
 
 pub(super) const SOURCES: usize = 5;
+const OPINION: usize = 3;
+const LONE: usize = 4;
 const FEATURES: usize = 18;
 const PARAMETERS: usize = SOURCES * FEATURES;
+
+/// The precision of the prior that holds each coefficient near its starting value.
+const RIDGE: f64 = 1.5;
+
+/// The fit ends when a step gains fewer nats than this.
+const TOLERANCE: f64 = 0.3;
+const MAX_ITERATIONS: usize = 25;
 
 /// The coefficients of each source in turn.
 #[derive(Clone, Copy)]
@@ -52,7 +61,7 @@ impl Description {
                 .zip(sources(Some(cell), cells.len(), 0.0))
                 .for_each(|(mass, source)| *mass += source);
         }
-        masses[3] = flag(opinion.is_some());
+        masses[OPINION] = flag(opinion.is_some());
         let (visits, kinds) = (node.visits.max(1.0), cells.len().max(1) as f32);
         let variety: f32 = cells.iter().map(|cell| cell.variety).sum();
         let parent = node.parent.map_or(node, |parent| &tree.nodes[parent as usize]);
@@ -85,7 +94,7 @@ impl Description {
             flag(node.depth == 0),
             flag(node.depth == 1),
             flag(node.depth > 0 && node.key == 0),
-            masses[3],
+            masses[OPINION],
             (1.0 + misfit / kinds).ln(),
             (1.0 + novelty / kinds).ln(),
             (novelty / visits).min(6.0) / 2.0,
@@ -107,10 +116,16 @@ impl Gate {
             coefficients[source * FEATURES] = bias;
         }
         // The opinion keeps its share as the counts grow.
-        coefficients[3 * FEATURES + 2] = 1.5;
+        coefficients[OPINION * FEATURES + 2] = 1.5;
         // A lone outcome gains weight with its variety.
-        coefficients[4 * FEATURES + 5] = 1.3;
+        coefficients[LONE * FEATURES + 5] = 1.3;
         Self(coefficients)
+    }
+
+    /// The same gate for a committee `ratio` times the size, whose opinion is less noisy.
+    pub(super) fn for_larger_committee(mut self, ratio: f64) -> Self {
+        self.0[OPINION * FEATURES] += knob!("BOOST", 0.7) * ratio.ln();
+        self
     }
 
     pub(super) fn mix(&self, context: &Description) -> Mixture {
@@ -151,41 +166,33 @@ fn weigh(weights: [f64; SOURCES], values: [f32; SOURCES]) -> f64 {
 /// Levenberg-Marquardt, with the outer product of the steps' gradients as curvature.
 pub(super) fn fit(trials: &[&Trial]) -> (Gate, f64) {
     let prior = Gate::kneser_ney();
-    let ridge = knob!("RIDGE", 1.5);
+
     let survey = |gate: Gate| {
         let parts: Vec<Survey> = trials.par_iter().map(|trial| Survey::of(trial, &gate)).collect();
         let mut survey = parts.into_iter().reduce(Survey::merge).expect("there is a trial");
         for index in 0..PARAMETERS {
             let offset = gate.0[index] - prior.0[index];
-            survey.penalty += ridge * offset * offset / 2.0;
-            survey.gradient[index] -= ridge * offset;
-            survey.curvature[index][index] += ridge;
+            survey.penalty += RIDGE * offset * offset / 2.0;
+            survey.gradient[index] -= RIDGE * offset;
+            survey.curvature[index][index] += RIDGE;
         }
         (gate, survey)
     };
     let (mut gate, mut best) = survey(prior);
     let mut damping = 1e-3;
-    for _ in 0..knob!("ITERS", 25.0) as usize {
+    for _ in 0..MAX_ITERATIONS {
         let step = best.step(damping);
         let (next, surveyed) =
             survey(Gate(std::array::from_fn(|index| gate.0[index] + step[index])));
         let gain = (surveyed.log_prob - surveyed.penalty) - (best.log_prob - best.penalty);
-        if knob!("TRACE2", 0.0) > 1.0 {
-            eprintln!("{gain:.1} {damping}");
-        }
+
         if gain > 0.0 {
             (gate, best, damping) = (next, surveyed, damping / 4.0);
-            if gain < knob!("GTOL", 0.5) {
+            if gain < TOLERANCE {
                 break;
             }
         } else {
             damping = (damping * 10.0).max(1e-3);
-        }
-    }
-    gate.0[3 * FEATURES] += knob!("BOOST", 0.0);
-    if knob!("TRACE2", 0.0) > 1.0 {
-        for c in gate.0.chunks(FEATURES) {
-            eprintln!("{c:.1?}");
         }
     }
     (gate, best.log_prob)

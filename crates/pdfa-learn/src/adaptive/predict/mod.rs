@@ -17,13 +17,31 @@ use rayon::prelude::*;
 use self::committee::Committee;
 use self::contexts::Contexts;
 use self::trial::Trial;
-use super::compact::{self, Member, Origin};
+use super::compact::{self, Member, Origin, Recipe};
+use super::refine::Appetite;
 
 /// The sample is cut into this many parts, of which as many are held out in turn as time allows.
 const FOLDS: usize = 8;
 
 /// A committee's rows are dense, which is affordable up to this many symbols.
 const COMMITTEE_SYMBOLS: usize = 200;
+
+/// The most models in the final committee, and in that of a fold.
+const COMMITTEE: usize = 16;
+const FOLD_MEMBERS: usize = 4;
+
+/// The share of a fold's training data that a member other than the first learns its structure from.
+const MEMBER_SHARE: f64 = 0.85;
+
+/// The work allowed for cross-validation, in the units of [`Plan::new`]: a few seconds.
+const BUDGET: usize = 45_000_000;
+
+/// Log likelihoods within this ratio are about as good as each other.
+const AS_GOOD: f64 = 1.005;
+
+/// The held-out nats by which a tree must beat the compact model: about what fitting its weights
+/// to the same data gains by luck.
+const LEAST_GAIN: f64 = 8.0;
 
 /// The limit on states when the caller sets none lower.
 const MAX_STATES: usize = 1_000_000;
@@ -32,21 +50,19 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
     let max_states = max_states.min(MAX_STATES);
     // Half of a tight limit is left for the contexts.
     let anchor_states = max_states.div_ceil(2);
-    let member = |origin| compact::member(sample, anchor_states, origin, seed);
+    let member =
+        |origin| compact::member(sample, anchor_states, Recipe { origin, ..Recipe::DEFAULT }, seed);
     let has_committee = sample.alphabet().len() <= COMMITTEE_SYMBOLS;
     let ((leader, grown_score), split) =
         rayon::join(|| member(Origin::Grown), || has_committee.then(|| member(Origin::Split)));
     // Models found in different ways make different mistakes, which helps if they are about as good.
-    let split = split.filter(|&(_, score)| score > grown_score * knob!("AS_GOOD", 1.005));
+    let split = split.filter(|&(_, score)| score > grown_score * AS_GOOD);
     let plan = Plan::new(sample, &leader, split.is_some());
     tracing::info!(
         "cross-validating on {} of {FOLDS} parts, with {} models each",
         plan.folds,
         plan.members
     );
-    if knob!("TRACE2", 0.0) > 0.0 {
-        eprintln!("{plan:?} {}", leader.model.state_count());
-    }
 
     let folds: Vec<Fold> = (held_out_counts(sample, seed).par_iter().take(plan.folds).enumerate())
         .filter_map(|(index, held_out)| {
@@ -70,28 +86,26 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
     let (free, anchored) = rayon::join(|| fit(0), || fit(1));
     let plain: f64 = folds.iter().map(|fold| fold.plain_log_prob).sum();
     tracing::debug!(free = free.1, anchored = anchored.1, plain, "held-out log likelihoods");
-    if knob!("TRACE2", 0.0) > 0.0 {
-        eprintln!("free {:.0} anchored {:.0} plain {plain:.0}", free.1, anchored.1);
-    }
-    if plain + knob!("PLAIN", 8.0) >= free.1.max(anchored.1) {
+
+    if plain + LEAST_GAIN >= free.1.max(anchored.1) {
         return compact::learn(sample, max_states, seed);
     }
 
     tracing::info!("building the model");
-    let is_anchored = anchored.1 > free.1 * knob!("ANCH", 1.0);
-    let others =
-        (0..plan.members).flat_map(|index| folds.iter().map(move |fold| &fold.members[index]));
-    let others: Vec<_> = others.take(plan.committee.saturating_sub(1)).collect();
+    // The final anchor has seen more data than any that was tried, so it wins a close call.
+    let is_anchored = anchored.1 > free.1 * knob!("ANCH", 1.003);
+    let others = (0..plan.members)
+        .rev()
+        .flat_map(|index| folds.iter().map(move |fold| &fold.members[index]));
+    let others: Vec<_> =
+        others.take(plan.committee.saturating_sub(1 + usize::from(plan.varied))).collect();
     let mut members: Vec<_> = others.par_iter().map(|member| member.recount(sample)).collect();
     members.splice(0..0, std::iter::once(leader).chain(split.map(|(member, _)| member)));
     let committee = Committee::new(sample, &members[..members.len().min(plan.committee)]);
     let contexts = Contexts::new(sample, is_anchored.then_some(&members[0]), &committee);
-    assemble::assemble(
-        &contexts,
-        &if is_anchored { anchored.0 } else { free.0 },
-        sample.alphabet(),
-        max_states,
-    )
+    let gate = if is_anchored { anchored.0 } else { free.0 };
+    let gate = gate.for_larger_committee(members.len() as f64 / plan.members as f64);
+    assemble::assemble(&contexts, &gate, sample.alphabet(), max_states)
 }
 
 /// How much is done, which follows from the data alone so that the result is repeatable.
@@ -102,25 +116,31 @@ struct Plan {
     members: usize,
     /// The most models whose predictions are averaged.
     committee: usize,
-    /// The origins of the members, in turn.
-    origins: [Origin; 2],
+    /// Whether every other member is found by splitting alone.
+    varied: bool,
 }
 
 impl Plan {
     fn new(sample: &Sample, leader: &Member, varied: bool) -> Self {
-        let origins = [Origin::Grown, if varied { Origin::Split } else { Origin::Grown }];
-        let tokens = (sample.distinct_length() + sample.distinct_count()) as f64;
-        // Rough costs, in units of one token's share of a compact run.
-        let member_cost = tokens + knob!("ECOST", 200.0) * leader.model.edge_count() as f64;
-        let fold_cost = knob!("FCOST", 10.0) * tokens;
-        let budget = knob!("BUDGET", 50e6);
-        let folds = ((budget / (fold_cost + 3.0 * member_cost)) as usize).clamp(1, FOLDS);
-        let members = (((budget / folds as f64 - fold_cost) / member_cost) as usize)
-            .clamp(1, knob!("KF", 4.0) as usize);
+        // Rough costs, in units of one token's share of a compact run on a simple source.
+        let tokens = sample.distinct_length() + sample.distinct_count();
+        let member_cost = tokens + 200 * leader.model.edge_count();
+        let fold_cost = 10 * tokens;
+        let folds = (BUDGET / (fold_cost + 3 * member_cost)).clamp(1, FOLDS);
+        let members =
+            ((BUDGET / folds).saturating_sub(fold_cost) / member_cost).clamp(1, FOLD_MEMBERS);
         if sample.alphabet().len() > COMMITTEE_SYMBOLS {
-            return Self { folds, members: 1, committee: 0, origins };
+            return Self { folds, members: 1, committee: 0, varied };
         }
-        Self { folds, members, committee: knob!("KC", 16.0) as usize, origins }
+        Self { folds, members, committee: COMMITTEE, varied }
+    }
+
+    /// How a fold's member at `index` is found. The first is the anchor.
+    fn recipe(&self, index: usize) -> Recipe {
+        Recipe {
+            origin: if self.varied && index % 2 == 1 { Origin::Split } else { Origin::Grown },
+            appetite: if index == 0 { Appetite::MODEST } else { Appetite::HEARTY },
+        }
     }
 }
 
@@ -149,13 +169,12 @@ impl Fold {
         let member = |index: usize| {
             // Members differ because each sees a different share of the data.
             let seed = seed.wrapping_add(index as u64);
-            let share =
-                (index > 0).then(|| train.split(knob!("SUB", 0.85), &mut seeded_rng(seed)).1);
+            let share = (index > 0).then(|| train.split(MEMBER_SHARE, &mut seeded_rng(seed)).1);
             match share.filter(|share| !share.is_empty()) {
-                Some(share) => compact::member(&share, max_states, plan.origins[index % 2], seed)
-                    .0
-                    .recount(&train),
-                None => compact::member(&train, max_states, plan.origins[index % 2], seed).0,
+                Some(share) => {
+                    compact::member(&share, max_states, plan.recipe(index), seed).0.recount(&train)
+                }
+                None => compact::member(&train, max_states, plan.recipe(index), seed).0,
             }
         };
         let members: Vec<Member> = (0..plan.members).into_par_iter().map(member).collect();

@@ -84,7 +84,7 @@ impl<'a> Lookahead<'a> {
         rivals: &mut Vec<Rival>,
     ) -> Option<Rival> {
         let total: u32 = edges.iter().map(|edge| edge.count).sum();
-        let share = knob!("SUFF", SUFFIXES as f64) / f64::from(total);
+        let share = SUFFIXES as f64 / f64::from(total);
         let at_first = rivals.clone();
         let mut followed = 0.0;
         for edge in edges {

@@ -14,11 +14,22 @@ use super::corpus::Corpus;
 use super::prior::Prior;
 use super::structure::Structure;
 
-/// The nats that a state has to gain, beyond paying for its row.
-const STATE_COST: f64 = 5.0;
+/// How readily the refiner keeps states apart.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Appetite {
+    /// The nats that a state has to gain, beyond paying for its row.
+    state_cost: f64,
+    /// The share of the leave-one-out likelihood in a row's score.
+    leniency: f64,
+}
 
-/// The share of the leave-one-out likelihood in a row's score.
-const LENIENCY: f64 = 0.75;
+impl Appetite {
+    /// For a model that is used alone.
+    pub(super) const MODEST: Self = Self { state_cost: 4.0, leniency: 0.75 };
+
+    /// For one of many that are averaged, which cancels the noise in their extra states.
+    pub(super) const HEARTY: Self = Self { state_cost: 1.0, leniency: 1.0 };
+}
 
 /// A pass that gains less than this share of the score is the last.
 const TOLERANCE: f64 = 2e-4;
@@ -34,15 +45,20 @@ pub(super) struct Scored {
 pub(super) struct Refiner<'a> {
     corpus: &'a Corpus,
     prior: Prior,
+    state_cost: f64,
 }
 
 impl<'a> Refiner<'a> {
     /// A refiner whose prior suits the rows of `census`.
-    pub(super) fn new(corpus: &'a Corpus, census: &Census) -> Self {
+    pub(super) fn new(corpus: &'a Corpus, census: &Census, appetite: Appetite) -> Self {
         let states = (0..census.state_count() as u32)
             .step_by(census.state_count().div_ceil(Prior::ROWS_TO_FIT));
         let rows: Vec<Vec<_>> = states.map(|state| census.counts.row(state).collect()).collect();
-        Self { corpus, prior: Prior::fitted(&corpus.frequencies, &rows, knob!("LEN", LENIENCY)) }
+        Self {
+            corpus,
+            prior: Prior::fitted(&corpus.frequencies, &rows, appetite.leniency),
+            state_cost: appetite.state_cost,
+        }
     }
 
     /// Makes passes of all moves while they gain enough, never splitting past `max_states`.
@@ -51,14 +67,14 @@ impl<'a> Refiner<'a> {
         for pass in 0..MAX_PASSES {
             let census = &best.census;
             tracing::info!("refining: pass {}, {} states", pass + 1, census.state_count());
-            let targets = Retargeting::new(self.corpus, census, &self.prior)
-                .targets(knob!("COST", STATE_COST));
+            let targets =
+                Retargeting::new(self.corpus, census, &self.prior).targets(self.state_cost);
             let mut splits = split::find(
                 census,
                 &targets,
                 &self.prior,
                 self.corpus.token_kinds(),
-                knob!("COST", STATE_COST),
+                self.state_cost,
             );
             splits.truncate(max_states.saturating_sub(census.state_count()));
             if splits.is_empty() && census.targets().eq(targets.iter().copied()) {
@@ -69,7 +85,7 @@ impl<'a> Refiner<'a> {
             if gain > 0.0 {
                 best = next;
             }
-            if gain < knob!("TOL", TOLERANCE) * -best.score {
+            if gain < TOLERANCE * -best.score {
                 break;
             }
         }
@@ -91,7 +107,7 @@ impl<'a> Refiner<'a> {
             structure.ground = None;
             census = Census::take(self.corpus, &structure);
         }
-        let mut state_cost = STATE_COST;
+        let mut state_cost = self.state_cost;
         while census.state_count() > max_states {
             let excess = census.state_count() - max_states;
             tracing::info!("shrinking: {} states", census.state_count());
@@ -124,8 +140,7 @@ impl<'a> Refiner<'a> {
 
     fn score(&self, census: Census) -> Scored {
         Scored {
-            score: census.score(&self.prior)
-                - knob!("COST", STATE_COST) * census.state_count() as f64,
+            score: census.score(&self.prior) - self.state_cost * census.state_count() as f64,
             census,
         }
     }

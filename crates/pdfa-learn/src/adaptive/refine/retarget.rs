@@ -124,8 +124,7 @@ impl<'a> Retargeting<'a> {
             + bonus(edge.target)
             + INERTIA;
 
-        let listed =
-            if census.ground.is_some() { knob!("RK2", 16.0) } else { knob!("RK", 5.0) } as usize;
+        let listed = if census.ground.is_some() { 16 } else { 5 };
         self.profiles.shortlist(
             counts,
             entrances.bonuses(edge.token),

@@ -104,15 +104,16 @@ impl Sides<'_> {
         let first =
             if edges[0] == 0 { side[0] } else { usize::from(self.totals[1] > self.totals[0]) };
         let mut parts = [Vec::new(), Vec::new()];
-let mut tokens = [0.0; 2];
+        let mut tokens = [0.0; 2];
         for (index, &side) in side.iter().enumerate() {
             self.remove(edge(index), side);
-tokens[side] += f64::from(self.entrances[side][usize::from(edge(index).token)] == 0);
+            tokens[side] += f64::from(self.entrances[side][usize::from(edge(index).token)] == 0);
             parts[side ^ first].push(edges[index]);
         }
         // Among many tokens, some division fits the noise. This is the log of the number of them.
-        let [kept, moved, all] = [tokens[0], tokens[1], tokens[0] + tokens[1]].map(|count| libm::lgamma(count + 1.0));
-        Some((parts, gain - knob!("CHOICE", 1.0) * (all - kept - moved)))
+        let [kept, moved, all] =
+            [tokens[0], tokens[1], tokens[0] + tokens[1]].map(|count| libm::lgamma(count + 1.0));
+        Some((parts, gain - (all - kept - moved)))
     }
 
     /// The change in score, the prior on targets included, if `edge` leaves side `from`.
