@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::contexts::{Cell, Contexts, Node};
 use super::trial::Trial;
 
-pub(super) const SOURCES: usize = 5;
+pub(super) const SOURCES: usize = 7;
 const OPINION: usize = 3;
 const LONE: usize = 4;
 const FEATURES: usize = 18;
@@ -45,9 +45,11 @@ pub(super) struct Mixture {
 /// What each source gives to one outcome, in a context that has seen `kinds` outcomes.
 pub(super) fn sources(cell: Option<&Cell>, kinds: usize, opinion: f32) -> [f32; SOURCES] {
     match cell {
-        None => [0.0, 0.0, 0.0, opinion, 0.0],
-        Some(_) if kinds == 1 => [0.0, 0.0, 0.0, opinion, 1.0],
-        Some(cell) => [cell.count - 1.0, cell.variety - 1.0, 1.0, opinion, 0.0],
+        None => [0.0, 0.0, 0.0, opinion, 0.0, 0.0, 0.0],
+        Some(_) if kinds == 1 => [0.0, 0.0, 0.0, opinion, 1.0, 0.0, 0.0],
+        Some(&Cell { count, variety, parent_share, .. }) => {
+            [count - 1.0, (variety - 2.0).max(0.0), flag(variety == 1.0), opinion, 0.0, flag(variety > 1.0), parent_share]
+        }
     }
 }
 
@@ -112,7 +114,7 @@ fn flag(condition: bool) -> f32 {
 impl Gate {
     fn kneser_ney() -> Self {
         let mut coefficients = [0.0; PARAMETERS];
-        for (source, bias) in [-2.5, 0.0, -1.0, 1.0, -1.0].into_iter().enumerate() {
+        for (source, bias) in [-2.5, 0.0, -1.3, 1.0, -1.0, 0.0, -1.5].into_iter().enumerate() {
             coefficients[source * FEATURES] = bias;
         }
         // The opinion keeps its share as the counts grow.
