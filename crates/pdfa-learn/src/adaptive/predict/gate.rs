@@ -174,9 +174,9 @@ pub(super) fn fit(trials: &[&Trial]) -> (Gate, f64) {
         let mut survey = parts.into_iter().reduce(Survey::merge).expect("there is a trial");
         for index in 0..PARAMETERS {
             let offset = gate.0[index] - prior.0[index];
-            survey.penalty += RIDGE * offset * offset / 2.0;
-            survey.gradient[index] -= RIDGE * offset;
-            survey.curvature[index][index] += RIDGE;
+            survey.penalty += knob!("RIDGE", RIDGE) * offset * offset / 2.0;
+            survey.gradient[index] -= knob!("RIDGE", RIDGE) * offset;
+            survey.curvature[index][index] += knob!("RIDGE", RIDGE);
         }
         (gate, survey)
     };
@@ -220,7 +220,7 @@ impl Survey {
             curvature: vec![[0.0; PARAMETERS]; PARAMETERS],
         };
         // Curvature costs more than all the rest, and a sample of the lighter steps shows it.
-        let stride = trial.steps().len().div_ceil(4000) as f64;
+        let stride = trial.steps().len().div_ceil(2500) as f64;
         let mut probabilities = Vec::new();
         for (index, (step, levels)) in trial.steps().enumerate() {
             probabilities.clear();

@@ -116,7 +116,8 @@ struct Plan {
     members: usize,
     /// The most models whose predictions are averaged.
     committee: usize,
-    /// Whether every other member is found by splitting alone.
+    /// Whether splitting alone does as well as growing, which marks a source without crisp states.
+/// Members are then found in both ways, and with more states.
     varied: bool,
 }
 
@@ -139,7 +140,7 @@ impl Plan {
     fn recipe(&self, index: usize) -> Recipe {
         Recipe {
             origin: if self.varied && index % 2 == 1 { Origin::Split } else { Origin::Grown },
-            appetite: if index == 0 { Appetite::MODEST } else { Appetite::HEARTY },
+            appetite: if index == 0 || !self.varied { Appetite::MODEST } else { Appetite::HEARTY },
         }
     }
 }
@@ -169,7 +170,7 @@ impl Fold {
         let member = |index: usize| {
             // Members differ because each sees a different share of the data.
             let seed = seed.wrapping_add(index as u64);
-            let share = (index > 0).then(|| train.split(MEMBER_SHARE, &mut seeded_rng(seed)).1);
+            let share = (index > 0).then(|| train.split(knob!("SUB", MEMBER_SHARE), &mut seeded_rng(seed)).1);
             match share.filter(|share| !share.is_empty()) {
                 Some(share) => {
                     compact::member(&share, max_states, plan.recipe(index), seed).0.recount(&train)
