@@ -50,7 +50,7 @@ fn cat_applies_its_options_and_reads_its_own_output() {
             r#"{"id":"A","symbols":["a","b"]}"#,
         ),
         (" --format lines", "ab\n", r#"{"id":"1","symbols":["ab"]}"#),
-        (" --window 2 --stride 5", "a b c\n", r#"{"id":"1","symbols":["a","b"]}"#),
+        (" --window 2 --stride 5", "a b c\n", r#"{"id":"1:1","symbols":["a","b"]}"#),
         (" --model model.json", "bc\n", r#"{"id":"1","symbols":["bc"]}"#),
     ];
     let folder = folder();

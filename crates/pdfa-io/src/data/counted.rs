@@ -92,7 +92,7 @@ impl Counted {
         let declared = if self.is_numbered { self.header.symbols } else { 0 };
         limits.check(Limit::Alphabet, declared).map_err(at_header)?;
         for number in 0..declared {
-            symbols.id(&number.to_string()).map_err(at_header)?;
+            symbols.declare(&number.to_string()).map_err(at_header)?;
         }
         Ok(())
     }

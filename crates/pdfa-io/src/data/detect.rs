@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use pdfa_core::Alphabet;
 
 use super::counted::{Header, fields};
+use super::headless::{Ids, List};
 use super::jsonl::looks_like_json;
 use super::table::{Roles, Row, Search, TableLayout, Wanted, find_header};
-use super::text::{IdLine, TextLayout, has_inner_space, is_empty_row};
+use super::text::{IdLine, TextLayout, has_inner_space};
 use super::xes::looks_like_xes;
 use super::{EMPTY_SEQUENCE, Format, ReadOptions, Splitting, Unit, trim, whole_number, words};
+use crate::Error;
 use crate::error::Result;
 use crate::input::{Cursor, Input, is_rereadable, plain_name};
 
@@ -51,25 +53,25 @@ impl<'a> Detector<'a> {
         let Some(format) = self.options.format else {
             return Ok(match (self.marked_layout(&plain_name(path), input)?, unit) {
                 (Some(layout), _) => layout,
-                (None, Some(Unit::Words)) if self.is_stream(input)? => text(Unit::Stream, false),
-                (None, Some(unit)) => text(*unit, false),
-                (None, None) if delimiter.is_some() => text(Unit::Words, false),
+                (None, Some(Unit::Words)) if self.is_stream(input)? => text(Unit::Stream),
+                (None, Some(unit)) => text(*unit),
+                (None, None) if delimiter.is_some() => text(Unit::Words),
                 (None, None) => Layout::Text(self.plain_text(path, input)?),
             });
         };
         Ok(match format {
-            Format::Lines if self.is_stream(input)? => text(Unit::Stream, false),
-            Format::Lines => text(Unit::Words, false),
-            Format::Chars => text(Unit::Chars, false),
-            Format::Stream => text(Unit::Stream, false),
-            Format::IdLines => self.id_lines(),
+            Format::Lines if self.is_stream(input)? => text(Unit::Stream),
+            Format::Lines => text(Unit::Words),
+            Format::Chars => text(Unit::Chars),
+            Format::Stream => text(Unit::Stream),
+            Format::IdLines => self.declared_id_lines(input)?,
             Format::Pautomac | Format::Abbadingo => Layout::Counted(format),
             Format::Jsonl => Layout::Jsonl,
             Format::Xes => Layout::Xes,
             Format::Csv => match find_header(input, self.options, self.wanted(), true, true)? {
                 Search::Found(layout, roles) => Layout::Table(layout, roles),
                 Search::Failed { error, .. } => return Err(error),
-                Search::Empty => text(Unit::Words, false),
+                Search::Empty => text(Unit::Words),
             },
         })
     }
@@ -95,8 +97,9 @@ impl<'a> Detector<'a> {
             self.given.columns != Default::default() || self.options.separator.is_some();
         let is_table = has_columns || has_extension(&[".csv", ".tsv"]);
         let is_known = self.knows_line(first);
-        let is_known_after_id =
-            IdLine::of(first).is_some_and(|line| self.knows(words(line.symbols()).next()));
+        let is_known_after_id = IdLine::mark_in(first)
+            .and_then(|mark| IdLine::of(first, mark))
+            .is_some_and(|line| self.knows(words(line.symbols()).next()));
         let may_be_header =
             !is_known && !is_known_after_id && memchr::memchr3(b',', b';', b'|', first).is_some();
         if looks_like_xes(first) {
@@ -114,17 +117,26 @@ impl<'a> Detector<'a> {
                 Search::Empty => return Ok(None),
             };
         let is_split = self.options.splitting.delimiter.is_some() || self.given.unit.is_some();
-        if !has_columns && (is_split || is_known && !is_table) {
-            Ok(None)
-        } else if !has_columns && !is_familiar && self.has_ids(input, is_table)? {
-            Ok(Some(self.id_lines()))
-        } else if is_table
-            || ((is_patient || !input.is_pipe() || is_known_after_id)
-                && looks_like_table(input, is_familiar)?)
-        {
-            Err(error)
-        } else {
-            Ok(None)
+        if has_columns {
+            return Err(error);
+        } else if is_split || is_known && !is_table {
+            return Ok(None);
+        }
+        if !is_familiar {
+            match Ids::find(input, is_table, |word| self.knows(word))? {
+                Ids::After(mark) => return Ok(Some(self.id_lines(mark))),
+                Ids::BelowHeader => return Err(error),
+                Ids::Absent => {}
+            }
+        }
+        if !is_patient && input.is_pipe() && !is_known_after_id {
+            return Ok(None);
+        }
+        let is_table = is_table || looks_like_table(input, is_familiar)?;
+        match List::find(input, self.known)? {
+            Some(list) if !is_table || !is_familiar && list.is_headless => Err(list.refusal()),
+            _ if is_table => Err(error),
+            _ => Ok(None),
         }
     }
 
@@ -134,46 +146,20 @@ impl<'a> Detector<'a> {
         Ok(window.is_some() && delimiter.is_none() && is_event_list(input)?)
     }
 
-    fn id_lines(&self) -> Layout {
-        text(
-            self.options.splitting.unit.filter(|&unit| unit == Unit::Chars).unwrap_or(Unit::Words),
-            true,
-        )
+    fn id_lines(&self, mark: u8) -> Layout {
+        let unit = self.options.splitting.unit.filter(|&unit| unit == Unit::Chars);
+        let unit = unit.unwrap_or(Unit::Words);
+        Layout::Text(TextLayout { unit, id_mark: Some(mark), is_guess: false })
     }
 
-    /// Whether each line begins `id,`, with no other comma and no id repeated.
-    fn has_ids(&self, input: &mut Input, expects_header: bool) -> Result<bool> {
-        let mut head = Head::new(input);
-        let mut ids: Vec<Vec<u8>> = Vec::new();
-        let mut first_words: Vec<Vec<u8>> = Vec::new();
-        let (mut is_known, mut has_spaces, mut first_recurs) = (false, false, false);
-        while let Some(line) = head.next()? {
-            if is_empty_row(line) {
-                continue;
-            }
-            let Some(parts) = IdLine::of(line) else { return Ok(false) };
-            let (id, rest) = (parts.id(), parts.symbols());
-            let is_prose =
-                has_inner_space(id) || line.windows(2).any(|pair| matches!(pair, b" ," | b", "));
-            let is_title = ids.is_empty() && id == b"sep=";
-            if is_prose || is_title || rest.contains(&b',') || ids.iter().any(|seen| seen == id) {
-                return Ok(false);
-            }
-            if ids.is_empty() {
-                is_known = self.knows(words(rest).next());
-                first_words = words(rest).take(HEAD_LINES).map(<[u8]>::to_vec).collect();
-            } else {
-                first_recurs |=
-                    words(rest).any(|word| first_words.iter().any(|first| first == word));
-            }
-            has_spaces |= has_inner_space(rest);
-            ids.push(id.to_vec());
-            if is_known && head.would_wait() {
-                break;
-            }
+    fn declared_id_lines(&self, input: &mut Input) -> Result<Layout> {
+        let mark = Head::new(input).next()?.and_then(IdLine::mark_in).unwrap_or(b',');
+        match find_header(input, self.options, self.wanted(), false, false)? {
+            Search::Found(..) => Err(Error::invalid(
+                "it has a header, which id-lines would take for a sequence; leave out --format",
+            )),
+            _ => Ok(self.id_lines(mark)),
         }
-        // A first line whose words never come again may be a header.
-        Ok(is_known || has_spaces && (first_recurs || first_words.len() != 1 && !expects_header))
     }
 
     /// Whether `line` begins as a sequence of the model would.
@@ -191,7 +177,7 @@ impl<'a> Detector<'a> {
     }
 
     fn plain_text(&self, path: &Path, input: &mut Input) -> Result<TextLayout> {
-        let layout = |unit, is_guess| Ok(TextLayout { unit, has_ids: false, is_guess });
+        let layout = |unit, is_guess| Ok(TextLayout { unit, id_mark: None, is_guess });
         if self.is_stream(input)? {
             return layout(Unit::Stream, false);
         }
@@ -246,8 +232,8 @@ impl<'a> Detector<'a> {
     }
 }
 
-fn text(unit: Unit, has_ids: bool) -> Layout {
-    Layout::Text(TextLayout { unit, has_ids, is_guess: false })
+fn text(unit: Unit) -> Layout {
+    Layout::Text(TextLayout { unit, id_mark: None, is_guess: false })
 }
 
 /// Whether the first lines are fields between separators, which no plain text format would suit.
@@ -338,22 +324,22 @@ fn counted_format(name: &str, input: &mut Input) -> Result<Option<Format>> {
 }
 
 /// The first [`HEAD_LINES`] lines that are not blank, trimmed and not consumed.
-struct Head<'a> {
+pub(super) struct Head<'a> {
     input: &'a mut Input,
     cursor: Cursor,
     taken: usize,
 }
 
 impl<'a> Head<'a> {
-    fn new(input: &'a mut Input) -> Self {
+    pub(super) fn new(input: &'a mut Input) -> Self {
         Self { cursor: input.cursor(), input, taken: 0 }
     }
 
-    fn would_wait(&self) -> bool {
+    pub(super) fn would_wait(&self) -> bool {
         self.input.may_block_at(self.cursor)
     }
 
-    fn next(&mut self) -> Result<Option<&[u8]>> {
+    pub(super) fn next(&mut self) -> Result<Option<&[u8]>> {
         while self.taken < HEAD_LINES && self.cursor.offset < HEAD_BYTES {
             let mut before = self.cursor;
             match self.input.peek_line(&mut self.cursor)?.map(trim) {

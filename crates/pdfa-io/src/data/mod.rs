@@ -3,6 +3,7 @@
 mod counted;
 mod detect;
 mod events;
+mod headless;
 mod jsonl;
 mod options;
 mod reader;

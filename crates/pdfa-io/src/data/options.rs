@@ -31,7 +31,7 @@ pub enum Format {
     Lines,
     /// A sequence a line, each character a symbol.
     Chars,
-    /// An id, a comma, and then as [`Self::Lines`].
+    /// An id, a comma (or `;` or `|`), and then as [`Self::Lines`].
     IdLines,
     /// One sequence a file, with symbols between white space or line breaks.
     Stream,

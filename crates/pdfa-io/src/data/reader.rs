@@ -13,7 +13,9 @@ use super::table::{Roles, SequenceRows, Table, read_events};
 use super::text::{Text, TextLayout};
 use super::window::Cutter;
 use super::xes::Xes;
-use super::{Extent, Format, Notes, ReadOptions, Slot, Source, Splitting, Summary, Symbols, Unit};
+use super::{
+    Extent, Format, Notes, ReadOptions, Slot, Source, Splitting, Summary, Symbols, Unit, Window,
+};
 use crate::error::Result;
 use crate::input::{Input, is_rereadable};
 use crate::{Error, Model};
@@ -64,6 +66,7 @@ struct Pass {
     cutter: Cutter,
     formats: Vec<String>,
     notes: Notes,
+    /// Sequences as the data has them, before any is cut into windows.
     records: u64,
     sequences: u64,
     /// Symbols and stops, repeats included.
@@ -95,7 +98,7 @@ pub struct Record<'a> {
 pub enum Id<'a> {
     /// Its position among all sequences read, from 1, where the data has no ids.
     Number(u64),
-    /// The case id.
+    /// The case id. For a window, its sequence's id or number, `:`, and where it begins, from 1.
     Name(&'a str),
 }
 
@@ -193,6 +196,7 @@ impl Reader {
             return Err(Error::invalid(message).in_file(path));
         }
         self.pass = Pass::default();
+        self.symbols.forget_met();
         Ok(())
     }
 
@@ -205,11 +209,17 @@ impl Reader {
     pub fn summary(&self) -> Summary {
         let mut splitting = self.options.splitting.clone();
         splitting.unit.get_or_insert(Unit::Words);
+        let with_window = |format: &String| match splitting.window {
+            Some(Window { size, stride }) => {
+                format!("{format} in windows of {size} every {stride}")
+            }
+            None => format.clone(),
+        };
         Summary {
-            formats: self.pass.formats.clone(),
+            formats: self.pass.formats.iter().map(with_window).collect(),
             sequences: self.pass.sequences,
             symbols: self.pass.steps - self.pass.sequences,
-            distinct_symbols: self.alphabet().len(),
+            distinct_symbols: self.symbols.met_count(),
             notes: self.pass.notes.sentences(),
             splitting,
         }
@@ -249,7 +259,7 @@ impl Reader {
         let window = self.options.splitting.window;
         loop {
             let Self { pass, slot, symbols, .. } = self;
-            if pass.cutter.take(window, slot, &mut pass.notes) {
+            if pass.cutter.take(window, pass.records, slot, &mut pass.notes) {
                 return pass.tally(slot).map(|()| true);
             }
             let Some(source) = &mut pass.source else {
@@ -267,8 +277,11 @@ impl Reader {
                 pass.cutter.end_stream();
                 continue;
             }
+            if slot.count == 0 {
+                continue;
+            }
+            pass.records += u64::from(!pass.cutter.is_open());
             match (slot.extent, window) {
-                _ if slot.count == 0 => {}
                 (Extent::Piece, _) | (Extent::Sequence, Some(_)) => pass.cutter.feed(slot),
                 _ => return pass.tally(slot).map(|()| true),
             }
@@ -330,7 +343,7 @@ impl Reader {
             self.options.splitting.unit = Some(layout.unit);
         }
         let format = match layout.unit {
-            _ if layout.has_ids => Format::IdLines,
+            _ if layout.id_mark.is_some() => Format::IdLines,
             Unit::Words => Format::Lines,
             Unit::Chars => Format::Chars,
             Unit::Stream => Format::Stream,
@@ -374,7 +387,6 @@ impl Pass {
                 .at(slot.line)
         })?;
         self.sequences += slot.count;
-        self.records += 1;
         Ok(())
     }
 

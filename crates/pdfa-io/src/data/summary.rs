@@ -9,13 +9,13 @@ use crate::error::counted;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
-    /// Each format met, with its columns.
+    /// Each format met, with its columns and any window.
     pub formats: Vec<String>,
     /// The number of sequences, repeats included.
     pub sequences: u64,
     /// Their total length.
     pub symbols: u64,
-    /// The size of the alphabet.
+    /// How many different symbols were read, whatever a model or a header adds to the alphabet.
     pub distinct_symbols: usize,
     /// What was skipped or is otherwise worth knowing, such as `2 blank lines skipped`.
     pub notes: Vec<String>,
@@ -26,9 +26,6 @@ pub struct Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "read {}", self.formats.join(" and "))?;
-        if let Some(window) = self.splitting.window {
-            write!(formatter, " in windows of {} every {}", window.size, window.stride)?;
-        }
         write!(
             formatter,
             ": {}, {}, {}",

@@ -22,13 +22,27 @@ pub(super) struct Symbols {
     /// Keys of recent names, each in the one slot that it hashes to. Zero marks a free slot. A
     /// collision only costs a look in `alphabet`, so the hash needs no seed.
     cache: Box<[(u64, SymbolId); 1 << CACHE_BITS]>,
+    /// By id, whether the data has had the symbol. Only a name that misses the cache can be new.
+    is_met: Vec<bool>,
     limits: Limits,
 }
 
 impl Symbols {
     pub(super) fn new(alphabet: Alphabet, limits: Limits) -> Self {
         let cache = vec![(0, SymbolId::default()); 1 << CACHE_BITS];
-        Self { alphabet, cache: cache.try_into().expect("the lengths are equal"), limits }
+        let cache = cache.try_into().expect("the lengths are equal");
+        Self { is_met: vec![false; alphabet.len()], alphabet, cache, limits }
+    }
+
+    /// How many distinct symbols the data has had.
+    pub(super) fn met_count(&self) -> usize {
+        self.is_met.iter().filter(|&&is_met| is_met).count()
+    }
+
+    /// Starts that count afresh. Symbols keep their ids.
+    pub(super) fn forget_met(&mut self) {
+        self.is_met.fill(false);
+        self.cache.fill((0, SymbolId::default()));
     }
 
     #[inline]
@@ -42,10 +56,19 @@ impl Symbols {
 
     #[inline]
     pub(super) fn id(&mut self, name: &str) -> Result<SymbolId> {
+        let id = self.declare(name)?;
+        self.is_met[id.index()] = true;
+        Ok(id)
+    }
+
+    /// The id of a name that need not occur in the data.
+    #[inline]
+    pub(super) fn declare(&mut self, name: &str) -> Result<SymbolId> {
         if let Some(id) = self.alphabet.id(name) {
             return Ok(id);
         }
         self.limits.check(Limit::Alphabet, self.alphabet.len() as u64 + 1)?;
+        self.is_met.push(false);
         Ok(self.alphabet.intern(name))
     }
 

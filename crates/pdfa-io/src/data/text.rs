@@ -10,8 +10,8 @@ use crate::input::{Input, text};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct TextLayout {
     pub(super) unit: Unit,
-    /// Each line begins with an id and a comma.
-    pub(super) has_ids: bool,
+    /// What follows the id, if each line begins with one.
+    pub(super) id_mark: Option<u8>,
     /// Characters were chosen from the start of a pipe, and what follows may contradict that.
     pub(super) is_guess: bool,
 }
@@ -31,11 +31,17 @@ pub(super) enum IdLine<'a> {
 }
 
 impl<'a> IdLine<'a> {
-    pub(super) fn of(line: &'a [u8]) -> Option<Self> {
-        let (id, symbols) = line.split_at(memchr::memchr(b',', line)?);
-        let is_saved = line.starts_with(b"\"") || line.ends_with(b"\"") || line.ends_with(b",");
+    /// The likeliest byte of `line` to end an id.
+    pub(super) fn mark_in(line: &[u8]) -> Option<u8> {
+        // An id before a comma may hold the rarer marks.
+        b",;|".iter().copied().find(|mark| line.contains(mark))
+    }
+
+    pub(super) fn of(line: &'a [u8], mark: u8) -> Option<Self> {
+        let (id, symbols) = line.split_at(memchr::memchr(mark, line)?);
+        let is_saved = line.starts_with(b"\"") || line.ends_with(b"\"") || line.ends_with(&[mark]);
         let row =
-            is_saved.then(|| Row::of_line(line, b',')).flatten().filter(|row| row.width() <= 2);
+            is_saved.then(|| Row::of_line(line, mark)).flatten().filter(|row| row.width() <= 2);
         Some(row.map_or(Self::Plain(trim(id), trim(&symbols[1..])), Self::Saved))
     }
 
@@ -54,8 +60,8 @@ impl<'a> IdLine<'a> {
     }
 }
 
-pub(super) fn is_empty_row(line: &[u8]) -> bool {
-    line.iter().all(|&byte| byte == b',')
+pub(super) fn is_empty_row(line: &[u8], mark: u8) -> bool {
+    line.iter().all(|&byte| byte == mark)
 }
 
 impl Source for Text {
@@ -64,7 +70,9 @@ impl Source for Text {
             slot.line = self.input.line() + 1;
             let Some(line) = self.input.next_line()? else { return Ok(false) };
             let trimmed = trim(line);
-            if trimmed.is_empty() || self.layout.has_ids && is_empty_row(trimmed) {
+            if trimmed.is_empty()
+                || self.layout.id_mark.is_some_and(|mark| is_empty_row(trimmed, mark))
+            {
                 notes.add(BLANK_LINE, 1);
                 continue;
             }
@@ -91,11 +99,12 @@ fn parse(
 ) -> Result<()> {
     let parts;
     let mut line = line;
-    if layout.has_ids {
-        parts = IdLine::of(line).ok_or_else(|| {
-            Error::invalid(
-                "there is no comma after an id; if the lines have no ids, pass --format lines",
-            )
+    if let Some(mark) = layout.id_mark {
+        parts = IdLine::of(line, mark).ok_or_else(|| {
+            Error::invalid(format!(
+                "there is no {:?} after an id; if the lines have no ids, pass --format lines",
+                char::from(mark)
+            ))
         })?;
         slot.id.push_str(text(parts.id())?);
         line = parts.symbols();

@@ -1,11 +1,13 @@
 //! Cuts sequences into windows, and joins the pieces of a stream.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use super::summary::Note;
 use super::{Extent, Notes, Slot, Window};
 
 const LEFT_OVER: Note = Note("symbol", "after the last full window left out");
+
+const CUT: Note = Note("sequence", "cut into those windows");
 
 const SHORT: Note = Note("sequence", "shorter than the window kept whole");
 
@@ -68,11 +70,13 @@ impl Cutter {
         self.progress == Progress::Open
     }
 
-    /// Puts the next window in `slot`, or returns `false` if that takes more input.
+    /// Puts the next window in `slot`, or returns `false` if that takes more input. `number`
+    /// stands in for the id of a sequence that has none.
     #[inline]
     pub(super) fn take(
         &mut self,
         window: Option<Window>,
+        number: u64,
         slot: &mut Slot,
         notes: &mut Notes,
     ) -> bool {
@@ -85,8 +89,10 @@ impl Cutter {
             slot.event_lines.extend_from_slice(held.event_lines.get(range).unwrap_or_default());
             slot.line = slot.event_lines.first().copied().unwrap_or(held.line);
             slot.count = held.count;
-            if !held.id.is_empty() {
-                let _ = write!(slot.id, "{}:{}", held.id, self.next + 1);
+            let id: &dyn Display = if held.id.is_empty() { &number } else { &held.id };
+            let _ = write!(slot.id, "{id}:{}", self.next + 1);
+            if self.covered == 0 {
+                notes.add(CUT, 1);
             }
             self.covered = self.next + window.size.get();
             self.next = self.next.saturating_add(window.stride.get());

@@ -108,7 +108,7 @@ impl<W: Write> SequenceWriter<W> {
         let mut input = Input::new(Box::new(text), Limits::default().with(Limit::Line, u64::MAX));
         let options = &ReadOptions::default();
         let detector = Detector { options, given: &options.splitting, known: None, later: &[] };
-        let Ok(Layout::Text(TextLayout { unit: found, has_ids: false, .. })) =
+        let Ok(Layout::Text(TextLayout { unit: found, id_mark: None, .. })) =
             detector.layout(&self.file_name, &mut input)
         else {
             return false;

@@ -45,6 +45,67 @@ fn plain_text() {
 }
 
 #[test]
+fn lists_are_refused_with_the_option_that_reads_them() {
+    check(
+        &ReadOptions::default(),
+        &[
+            ("x", "in,view,out\nin,out\nin,view,view,out\n", "!symbols; pass --split , to"),
+            ("x.csv", "in,view\nout,view\n", "!symbols; pass --split , to"),
+            ("x", "in, view, out\nin, out\n", "!symbols; pass --split , to"),
+            ("x", "in;view;out\nin;out\n", "!pass --split ';'"),
+            ("x", "login\nlogin\nlogin;out\n", "!pass --split ';'"),
+            ("x", "Get order;Pack it;Ship\nGet order;Ship\n", "!pass --split ';'"),
+            ("x", "in|view|out\nin|out\n", "!pass --split '|'"),
+            ("x", "in -> view -> out\nin -> out\n", "!pass --split '->'"),
+            ("x", "in>view>out\nin>out\n", "!pass --split '>'"),
+            ("x", "Get order\tPack it\nGet order\tCancel\tRefund\n", "!pass --split tab"),
+            ("x", "ls | wc -l\nls | sort -r\n", "1=ls|||wc|-l 2=ls|||sort|-r"),
+            ("x", "ab\nba\na;\n", "1=a|b 2=b|a 3=a|;"),
+        ],
+    );
+}
+
+#[test]
+fn ids_are_told_from_a_header() {
+    check(
+        &ReadOptions::default(),
+        &[
+            ("x", "k1;a b\nk2;b\n;\nk3;\n", "k1=a|b k2=b k3="),
+            ("x", "k1, a b\nk2, b c\n", "k1=a|b k2=b|c"),
+            ("x", "k1|a b\nk2|c\n", "k1=a|b k2=c"),
+            ("x", "ann, a b\nbob, b a\n", "ann=a|b bob=b|a"),
+            ("x", "ann,a z\nbob,b a\n", "ann=a|z bob=b|a"),
+            ("x", "key,event list\nk1,a b\nk2,b\nk3,\n", "!\"key\", \"event list\""),
+            ("x", "key;event list\nk1;a b\nk2;b\n", "!--sequence"),
+            ("x", "user,event list\nann,a b\nbob,b\n", "!--sequence"),
+            ("x", "user,login steps\nu1,login out\nu2,login\n", "!--sequence"),
+        ],
+    );
+    check(
+        &options(|options| options.format = Some(Format::IdLines)),
+        &[("x", "k;a\n", "k=a"), ("x", "id,symbols\nk,a b\n", "!it has a header")],
+    );
+}
+
+#[test]
+fn the_summary_tells_of_the_data_and_not_of_the_model() {
+    let folder = Folder::new();
+    let mut model = random_model(&["a", "b", "c", "d"], 0);
+    model.splitting = windowed(2, 1).splitting;
+    let paths = [folder.write("x", "a b a\nb z\n")];
+    let mut reader = Reader::for_model(&paths, &ReadOptions::default(), &model).unwrap();
+    for _ in 0..2 {
+        assert_eq!(show(&mut reader).unwrap(), "1:1=a|b 1:2=b|a 2:1=b|z");
+        let summary = reader.summary();
+        assert_eq!(summary.formats, ["lines in windows of 2 every 1"]);
+        assert_eq!(summary.notes, ["2 sequences cut into those windows"]);
+        assert_eq!(summary.distinct_symbols, 3);
+        reader.rewind().unwrap();
+        assert_eq!(reader.summary().distinct_symbols, 0);
+    }
+}
+
+#[test]
 fn counted_formats() {
     check(
         &ReadOptions::default(),
@@ -95,15 +156,15 @@ fn windows() {
     check(
         &windowed(3, 2),
         &[
-            ("x", "a b c d e f\ng h\n", "1=a|b|c 2=c|d|e 3=g|h"),
-            ("x", "open\nread\nread\nseek\nclose\n", "1=open|read|read 2=read|seek|close"),
-            ("x", "ACGTA\n", "1=A|C|G 2=G|T|A"),
+            ("x", "a b c d e f\ng h\n", "1:1=a|b|c 1:3=c|d|e 2=g|h"),
+            ("x", "open\nread\nread\nseek\nclose\n", "1:1=open|read|read 1:3=read|seek|close"),
+            ("x", "ACGTA\n", "1:1=A|C|G 1:3=G|T|A"),
             ("x", "k,a b c d e\n", "k:1=a|b|c k:3=c|d|e"),
-            ("x.csv", "time,event\n3,c\n1,a\n2,b\n", "1=a|b|c"),
+            ("x.csv", "time,event\n3,c\n1,a\n2,b\n", "1:1=a|b|c"),
             ("x.csv", "Events\nevent,note\na,x\nb,y\n", "1=a|b"),
         ],
     );
-    check(&windowed(1, 3), &[("x", "a\nb\nc\nd\ne\nf\ng\n", "1=a 2=d 3=g")]);
+    check(&windowed(1, 3), &[("x", "a\nb\nc\nd\ne\nf\ng\n", "1:1=a 1:4=d 1:7=g")]);
 }
 
 #[test]

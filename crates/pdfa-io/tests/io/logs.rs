@@ -76,6 +76,44 @@ fn an_event_a_row() {
     check(&naming(&[], &[], &["none"]), &[("x", "case,event,time\nA,b,2\nA,a,1\n", "A=b|a")]);
 }
 
+#[test]
+fn a_date_and_a_time_of_day_are_one_time() {
+    let log = |names: &str, [first, second]: [&str; 2]| {
+        format!("case,event,{names}\nA,c,{second},08:30\nA,a,{first},09:00\nA,b,{second},08:00\n")
+    };
+    let days = ["2024-01-01", "2024-01-02"];
+    let midnights = ["2024-01-01 00:00:00", "2024-01-02 00:00:00"];
+    let cases = [
+        ("date,start_time", days, "A=a|b|c"),
+        ("order_date,time", days, "A=a|b|c"),
+        ("Datum,Time", days, "A=a|b|c"),
+        ("date,hour", days, "A=a|b|c"),
+        ("Tag,Uhrzeit", days, "A=a|b|c"),
+        ("Tag,time", midnights, "A=a|b|c"),
+        ("date,Uhrzeit", midnights, "A=a|b|c"),
+        ("day,time", ["9", "10"], "A=a|b|c"),
+        ("order_date,time", ["20240101", "20240102"], "A=a|b|c"),
+        ("date,duration", days, "A=a|c|b"),
+        ("day,time", ["Mon", "Tue"], "!not a complete date"),
+        ("Tag,time", ["", "2024-01-02"], "!line 3: the row has no Tag"),
+        ("made,due,time", ["2024-01-01,2024-02-01", "2024-01-02,2024-02-02"], "A=a|b|c"),
+        ("due,date,start_time", ["2024-02-02,2024-01-01", "2024-02-01,2024-01-02"], "A=a|b|c"),
+        (
+            "made,due,time",
+            ["2024-01-01,2024-02-02", "2024-01-02,2024-02-01"],
+            "!\"made\" + \"time\" and \"due\" + \"time\" disagree",
+        ),
+    ];
+    for (names, dates, expected) in cases {
+        check(&ReadOptions::default(), &[("x", &log(names, dates), expected)]);
+    }
+    for (time, expected) in
+        [(&["at"][..], "A=a|b|c"), (&["at", "none"], "A=b|c|a"), (&["on"], "A=a|c|b")]
+    {
+        check(&naming(&[], &[], time), &[("x", &log("on,at", days), expected)]);
+    }
+}
+
 /// The reading of two events in a case, of which the second row has the `early` time.
 fn ordered(early: &str, late: &str, options: &ReadOptions) -> Result<String, String> {
     read("x.csv", format!("case;event;time\nA;b;{late}\nA;a;{early}\n"), options)

@@ -5,14 +5,14 @@ mod time;
 
 use pdfa_core::SymbolId;
 
-pub(super) use time::{open_mark, plain_number};
+pub(super) use time::{Kind, open_mark, plain_number};
 
 use super::summary::Note;
 use super::{DateOrder, Notes, Slot, Source, Symbols, trim};
 use crate::Error;
 use crate::error::{Result, quote};
 use case_ids::CaseIds;
-use time::{Kind, Reading, Stamp};
+use time::{Reading, Stamp};
 
 /// Between the parts of a symbol or case that comes from several columns.
 const JOINER: &str = "__";
@@ -41,6 +41,9 @@ pub(super) struct EventLog {
     thousands_mark: Option<u8>,
     /// Semicolons between fields suggest a country where `1.234` is over a thousand.
     doubts_points: bool,
+    /// Set if the times are several pairs of a date and a time of day, any of which may be meant.
+    /// It is what to say if they disagree.
+    rivalry: Option<String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -72,6 +75,10 @@ impl EventLog {
 
     pub(super) fn doubt_points(&mut self) {
         self.doubts_points = true;
+    }
+
+    pub(super) fn doubt_pairs(&mut self, problem: String) {
+        self.rivalry = Some(problem);
     }
 
     /// Says how many times each event of this file has.
@@ -251,6 +258,13 @@ impl EventLog {
             let gap = || late.key(readings[0]).0.saturating_sub(early.key(readings[0]).0);
             let rival =
                 readings[1..].iter().find(|&&other| self.compare(other, pair[0], pair[1]).is_gt());
+            let is_reversed = |(early, late): (&[Stamp], &[Stamp])| {
+                let keys = |pair: &[Stamp]| [0, 1].map(|part| pair[part].key(readings[0]));
+                keys(early) > keys(late)
+            };
+            let pairs = |event| self.stamps_of(event).chunks_exact(2);
+            let rivalry = (self.rivalry.as_deref())
+                .filter(|_| pairs(pair[0]).zip(pairs(pair[1])).any(is_reversed));
             let problem = match rival {
                 Some(rival) if rival.order != readings[0].order => {
                     "day and month are ambiguous in the dates, and that changes the order of this \
@@ -264,7 +278,10 @@ impl EventLog {
                     "only one of this event and the one on line {} has a UTC offset, so their order \
                      is unknown; give an offset to every time or to none"
                 }
-                None => continue,
+                None => match rivalry {
+                    Some(problem) => problem,
+                    None => continue,
+                },
             };
             let (first, second) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
             let message = problem.replace("{}", &{ self.events[first].line }.to_string());
@@ -354,12 +371,16 @@ pub(super) fn is_missing_time(value: &[u8]) -> bool {
         )
 }
 
-pub(super) fn is_dated(value: &[u8]) -> bool {
+/// What kind of time `value` is. Programs write a plain date as its midnight.
+pub(super) fn kind_of(value: &[u8]) -> Option<Kind> {
     // Three numbers with points may be a version.
     let could_be_version = value.len() < 8 && value.contains(&b'.');
-    time::parse(value, false)
-        .is_some_and(|time| matches!(time.kind, Kind::Date | Kind::DateAndClock))
-        && !could_be_version
+    let time = time::parse(value, false)?;
+    match time.kind {
+        Kind::Date if could_be_version => None,
+        Kind::DateAndClock if time.stamp.is_midnight() => Some(Kind::Date),
+        kind => Some(kind),
+    }
 }
 
 fn unreadable(value: &[u8]) -> Error {

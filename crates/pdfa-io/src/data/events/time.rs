@@ -41,7 +41,7 @@ pub(super) struct Stamp {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(in crate::data) enum Kind {
     Number,
     Clock,
     Date,
@@ -82,6 +82,10 @@ impl Stamp {
     /// Whether the order of its date's parts matters.
     pub(super) fn is_open(&self) -> bool {
         self.shifts != [0, 0]
+    }
+
+    pub(super) fn is_midnight(&self) -> bool {
+        self.seconds % DAY == 0 && self.nanoseconds == 0
     }
 
     /// This date at the time of day `clock`.

@@ -2,8 +2,9 @@
 
 use super::Table;
 use super::header::EventRoles;
+use super::time_columns::TimeColumns;
 use crate::Error;
-use crate::data::events::{EventLog, SKIPPED_EVENT, incomplete, is_dated, is_missing_time, join};
+use crate::data::events::{EventLog, SKIPPED_EVENT, incomplete, is_missing_time, join};
 use crate::data::{Notes, Symbols};
 use crate::error::{Result, quote};
 
@@ -17,8 +18,9 @@ pub(in crate::data) fn read_events(
     notes: &mut Notes,
 ) -> Result<String> {
     let EventRoles { case, symbol, time, is_case_doubtful } = roles;
-    let time = time.map_or_else(|| dated_column(&mut table, &case, &symbol), Ok)?;
-    log.expect_times(time.len())?;
+    let times = TimeColumns::find(&mut table, time, &[&case[..], &symbol].concat())?;
+    times.announce(&table, log)?;
+    let time = times.all();
     if table.separator == b';' {
         log.doubt_points();
     }
@@ -70,27 +72,8 @@ pub(in crate::data) fn read_events(
         table.format_name(),
         role("case", &case, "no cases"),
         role("symbol", &symbol, ""),
-        role("time", &time, "in file order")
+        role("time", times.first(), "in file order")
     ))
-}
-
-/// The column of dates in a table where no name marks one. Ignoring it would misorder events.
-fn dated_column(table: &mut Table, case: &[usize], symbol: &[usize]) -> Result<Vec<usize>> {
-    let rows = table.peek_rows(20, true);
-    let is_free = |column: &usize| !case.contains(column) && !symbol.contains(column);
-    let dated: Vec<usize> = (0..table.header.names.len())
-        .filter(is_free)
-        .filter(|&column| !rows.is_empty() && rows.iter().all(|row| is_dated(row.get(column))))
-        .collect();
-    if dated.len() > 1 {
-        let message = format!(
-            "the columns {} all hold dates; name the one that orders events with --time, or keep \
-             the file's order with --time none",
-            table.header.show(&dated).replace(" + ", ", ")
-        );
-        return Err(Error::invalid(message).at(table.line));
-    }
-    Ok(dated)
 }
 
 /// Each column in use, paired with any later one of the same name.

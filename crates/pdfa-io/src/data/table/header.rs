@@ -38,10 +38,19 @@ pub(in crate::data) enum Roles {
 pub(in crate::data) struct EventRoles {
     pub(super) case: Vec<usize>,
     pub(super) symbol: Vec<usize>,
-    /// `None` if no name settles it.
-    pub(super) time: Option<Vec<usize>>,
+    pub(super) time: TimeRole,
     /// The case is a column called just `id`, which may well number the rows.
     pub(super) is_case_doubtful: bool,
+}
+
+/// What the names say about the columns that order events.
+#[derive(Debug, PartialEq)]
+pub(super) enum TimeRole {
+    /// Named by the user, along with `none`.
+    Only(Vec<usize>),
+    Named(Vec<usize>),
+    Usual(Vec<usize>),
+    Unknown,
 }
 
 #[derive(Debug, PartialEq)]
@@ -115,8 +124,12 @@ impl Header {
         let case = case.or_else(|| Some(vec![self.usual("id")?]));
         match (case.or(wanted.has_window.then(Vec::new)), symbol) {
             (Some(case), Some(symbol)) if !symbol.is_empty() => {
-                let time = self.several(&given.time, &remembered.time, "--time")?;
-                let time = time.or_else(|| self.usual_time());
+                let is_closed = remembered.time.iter().any(|name| name == NONE);
+                let time = match self.several(&given.time, &remembered.time, "--time")? {
+                    Some(time) if is_closed => TimeRole::Only(time),
+                    Some(time) => TimeRole::Named(time),
+                    None => self.usual_time().map_or(TimeRole::Unknown, TimeRole::Usual),
+                };
                 Ok(Roles::Events(EventRoles { case, symbol, time, is_case_doubtful }))
             }
             (Some(case), _) if !case.is_empty() => {

@@ -4,6 +4,7 @@ mod event_rows;
 mod header;
 mod row;
 mod sequence_rows;
+mod time_columns;
 
 pub(super) use event_rows::read_events;
 pub(super) use header::{NONE, Roles, Wanted, simplify};
