@@ -94,7 +94,7 @@ impl Ids {
 pub(super) struct List {
     mark: &'static str,
     example: String,
-    /// Whether the lines are too uneven for a table, or the first is too like the others.
+    /// Whether the first line is too short for a header, or too like the others.
     pub(super) is_headless: bool,
 }
 
@@ -131,6 +131,8 @@ impl List {
         let is_list = match mark {
             // Without spaces in the names, tabs and spaces split alike.
             "\t" => is_common && parts().any(|(_, part)| is_spaced(part)),
+            // Splitting would leave the brackets in the names.
+            "," if lines[first].starts_with('[') && lines[first].ends_with(']') => false,
             ">" if lines.iter().any(|line| line.contains('<')) => false,
             // Names come again, and the clauses of sentences seldom do.
             _ if has_spaces => {
@@ -144,7 +146,7 @@ impl List {
         is_list.then(|| Self {
             mark,
             example: quote(&lines[first]),
-            is_headless: split.iter().any(|&row| rows[row].len() != rows[first].len())
+            is_headless: split.iter().any(|&row| rows[row].len() > rows[first].len())
                 || rows[first].iter().any(|part| recurs((first, part))),
         })
     }

@@ -59,6 +59,7 @@ fn lists_are_refused_with_the_option_that_reads_them() {
             ("x", "in -> view -> out\nin -> out\n", "!pass --split '->'"),
             ("x", "in>view>out\nin>out\n", "!pass --split '>'"),
             ("x", "Get order\tPack it\nGet order\tCancel\tRefund\n", "!pass --split tab"),
+            ("x.csv", "id,step1,step2\n1,a,b\n2,a,\n", "!among \"id\", \"step1\""),
             ("x", "ls | wc -l\nls | sort -r\n", "1=ls|||wc|-l 2=ls|||sort|-r"),
             ("x", "ab\nba\na;\n", "1=a|b 2=b|a 3=a|;"),
         ],
