@@ -38,7 +38,7 @@ pub use alphabet::Alphabet;
 pub use automaton::{Backoff, Edge, ModelError, Pdfa, Row, RowView};
 pub use calibration::{Calibration, CalibrationError, CalibrationMethod, Measure, Tally};
 pub use evaluation::Evaluation;
-pub use fingerprint::Fingerprint;
+pub use fingerprint::{Fingerprint, Fingerprinter};
 pub use ids::{RowId, StateId, SymbolId};
 pub use predictor::{Next, Predictor};
 pub use random::{RandomTarget, SeededRng, seeded_rng};

@@ -5,10 +5,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
 use crate::Error;
 use crate::error::Result;
+use crate::input::plain_name;
 
 /// Temporary files that have a name, and so would outlive the process.
 static PENDING: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -17,10 +19,17 @@ static PENDING: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 ///
 /// Until then the path keeps its old contents, and dropping this leaves no trace. On Linux the data
 /// waits in a file with no name, which even a kill cannot leave behind. Symbolic links are followed
-/// and permissions are kept. `-`, devices and pipes are written directly. Writes are buffered.
+/// and permissions are kept. `-`, devices and pipes are written directly. Writes are buffered,
+/// and compressed if the name ends in `.gz` or `.zst`.
 pub struct OutputFile {
     path: PathBuf,
-    writer: BufWriter<Sink>,
+    writer: BufWriter<Encoder>,
+}
+
+enum Encoder {
+    Plain(Sink),
+    Gzip(GzEncoder<Sink>),
+    Zstd(zstd::Encoder<'static, Sink>),
 }
 
 enum Sink {
@@ -54,8 +63,8 @@ impl OutputFile {
     /// If it cannot be written, which is worth knowing before long work begins.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref().to_owned();
-        let sink = Sink::open(&path).map_err(|error| write_error(&path, error))?;
-        Ok(Self { path, writer: BufWriter::with_capacity(1 << 16, sink) })
+        let encoder = Encoder::open(&path).map_err(|error| write_error(&path, error))?;
+        Ok(Self { path, writer: BufWriter::with_capacity(1 << 16, encoder) })
     }
 
     /// Like [`Self::create`], but also refuses a path that is one of `inputs` under any name.
@@ -64,7 +73,7 @@ impl OutputFile {
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Self> {
         let output = Self::create(path)?;
-        if let Sink::Replace { target, .. } = output.writer.get_ref()
+        if let Some(target) = output.target()
             && inputs.into_iter().any(|input| is_same_file(target, input.as_ref()))
         {
             let message = "the output would overwrite an input; give it another name";
@@ -83,9 +92,27 @@ impl OutputFile {
         is_stdout(&self.path)
     }
 
+    /// The name's extension in lower case, before any `.gz` or `.zst`.
+    pub fn extension(&self) -> Option<String> {
+        Some(plain_name(&self.path).rsplit_once('.')?.1.to_owned())
+    }
+
+    /// Whether committing would replace a file that is not empty.
+    pub fn replaces_contents(&self) -> bool {
+        self.target().is_some_and(|target| target.metadata().is_ok_and(|old| old.len() > 0))
+    }
+
+    /// The file that a commit replaces, or `None` if writes go straight out.
+    fn target(&self) -> Option<&Path> {
+        match self.writer.get_ref().sink() {
+            Sink::Replace { target, .. } => Some(target),
+            Sink::Direct(_) => None,
+        }
+    }
+
     /// Another file with the same name and a different extension.
     pub(crate) fn beside(&self, extension: &str) -> Result<Self> {
-        if matches!(self.writer.get_ref(), Sink::Direct(_)) {
+        if self.target().is_none() {
             let message =
                 format!("this format needs a .{extension} file beside it; name a file to write");
             return Err(Error::invalid(message));
@@ -100,8 +127,10 @@ impl OutputFile {
     /// If the data cannot be stored. The old contents are then intact.
     pub fn commit(mut self) -> Result<()> {
         let flushed = self.writer.flush();
-        let (sink, _) = self.writer.into_parts();
-        flushed.and_then(|()| sink.commit()).map_err(|error| write_error(&self.path, error))
+        let (encoder, _) = self.writer.into_parts();
+        flushed
+            .and_then(|()| encoder.finish()?.commit())
+            .map_err(|error| write_error(&self.path, error))
     }
 }
 
@@ -129,6 +158,55 @@ pub(crate) fn write_error(path: &Path, error: io::Error) -> Error {
     };
     let path = if path == Path::new("-") { Path::new("standard output") } else { path };
     Error::io(format_args!("cannot write it; {remedy}"), error).in_file(path)
+}
+
+impl Encoder {
+    fn open(path: &Path) -> io::Result<Self> {
+        let sink = Sink::open(path)?;
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match &*extension {
+            "gz" => Ok(Self::Gzip(GzEncoder::new(sink, Default::default()))),
+            "zst" | "zstd" => zstd::Encoder::new(sink, 0).map(Self::Zstd),
+            "bz2" | "xz" | "lz4" | "zip" | "7z" | "tgz" => {
+                Err(io::Error::other("only .gz and .zst are compressed"))
+            }
+            _ => Ok(Self::Plain(sink)),
+        }
+    }
+
+    fn sink(&self) -> &Sink {
+        match self {
+            Self::Plain(sink) => sink,
+            Self::Gzip(encoder) => encoder.get_ref(),
+            Self::Zstd(encoder) => encoder.get_ref(),
+        }
+    }
+
+    fn stream(&mut self) -> &mut dyn Write {
+        match self {
+            Self::Plain(sink) => sink,
+            Self::Gzip(encoder) => encoder,
+            Self::Zstd(encoder) => encoder,
+        }
+    }
+
+    fn finish(self) -> io::Result<Sink> {
+        match self {
+            Self::Plain(sink) => Ok(sink),
+            Self::Gzip(encoder) => encoder.finish(),
+            Self::Zstd(encoder) => encoder.finish(),
+        }
+    }
+}
+
+impl Write for Encoder {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.stream().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stream().flush()
+    }
 }
 
 impl Sink {
@@ -160,7 +238,7 @@ impl Sink {
     }
 
     fn commit(mut self) -> io::Result<()> {
-        self.stream()?;
+        self.flush()?;
         match self {
             Self::Replace { target, draft: Some(draft) } => draft.replace(&target),
             _ => Ok(()),

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::data_args::DataArgs;
 use crate::figures::{interval_json, percent, sequence_json, sequence_text};
-use crate::output::{UsageError, note, print_json, print_table, readable};
+use crate::output::{UsageError, note_reading, print_json, print_table, readable};
 use crate::progress;
 
 /// Bound a model's distance from the unknown source of some data
@@ -59,9 +59,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let model = args.reading.load_model(&args.model)?;
     let reader = args.reading.open_for(&model, &args.data)?;
     let (data, summary) = progress::show("reading", || reader.into_sample())?;
-    note(&summary);
+    note_reading(&summary, data.alphabet(), &model.automaton);
     check_independent(&summary.splitting)?;
-    if let Some(training) = &model.training {
+    for training in model.training.iter().rev() {
         check_fresh(training, &data).map_err(|error| {
             anyhow!(
                 "{error}; give fresh sequences, or keep some aside with `pdfa learn --holdout 0.2`"

@@ -56,6 +56,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     if let Some(remark) = model.export(format, output, &options)? {
         note(remark);
     }
+    if model.calibration.is_some() && !format.keeps_metadata() {
+        note(
+            "this format leaves out the calibration; keep a .json or .pdfa model for `pdfa detect`",
+        );
+    }
     Ok(())
 }
 

@@ -3,14 +3,17 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use pdfa_core::{Alphabet, Calibration};
-use pdfa_io::{Model, OutputFile, Reader, Record};
+use pdfa_core::{Alphabet, Calibration, Pdfa};
+use pdfa_io::{Model, Reader, Record};
 use pdfa_learn::certify::check_fresh;
 use pdfa_learn::detect::{self, Detector, Finding, Group, Groups};
 use serde_json::json;
 
 use crate::data_args::DataArgs;
-use crate::output::{Rows, counted, note, note_reading, print_json, print_table, readable};
+use crate::output::{
+    Rows, calibrated_model_file, counted, note, note_reading, print_json, print_table, readable,
+    require_sequences_in_files,
+};
 
 /// The most causes in the summary's table.
 const MOST_LISTED: usize = 20;
@@ -65,8 +68,7 @@ struct Place {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let inputs = args.files.iter().chain(&args.calibrate);
-    let output =
-        args.save.as_ref().map(|path| OutputFile::create_apart_from(path, inputs)).transpose()?;
+    let output = args.save.as_ref().map(|path| calibrated_model_file(path, inputs)).transpose()?;
     let mut model = args.data.load_model(&args.model)?;
     let mut reader = args.data.open_for(&model, &args.files)?;
     if !args.calibrate.is_empty() {
@@ -79,10 +81,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             args.model.display()
         )
     })?;
-    let mut detector = Detector::new(&model.automaton, calibration, args.false_alarm)?;
-    if detector.rate() > args.false_alarm {
-        note(too_little_data(calibration, args.false_alarm, detector.rate()));
-    }
+    let mut detector = detector_for(&model.automaton, calibration, args.false_alarm)?;
     if let Some(output) = output {
         model.write(output)?;
     }
@@ -102,25 +101,45 @@ fn calibrate(args: &Args, model: &Model) -> anyhow::Result<Calibration> {
     let (sample, summary) = args.data.open_for(model, &args.calibrate)?.into_sample()?;
     note_reading(&summary, sample.alphabet(), &model.automaton);
     ensure!(
-        model.training.as_ref().is_none_or(|training| check_fresh(training, &sample).is_ok()),
+        model.training.iter().all(|training| check_fresh(training, &sample).is_ok()),
         "the model was learned from data given to --calibrate, so false alarms would pass the rate; \
          use other normal data, or learn with `--goal detect`"
     );
     Ok(detect::calibrate(&model.automaton, model.calibration.as_ref(), &sample)?)
 }
 
-fn too_little_data(calibration: &Calibration, asked: f64, finest: f64) -> String {
-    let reason = match calibration.impossible {
-        0 => format!("it takes {} of them", readable((1.0 / asked - 1.0 - 1e-9).ceil())),
-        impossible => format!("{impossible} of them had a symbol or step seen nowhere else"),
-    };
-    format!(
-        "warning: {} cannot resolve a false-alarm rate of {}, as {reason}; using {}, the lowest rate \
-         that can be resolved. More normal data lowers it.",
-        counted(calibration.sequences(), "calibration sequence"),
-        readable(asked),
-        readable(finest)
-    )
+/// A detector at `rate`, or with a warning at the lowest rate that can be resolved, if any can.
+pub(super) fn detector_for<'a>(
+    pdfa: &'a Pdfa,
+    calibration: &Calibration,
+    rate: f64,
+) -> anyhow::Result<Detector<'a>> {
+    let detector = Detector::new(pdfa, calibration, rate)?;
+    if detector.rate() > rate {
+        let sequences = counted(calibration.sequences(), "calibration sequence");
+        let (asked, reason) = (readable(rate), shortfall(calibration, rate));
+        ensure!(
+            detector.rate() < 1.0,
+            "{sequences} cannot resolve any false-alarm rate, let alone {asked}, as {reason}; give \
+             more normal data"
+        );
+        note(format_args!(
+            "warning: {sequences} cannot resolve a false-alarm rate of {asked}, as {reason}; the \
+             lowest that can be resolved is {}, so `pdfa detect` uses that. More normal data lowers it.",
+            readable(detector.rate())
+        ));
+    }
+    Ok(detector)
+}
+
+/// Why `calibration` cannot resolve `rate`, the main reason first.
+fn shortfall(calibration: &Calibration, rate: f64) -> String {
+    let needed = (1.0 / rate - 1.0 - 1e-9).ceil();
+    let too_few = ((calibration.sequences() as f64) < needed || calibration.impossible == 0)
+        .then(|| format!("it takes at least {}", readable(needed)));
+    let novel = (calibration.impossible > 0)
+        .then(|| format!("{} had a symbol or step seen nowhere else", calibration.impossible));
+    too_few.into_iter().chain(novel).collect::<Vec<_>>().join(", and ")
 }
 
 fn write_rows(detector: &mut Detector, reader: &mut Reader, is_json: bool) -> anyhow::Result<u64> {
@@ -155,7 +174,7 @@ fn summarise(detector: &mut Detector, reader: &mut Reader, is_json: bool) -> any
             });
         }
     }
-    reader.require_sequences()?;
+    require_sequences_in_files(reader)?;
     let groups = groups.into_sorted();
     let alarms = groups.iter().map(|group| group.alarms).sum();
     if is_json {

@@ -4,13 +4,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use pdfa_core::Alphabet;
-use pdfa_io::OutputFile;
 use pdfa_linalg::{Difference, Differences, Divergence, NextSymbol};
 use serde_json::{Value, json};
 
 use super::distance::TwoModels;
 use crate::figures::{percent, sequence_json, sequence_text, symbol_text};
-use crate::output::{json_number, print_json, print_table, readable};
+use crate::output::{json_number, page_file, print_json, print_table, readable};
 use crate::page;
 
 /// The most next symbols in the table of one place.
@@ -72,7 +71,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 
 fn write_page(args: &Args, path: &Path) -> anyhow::Result<()> {
     let paths = [args.models.a.as_path(), &args.models.b];
-    let output = OutputFile::create_apart_from(path, paths)?;
+    let output = page_file(path, paths)?;
     let automata = args.models.load()?;
     let swapped = [automata[1].clone(), automata[0].clone()];
     let comparisons = [args.models.compare(&automata)?, args.models.compare(&swapped)?];

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pdfa_core::{Evaluation, Fingerprint};
+use pdfa_core::Evaluation;
 use pdfa_learn::baseline::Baseline;
 use serde_json::{Value, json};
 
@@ -42,10 +42,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let pdfa = &model.automaton;
     let (sample, summary) = args.data.open_for(&model, &args.files)?.into_sample()?;
     note_reading(&summary, sample.alphabet(), pdfa);
-    let is_training = |training: &Fingerprint| {
-        training.sequences == summary.sequences && *training == Fingerprint::of(&sample)
-    };
-    if model.training.as_ref().is_some_and(is_training) {
+    if model.was_trained_on(&sample) {
         note("this is the model's training data, which flatters it");
     }
     let evaluation = Evaluation::of(pdfa, &sample);

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use pdfa_core::Fingerprint;
-use pdfa_io::{Model, OutputFile};
+use pdfa_core::Fingerprinter;
+use pdfa_io::Model;
 use pdfa_learn::fit::Fitter;
-use pdfa_learn::stream::BoundedSample;
 
 use crate::data_args::DataArgs;
-use crate::output::note;
+use crate::output::{model_file, note};
 use crate::progress;
 
 /// Re-estimate a model's probabilities on new data, keeping its structure
@@ -36,21 +35,16 @@ Examples:
   pdfa fit march.json april.csv -o april.json  The same states, with April's probabilities
   pdfa diff march.json april.json              Then see what changed";
 
-/// The memory for the beginning of the data, by which the model can recognise it later.
-const FINGERPRINT_MEMORY: usize = 64 << 20;
-
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let output = OutputFile::create_apart_from(&args.output, &args.data)?;
+    let output = model_file(&args.output, &args.data)?;
     let old = args.reading.load_model(&args.model)?;
     let mut reader = args.reading.open_for(&old, &args.data)?;
     let mut fitter = Fitter::new(&old.automaton);
-    let mut beginning = BoundedSample::new(FINGERPRINT_MEMORY, 0);
+    let mut seen = Fingerprinter::default();
     let (mut left_out, mut first_left_out) = (0, None);
     progress::show("counting", || {
         while let Some(record) = reader.next_record()? {
-            if !beginning.is_full() {
-                beginning.push(record.symbols, record.count);
-            }
+            seen.push(record.symbols, record.count, record.alphabet);
             if !fitter.add(record.symbols, record.count) {
                 left_out += record.count;
                 first_left_out.get_or_insert_with(|| {
@@ -76,6 +70,13 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         note(format_args!("new symbols added to the alphabet: {added}"));
     }
     model.splitting = read.splitting;
-    model.training = Some(Fingerprint::of(&beginning.finish(reader.alphabet().clone())));
+    model.training = old.training;
+    model.add_training(seen.fingerprint());
+    if old.calibration.is_some() {
+        note(
+            "the new model is not calibrated, since its probabilities have changed; calibrate it on \
+             other normal data with `pdfa detect MODEL --calibrate FILE --save MODEL`",
+        );
+    }
     Ok(model.write(output)?)
 }

@@ -1,14 +1,16 @@
 //! `pdfa predict`.
 
 use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use pdfa_core::{Pdfa, Predictor, StateId};
+use pdfa_io::{Reader, Window};
 use pdfa_linalg::Analysis;
 use serde::Serialize;
 
 use crate::data_args::DataArgs;
-use crate::output::{Rows, note_reading};
+use crate::output::{Rows, counted, note_reading};
 
 /// The answers that are remembered, in bytes. Prefixes that reach one state share its answer.
 const MOST_REMEMBERED: usize = 64 << 20;
@@ -18,6 +20,8 @@ const MOST_REMEMBERED: usize = 64 << 20;
 /// `next` lists the likeliest symbols with their probabilities; the symbol null is stop. For an
 /// impossible prefix the lists are empty, and `unknown` names its first symbol that the model does
 /// not know. In a line format, the empty prefix is written ε.
+///
+/// With windows of N symbols, a prefix is not cut up: its last N - 1 symbols give the answer.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -59,7 +63,12 @@ struct Completion<'a> {
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let model = args.data.load_model(&args.model)?;
     let pdfa = &model.automaton;
-    let mut reader = args.data.open_for(&model, &args.files)?;
+    let mut options = args.data.options();
+    let window = options.splitting.window.or(model.splitting.window);
+    let context = window.map_or(usize::MAX, |window| window.size.get() - 1);
+    // An endless window cuts nothing, and still lets data with no cases be read as one stream.
+    options.splitting.window = window.map(|window| Window { size: NonZeroUsize::MAX, ..window });
+    let mut reader = Reader::for_model(&args.files, &options, &model)?;
     let (predictor, analysis) = (Predictor::new(pdfa), Analysis::new(pdfa));
     let answer = |state: Option<StateId>| -> serde_json::Result<Vec<String>> {
         let mut fields = vec![serde_json::to_string(&next(pdfa, &predictor, state, args.top))?];
@@ -78,7 +87,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         None => &["id", "next", "unknown"],
     };
     let (mut answers, mut remembered) = (HashMap::new(), 0);
-    Rows::new(columns, true).for_each(&mut reader, |rows, record| {
+    Rows::new(columns, true).for_each(&mut reader, |rows, mut record| {
+        record.symbols = &record.symbols[record.symbols.len().saturating_sub(context)..];
         let state = pdfa.walk(record.symbols);
         if !answers.contains_key(&state) {
             if remembered > MOST_REMEMBERED {
@@ -94,7 +104,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         }
         rows.unknown(record, pdfa).end()
     })?;
-    note_reading(&reader.summary(), reader.alphabet(), pdfa);
+    let mut summary = reader.summary();
+    if window.is_some() {
+        summary.notes.retain(|note| !note.contains("shorter than the window"));
+        summary.notes.push(format!("answered from the last {}", counted(context as u64, "symbol")));
+    }
+    note_reading(&summary, reader.alphabet(), pdfa);
     Ok(())
 }
 

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use pdfa_core::{Evaluation, Fingerprint, SampleBuilder, Scorer, Survey};
-use pdfa_io::{Model, OutputFile};
+use pdfa_core::{Evaluation, SampleBuilder, Scorer, Survey};
+use pdfa_io::Model;
 use pdfa_learn::baseline::Baseline;
 
 use crate::data_args::DataArgs;
-use crate::output::note_reading;
+use crate::output::{note_reading, page_file};
 use crate::page::{self, Fit};
 
 /// The most surprising sequences that the page lists.
@@ -39,8 +39,7 @@ Examples:
   pdfa report model.json new.csv -o new.html   Also see where new data departs from the model";
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let output =
-        OutputFile::create_apart_from(&args.output, args.files.iter().chain([&args.model]))?;
+    let output = page_file(&args.output, args.files.iter().chain([&args.model]))?;
     let model = args.data.load_model(&args.model)?;
     let fit = (!args.files.is_empty()).then(|| measure(&args, &model)).transpose()?;
     page::write_report(&args.model, &model.automaton, fit.as_ref(), output)
@@ -60,10 +59,7 @@ fn measure(args: &Args, model: &Model) -> anyhow::Result<Fit> {
     let possible = sample.possible_under(pdfa);
     Ok(Fit {
         files: args.files.clone(),
-        is_training: model
-            .training
-            .as_ref()
-            .is_some_and(|found| *found == Fingerprint::of(&sample)),
+        is_training: model.was_trained_on(&sample),
         evaluation: Evaluation::of(pdfa, &sample),
         bigram: Evaluation::of(&Baseline::Bigram.fit(&possible), &possible),
         lengths: survey.lengths().clone(),

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 use pdfa_core::{Sampler, SymbolId, seeded_rng};
-use pdfa_io::{Model, OutputFile, SequenceWriter, Unit};
+use pdfa_io::{Model, SequenceWriter, Unit};
 
 use crate::data_args::LimitArgs;
+use crate::output::data_file;
 
 /// Draw sequences from a model
 ///
@@ -44,7 +45,7 @@ Examples:
   pdfa sample model.json --prefix 'Receive order' --prefix 'Check credit'";
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let output = OutputFile::create_apart_from(&args.output, [&args.model])?;
+    let output = data_file(&args.output, &args.model)?;
     let model = args.limits.load_model(&args.model)?;
     let mut symbols = read_prefix(&args.prefix, &model)?;
     let (state, length) = (model.automaton.walk(&symbols), symbols.len());

@@ -1,15 +1,17 @@
 //! What commands print: summaries, notes and errors.
 
+mod files;
 mod rows;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 
 use pdfa_core::{Alphabet, Pdfa};
-use pdfa_io::Summary;
+use pdfa_io::{Reader, Summary};
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
+pub(crate) use files::{calibrated_model_file, data_file, model_file, page_file};
 pub(crate) use rows::Rows;
 
 /// The most unknown symbols that a note names.
@@ -56,6 +58,11 @@ pub(crate) fn note_reading(summary: &Summary, read: &Alphabet, pdfa: &Pdfa) {
         );
     }
     note(line);
+}
+
+/// Fails if files held no sequence. A pipe may have had nothing to send, which is no failure.
+pub(crate) fn require_sequences_in_files(reader: &Reader) -> Result<(), pdfa_io::Error> {
+    if reader.can_rewind() { reader.require_sequences() } else { Ok(()) }
 }
 
 /// A number and its noun: `1 alarm`, `2 alarms`.

@@ -61,8 +61,11 @@ impl Rows {
                 self.flush()?;
             }
         }
-        self.flush()?;
-        Ok(reader.require_sequences()?)
+        super::require_sequences_in_files(reader)?;
+        if let Some(header) = self.header.take() {
+            self.out.write_all(header.as_bytes())?;
+        }
+        Ok(self.flush()?)
     }
 
     #[inline]

@@ -68,6 +68,7 @@ fn from_target(
     let learned = plan.learn(&mut Simulation::new(&target.automaton, seed))?;
     let mut model = Model::new(learned.automaton.clone());
     model.splitting = target.splitting;
+    model.training = target.training;
     let breach = (!met).then_some("the target violates the parameters");
     Ok(Run { problem, plan, learned, model, breach })
 }
@@ -111,7 +112,7 @@ fn from_data(
     let breach = read.splitting.window.map(|_| "windows of one sequence are not independent");
     let mut model = Model::new(learned.automaton.clone());
     model.splitting = read.splitting;
-    model.training = Some(Fingerprint::of(&sample));
+    model.add_training(Fingerprint::of(&sample));
     Ok(Run { problem, plan, learned, model, breach })
 }
 

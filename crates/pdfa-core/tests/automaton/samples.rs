@@ -1,4 +1,4 @@
-use pdfa_core::{Fingerprint, Sample, seeded_rng};
+use pdfa_core::{Fingerprint, Fingerprinter, Sample, seeded_rng};
 
 fn sample(lines: &[&str]) -> Sample {
     Sample::from_sequences(lines.iter().map(|line| line.split_whitespace()))
@@ -21,6 +21,19 @@ fn a_fingerprint_ignores_order_and_nothing_else() {
     for other in [&["b a", "c", "b a"], &["a b", "c", "c"], &["ab", "c", "ab"]] {
         assert_ne!(original.digest, of(other).digest);
     }
+}
+
+#[test]
+fn a_stream_has_the_fingerprint_of_its_sample() {
+    let digits = |number: u32| Vec::from_iter(number.to_string().chars().map(String::from));
+    let whole = Sample::from_sequences((0..40_000).chain(0..20_000).map(digits));
+    let mut stream = Fingerprinter::default();
+    for round in 0..2 {
+        for (symbols, _) in whole.iter().filter(|&(_, count)| count > round) {
+            stream.push(symbols, 1, whole.alphabet());
+        }
+    }
+    assert_eq!(stream.fingerprint(), Fingerprint::of(&whole));
 }
 
 /// Saved models hold these hashes.

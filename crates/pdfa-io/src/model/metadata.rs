@@ -18,9 +18,9 @@ pub(super) struct Metadata {
     /// How the data was split into symbols and sequences.
     #[serde(default, skip_serializing_if = "is_default")]
     splitting: StoredSplitting,
-    /// Identifies the training data.
+    /// Identifies each data set that the automaton depends on.
     #[serde(default, skip_serializing_if = "is_default")]
-    training: Option<StoredFingerprint>,
+    training: Vec<StoredFingerprint>,
     #[serde(default, skip_serializing_if = "is_default")]
     calibration: Option<StoredCalibration>,
 }
@@ -130,11 +130,15 @@ impl Metadata {
                 count,
                 window,
             },
-            training: model.training.as_ref().map(|training| StoredFingerprint {
-                sequences: training.sequences,
-                digest: Hash(training.digest),
-                singletons: training.singletons.iter().copied().map(Hash).collect(),
-            }),
+            training: model
+                .training
+                .iter()
+                .map(|training| StoredFingerprint {
+                    sequences: training.sequences,
+                    digest: Hash(training.digest),
+                    singletons: training.singletons.iter().copied().map(Hash).collect(),
+                })
+                .collect(),
             calibration: calibration.transpose()?,
         })
     }
@@ -152,14 +156,14 @@ impl Metadata {
             columns: Columns { case, symbol, time, sequence, id, count },
             window: window.map(|StoredWindow { size, stride }| Window { size, stride }),
         };
-        let training = self.training.map(|training| Fingerprint {
+        let training = self.training.into_iter().map(|training| Fingerprint {
             sequences: training.sequences,
             digest: training.digest.0,
             singletons: training.singletons.iter().map(|hash| hash.0).collect(),
         });
         let calibration =
             self.calibration.map(|stored| stored.resolve(automaton.alphabet())).transpose()?;
-        Ok(Model { automaton, splitting, training, calibration })
+        Ok(Model { automaton, splitting, training: training.collect(), calibration })
     }
 }
 

@@ -11,7 +11,7 @@ mod sdfa;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
-use pdfa_core::{Calibration, Fingerprint, Pdfa};
+use pdfa_core::{Calibration, Fingerprint, Pdfa, Sample};
 
 pub use json::model_schema;
 
@@ -43,8 +43,8 @@ pub struct Model {
     pub automaton: Pdfa,
     /// How its data was split into symbols and sequences.
     pub splitting: Splitting,
-    /// Identifies the data that it was learned from.
-    pub training: Option<Fingerprint>,
+    /// Identifies each data set that the automaton depends on, oldest first.
+    pub training: Vec<Fingerprint>,
     /// What anomaly detection knows of normal sequences. Clear it when changing the automaton.
     pub calibration: Option<Calibration>,
 }
@@ -100,12 +100,35 @@ impl ModelFormat {
     pub fn from_extension(extension: &str) -> Option<Self> {
         Self::EXTENSIONS.iter().find(|entry| entry.0 == extension).map(|entry| entry.1)
     }
+
+    /// Whether [`Model::load`] reads it.
+    pub fn can_be_loaded(self) -> bool {
+        matches!(self, Self::Json | Self::Binary | Self::Sdfa)
+    }
+
+    /// Whether it holds all of a [`Model`], and not only the automaton.
+    pub fn keeps_metadata(self) -> bool {
+        matches!(self, Self::Json | Self::Binary)
+    }
 }
 
 impl Model {
     /// A model that knows nothing of any data.
     pub fn new(automaton: Pdfa) -> Self {
-        Self { automaton, splitting: Splitting::default(), training: None, calibration: None }
+        Self { automaton, splitting: Splitting::default(), training: Vec::new(), calibration: None }
+    }
+
+    /// Records that the automaton depends on some data, unless that is known already.
+    pub fn add_training(&mut self, data: Fingerprint) {
+        if !self.training.iter().any(|known| known.matches(&data)) {
+            self.training.push(data);
+        }
+    }
+
+    /// Whether `sample` is exactly one of the data sets that the automaton depends on.
+    pub fn was_trained_on(&self, sample: &Sample) -> bool {
+        (self.training.iter().filter(|known| known.sequences == sample.sequence_count()))
+            .any(|known| known.matches(&Fingerprint::of(sample)))
     }
 
     /// Reads a `.json`, `.pdfa`, `.sdfa` or deterministic PAutomaC model, whatever its name and
@@ -139,7 +162,7 @@ impl Model {
         self.export(format, output, &ExportOptions::default()).map(drop)
     }
 
-    /// Like [`Self::write`], in a given format. A name that ends in `.gz` or `.zst` is compressed.
+    /// Like [`Self::write`], in a given format.
     ///
     /// Returns a remark for the user, if there is one, such as what a picture leaves out.
     pub fn export(
@@ -182,26 +205,14 @@ impl Model {
     }
 }
 
-/// Writes all of `output`, compressed as its name says, but does not commit it.
+/// Writes all of `output`, but does not commit it.
 fn fill(
     output: &mut OutputFile,
     write: impl FnOnce(&mut BufWriter<&mut dyn Write>) -> io::Result<()>,
 ) -> Result<()> {
     let path = output.path().to_owned();
-    let buffered = |out: &mut dyn Write| {
-        let mut out = BufWriter::with_capacity(1 << 16, out as &mut dyn Write);
-        write(&mut out).and_then(|()| out.flush())
-    };
-    let written = match path.extension().and_then(|extension| extension.to_str()) {
-        Some("gz") => {
-            let mut encoder = flate2::write::GzEncoder::new(&mut *output, Default::default());
-            buffered(&mut encoder).and_then(|()| encoder.try_finish())
-        }
-        Some("zst" | "zstd") => zstd::Encoder::new(&mut *output, 0)
-            .and_then(|mut encoder| buffered(&mut encoder).and_then(|()| encoder.do_finish())),
-        _ => buffered(output),
-    };
-    written.map_err(|error| write_error(&path, error))
+    let mut out = BufWriter::with_capacity(1 << 16, output as &mut dyn Write);
+    write(&mut out).and_then(|()| out.flush()).map_err(|error| write_error(&path, error))
 }
 
 fn read(path: &Path, limits: Limits) -> Result<Model> {

@@ -35,7 +35,7 @@ fn version_1_opens() {
     assert_gives(&model, &["open", "read \"é\""], 2.0 / 3.0 * (0.4 * 0.375) * 0.1);
     assert_eq!(model.splitting.columns.symbol, ["step", "team"]);
     assert_eq!(model.splitting.window.unwrap().stride.get(), 2);
-    assert_eq!(model.training.unwrap().digest, u64::MAX);
+    assert_eq!(model.training[0].digest, u64::MAX);
     let calibration = model.calibration.unwrap();
     assert_eq!((calibration.sequences(), calibration.step_weight), (9, 0.75));
     let [open, close] = [0, 2].map(SymbolId::new);

@@ -19,9 +19,7 @@ const EVIDENCE: f64 = 12.0;
 pub fn check_fresh(training: &Fingerprint, data: &Sample) -> Result<(), CertifyError> {
     let own = Fingerprint::of(data);
     // A source with only one sequence gives the same sample every time.
-    if (own.sequences, own.digest) == (training.sequences, training.digest)
-        && data.distinct_count() > 1
-    {
+    if own.matches(training) && data.distinct_count() > 1 {
         return Err(CertifyError::TrainingData { sequences: own.sequences });
     }
     // Among the hashes up to this one, the fingerprint lists every training singleton.

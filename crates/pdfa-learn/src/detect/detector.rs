@@ -39,7 +39,8 @@ impl<'a> Detector<'a> {
     /// A detector that flags at most the share `rate` of normal sequences.
     ///
     /// If the calibration cannot resolve so low a rate, the lowest that it can is used instead:
-    /// compare [`Self::rate`] with what was asked.
+    /// compare [`Self::rate`] with what was asked. A rate of 1 means that the calibration
+    /// resolves none, and only impossible sequences are then flagged.
     ///
     /// # Errors
     ///

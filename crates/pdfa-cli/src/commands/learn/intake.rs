@@ -1,6 +1,6 @@
 //! Reads the data for `learn`: all of it if it fits in memory, and otherwise in passes.
 
-use pdfa_core::{Pdfa, Sample};
+use pdfa_core::{Fingerprint, Fingerprinter, Pdfa, Sample};
 use pdfa_io::{Reader, Summary};
 use pdfa_learn::fit::Fitter;
 use pdfa_learn::stream::{BoundedSample, Thinning};
@@ -14,6 +14,8 @@ pub(super) struct Intake {
     /// Picks the held-out sequences, as it stood before the first of them that `sample` lacks.
     holdout: Thinning,
     rest: Option<Rest>,
+    /// All that was read, if that may be more than `sample`.
+    input: Option<Fingerprinter>,
 }
 
 /// How `sample` falls short of the data.
@@ -33,6 +35,7 @@ impl Intake {
         holdout: f64,
         seed: u64,
     ) -> anyhow::Result<Self> {
+        let mut input = (holdout > 0.0).then(Fingerprinter::default);
         let from_start = Thinning::new(holdout, seed);
         let mut holdout = from_start.clone();
         let mut kept = BoundedSample::new(memory, seed.wrapping_add(1));
@@ -40,9 +43,19 @@ impl Intake {
         let stops_when_full = will_count && !reader.can_rewind();
         let mut rest = None;
         while let Some(record) = reader.next_record()? {
+            if let Some(input) = &mut input {
+                input.push(record.symbols, record.count, record.alphabet);
+            }
             let held = holdout.take(record.count);
             held_out.push(record.symbols, held);
             kept.push(record.symbols, record.count - held);
+            if input.is_none() && kept.is_full() {
+                // Until now the sample has stood for the input, which spared hashing each record.
+                let input = input.insert(Fingerprinter::default());
+                for (symbols, count) in kept.clone().finish(record.alphabet.clone()).iter() {
+                    input.push(symbols, count, record.alphabet);
+                }
+            }
             if stops_when_full && kept.is_full() {
                 rest = Some(Rest::Unread);
                 break;
@@ -53,7 +66,7 @@ impl Intake {
             (rest, holdout) = (Some(Rest::Reread), from_start);
         }
         let sample = kept.finish(reader.alphabet().clone());
-        Ok(Self { reader, sample, held_out, holdout, rest })
+        Ok(Self { reader, sample, held_out, holdout, rest, input })
     }
 
     pub(super) fn is_whole(&self) -> bool {
@@ -62,6 +75,11 @@ impl Intake {
 
     pub(super) fn summary(&self) -> Summary {
         self.reader.summary()
+    }
+
+    /// Identifies all that was read, unless that is just [`Self::sample`].
+    pub(super) fn input(&self) -> Option<Fingerprint> {
+        self.input.as_ref().map(Fingerprinter::fingerprint)
     }
 
     /// Re-estimates a model of [`Self::sample`] on all the data that is not held out.
@@ -77,6 +95,9 @@ impl Intake {
             let held = self.holdout.take(record.count);
             if !reread {
                 self.held_out.push(record.symbols, held);
+                if let Some(input) = &mut self.input {
+                    input.push(record.symbols, record.count, record.alphabet);
+                }
             }
             fitter.add(record.symbols, record.count - held);
         }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use pdfa_core::{Evaluation, Fingerprint, Sample};
-use pdfa_io::{Model, OutputFile};
+use pdfa_io::Model;
 use pdfa_learn::adaptive::{self, Learner};
 use pdfa_learn::certify::Certifier;
 use pdfa_learn::detect;
@@ -17,8 +17,9 @@ use pdfa_learn::pac;
 use self::intake::Intake;
 use self::summary::Summary;
 use super::certify::check_independent;
+use super::detect::detector_for;
 use crate::data_args::{DataArgs, parse_bytes};
-use crate::output::{UsageError, counted, note, readable};
+use crate::output::{UsageError, calibrated_model_file, counted, model_file, note, readable};
 use crate::pac_args::{self, PacArgs};
 use crate::progress;
 
@@ -98,7 +99,10 @@ Examples:
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let inputs: Vec<_> = args.data.iter().map(PathBuf::as_path).chain(args.pac.target()).collect();
-    let output = OutputFile::create_apart_from(&args.output, &inputs)?;
+    let output = match args.goal {
+        Goal::Detect => calibrated_model_file(&args.output, &inputs)?,
+        Goal::Compact | Goal::Predict => model_file(&args.output, &inputs)?,
+    };
     if let Some(threads) = args.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
@@ -171,7 +175,7 @@ fn learn_adaptive(args: &Args) -> anyhow::Result<(Model, Summary)> {
         || Fingerprint::of(&intake.sample),
         || summary.add_fit(&model.automaton, &intake.sample),
     );
-    model.training = Some(training);
+    std::iter::once(training).chain(intake.input()).for_each(|data| model.add_training(data));
     if args.holdout.is_some() {
         let held_out = intake.into_held_out();
         ensure!(!held_out.is_empty(), "--holdout took no sequence; raise it or give more data");
@@ -191,6 +195,7 @@ fn learn_for_goal(args: &Args, sample: &Sample) -> anyhow::Result<Model> {
         Goal::Predict => Model::new(learner.goal(adaptive::Goal::Predict).learn(sample)?),
         Goal::Detect => {
             let (automaton, calibration) = detect::learn(sample, &learner)?;
+            detector_for(&automaton, &calibration, detect::Detector::DEFAULT_RATE)?;
             let mut model = Model::new(automaton);
             model.calibration = Some(calibration);
             model

@@ -57,8 +57,8 @@ pub(super) struct Cell {
     pub(super) count: f32,
     /// In how many contexts one symbol longer it is seen, as Kneser and Ney count it.
     pub(super) variety: f32,
-/// Its share of the variety in the context one symbol shorter.
-pub(super) parent_share: f32,
+    /// Its share of the variety in the context one symbol shorter.
+    pub(super) parent_share: f32,
 }
 
 /// A position, with the key that it is being sorted by.
@@ -136,11 +136,17 @@ impl<'a> Contexts<'a> {
                 tree.base[tree.cells[index as usize].outcome as usize] += 1.0;
             }
         }
-        let varieties: Vec<f32> = tree.nodes.iter().map(|node| tree.cells(node).iter().map(|cell| cell.variety).sum()).collect();
+        let varieties: Vec<f32> = tree
+            .nodes
+            .iter()
+            .map(|node| tree.cells(node).iter().map(|cell| cell.variety).sum())
+            .collect();
         for node in &tree.nodes[roots..] {
             let parent = node.parent.expect("only a root has no parent") as usize;
             for index in node.cells.start as usize..node.cells.end as usize {
-                let inherited = tree.cell(&tree.nodes[parent], tree.cells[index].outcome).map_or(0.0, |cell| cell.variety);
+                let inherited = tree
+                    .cell(&tree.nodes[parent], tree.cells[index].outcome)
+                    .map_or(0.0, |cell| cell.variety);
                 tree.cells[index].parent_share = inherited / varieties[parent];
             }
         }

@@ -47,9 +47,15 @@ pub(super) fn sources(cell: Option<&Cell>, kinds: usize, opinion: f32) -> [f32; 
     match cell {
         None => [0.0, 0.0, 0.0, opinion, 0.0, 0.0, 0.0],
         Some(_) if kinds == 1 => [0.0, 0.0, 0.0, opinion, 1.0, 0.0, 0.0],
-        Some(&Cell { count, variety, parent_share, .. }) => {
-            [count - 1.0, (variety - 2.0).max(0.0), flag(variety == 1.0), opinion, 0.0, flag(variety > 1.0), parent_share]
-        }
+        Some(&Cell { count, variety, parent_share, .. }) => [
+            count - 1.0,
+            (variety - 2.0).max(0.0),
+            flag(variety == 1.0),
+            opinion,
+            0.0,
+            flag(variety > 1.0),
+            parent_share,
+        ],
     }
 }
 

@@ -117,7 +117,7 @@ struct Plan {
     /// The most models whose predictions are averaged.
     committee: usize,
     /// Whether splitting alone does as well as growing, which marks a source without crisp states.
-/// Members are then found in both ways, and with more states.
+    /// Members are then found in both ways, and with more states.
     varied: bool,
 }
 
@@ -170,7 +170,8 @@ impl Fold {
         let member = |index: usize| {
             // Members differ because each sees a different share of the data.
             let seed = seed.wrapping_add(index as u64);
-            let share = (index > 0).then(|| train.split(knob!("SUB", MEMBER_SHARE), &mut seeded_rng(seed)).1);
+            let share = (index > 0)
+                .then(|| train.split(knob!("SUB", MEMBER_SHARE), &mut seeded_rng(seed)).1);
             match share.filter(|share| !share.is_empty()) {
                 Some(share) => {
                     compact::member(&share, max_states, plan.recipe(index), seed).0.recount(&train)

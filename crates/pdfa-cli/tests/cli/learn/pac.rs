@@ -3,7 +3,7 @@
 use pdfa_io::Model;
 use pdfa_linalg::Comparison;
 
-use crate::{assert_fails, folder, pdfa, succeed};
+use super::folder;
 
 const ALGORITHMS: [&str; 2] = ["clark-thollard", "palmer-goldberg"];
 
@@ -11,7 +11,7 @@ const ALGORITHMS: [&str; 2] = ["clark-thollard", "palmer-goldberg"];
 fn bounds_are_decimal_strings() {
     let (folder, given) = (folder(), "--states 2 --symbols 2 --mu 0.4 --epsilon 0.5 --delta 0.2");
     let line = format!("bounds --algorithm clark-thollard {given} --length 2 --samples 14867652");
-    let (bounds, _) = succeed(&folder, &line);
+    let bounds = folder.json(&line);
     assert_eq!(bounds["published"]["m0"], "13532716");
     assert_eq!(bounds["revised"]["round_size"], "2477942");
     assert_eq!(bounds["revised"]["total_size"], "14867652");
@@ -20,7 +20,7 @@ fn bounds_are_decimal_strings() {
         bounds["published"]["epsilon_for_samples"].as_f64().is_none_or(|epsilon| epsilon > 2.0)
     );
 
-    let (bounds, _) = succeed(&folder, &format!("bounds --algorithm palmer-goldberg {given}"));
+    let bounds = folder.json(&format!("bounds --algorithm palmer-goldberg {given}"));
     assert_eq!(bounds["published"]["round_size"], "8000");
     assert_eq!(bounds["revised"]["m0"], "634");
     assert_eq!(bounds["revised"]["estimate_size"], "5881456590");
@@ -43,17 +43,17 @@ fn mistakes_in_the_options_are_usage_errors() {
         (learn, "--target target.json --m0 5", "--round-size"),
         (learn, "--target target.json --epsilon 0", "--epsilon"),
     ] {
-        assert_fails(&folder, &format!("{command} {options}"), 2, &[word]);
+        folder.fails(&format!("{command} {options}"), 2, &[word]);
     }
 }
 
 #[test]
 fn a_target_is_learned_at_the_proven_size_and_reproducibly() {
     let folder = folder();
-    let load = |name| Model::load(folder.path().join(name)).unwrap().automaton;
+    let load = |name| Model::load(folder.path(name)).unwrap().automaton;
     for (algorithm, constants) in ALGORITHMS.into_iter().zip(["published", "revised"]) {
         let line = format!("learn --algorithm {algorithm} --target target.json --seed 3 -o");
-        let (summary, _) = succeed(&folder, &format!("{line} out.json"));
+        let summary = folder.json(&format!("{line} out.json"));
         assert_eq!(
             (&summary["guarantee"], &summary["constants"]),
             (&"proven".into(), &constants.into())
@@ -62,7 +62,7 @@ fn a_target_is_learned_at_the_proven_size_and_reproducibly() {
         assert!(
             Comparison::new(&load("target.json"), &load("out.json")).unwrap().kl().unwrap() < 0.1
         );
-        succeed(&folder, &format!("{line} again.json"));
+        folder.json(&format!("{line} again.json"));
         assert_eq!(load("out.json"), load("again.json"));
     }
 }
@@ -70,7 +70,7 @@ fn a_target_is_learned_at_the_proven_size_and_reproducibly() {
 #[test]
 fn a_violated_parameter_is_reported_and_ends_the_guarantee() {
     let line = "learn --algorithm clark-thollard --target target.json --length 1 -o out.json";
-    let (summary, notes) = succeed(&folder(), line);
+    let (summary, notes) = folder().json_and_notes(line);
     assert_eq!(summary["guarantee"], "none");
     assert!(notes.contains("length is 1") && notes.contains("no guarantee"), "{notes}");
 }
@@ -79,9 +79,9 @@ fn a_violated_parameter_is_reported_and_ends_the_guarantee() {
 fn the_target_is_never_overwritten() {
     let line = "learn --algorithm clark-thollard --target target.json -o target.json";
     let folder = folder();
-    let read = || std::fs::read(folder.path().join("target.json")).unwrap();
+    let read = || std::fs::read(folder.path("target.json")).unwrap();
     let before = read();
-    assert!(!pdfa(&folder, line).status.success());
+    folder.fails(line, 1, &["overwrite an input"]);
     assert_eq!(read(), before);
 }
 
@@ -90,18 +90,18 @@ fn a_small_file_is_refused_unless_sizes_are_given() {
     for algorithm in ALGORITHMS {
         let folder = folder();
         let given = format!("--algorithm {algorithm} --states 4 --mu 0.3 --length 3");
-        let (bounds, _) = succeed(&folder, &format!("bounds {given} --symbols 3"));
+        let bounds = folder.json(&format!("bounds {given} --symbols 3"));
         let constants = if algorithm == ALGORITHMS[0] { "published" } else { "revised" };
         let needed = bounds[constants]["total_size"].as_str().unwrap();
         let line = format!("learn data.txt {given} -o out.json");
-        assert_fails(&folder, &line, 1, &[needed, "default learner", "--m0", "--round-size"]);
-        assert_fails(&folder, &format!("{line} --m0 5 --round-size 2000"), 1, &["--round-size"]);
+        folder.fails(&line, 1, &[needed, "default learner", "--m0", "--round-size"]);
+        folder.fails(&format!("{line} --m0 5 --round-size 2000"), 1, &["--round-size"]);
 
         // The file is sorted, so a start node made of its first lines would never see `read`.
-        let (summary, notes) = succeed(&folder, &format!("{line} --m0 30 --round-size 400"));
+        let (summary, notes) = folder.json_and_notes(&format!("{line} --m0 30 --round-size 400"));
         assert_eq!(summary["guarantee"], "none");
         assert!(notes.contains("no guarantee applies"), "{notes}");
-        let model = Model::load(folder.path().join("out.json")).unwrap().automaton;
+        let model = Model::load(folder.path("out.json")).unwrap().automaton;
         let [open, read] = ["open", "read"].map(|name| model.alphabet().id(name).unwrap());
         let share = model.step(model.walk(&[open]).unwrap(), read).unwrap().probability;
         assert!((share - 1.0 / 3.0).abs() < 0.1, "{share}");

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use crate::Folder;
-use crate::browser::Browser;
+use super::browser::Browser;
+use crate::common::Folder;
 
 fn trace(browser: &mut Browser, text: &str) -> String {
     browser.click("#clear");
@@ -20,7 +20,7 @@ fn assert_contains(text: &str, part: &str) {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_reader_clicks_a_state_and_traces_sequences_whose_names_stay_text() {
-    let folder = Folder::new();
+    let folder = Folder::with_two_models();
     let mut browser = Browser::open(&folder.page("report a.json data.jsonl"));
     let boxes = browser.texts("#chart .cell text");
     for name in ["</script>", "<img src=x>", "a, b &amp;"] {
@@ -74,7 +74,7 @@ fn a_reader_moves_the_slider_pans_and_zooms_on_a_large_model() {
     browser.click("#zoom-in");
     assert!(browser.locate(".start")[1] < moved[1]);
 
-    let long = String::from_utf8(folder.run("sample random.pdfa -n 200").stdout).unwrap();
+    let long = folder.text("sample random.pdfa -n 200");
     let long = long.lines().max_by_key(|line| line.len()).unwrap();
     assert_contains(
         &trace(&mut browser, long),
@@ -86,7 +86,7 @@ fn a_reader_moves_the_slider_pans_and_zooms_on_a_large_model() {
 #[test]
 #[ignore = "needs Chromium"]
 fn both_pictures_of_a_difference_read_from_a_to_b() {
-    let folder = Folder::new();
+    let folder = Folder::with_two_models();
     let mut browser = Browser::open(&folder.page("diff a.json b.json"));
     for side in ["#sides :first-child", "#sides :last-child"] {
         browser.click(side);
@@ -102,7 +102,7 @@ fn both_pictures_of_a_difference_read_from_a_to_b() {
 #[test]
 #[ignore = "needs Chromium"]
 fn errors_and_requests_do_not_go_unnoticed() {
-    let folder = Folder::new();
+    let folder = Folder::with_two_models();
     // Its own policy blocks a page's requests, and that too must be noticed.
     let mut browser = Browser::open(&folder.page("report a.json"));
     browser.evaluate("fetch('blocked.txt').catch(() => 0)");

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::{ORDERS, SERVICE, assert_close, objects, run};
+use super::{ORDERS, SERVICE, assert_close, objects, run};
 
 #[test]
 fn samples_are_seeded_begin_with_the_prefix_and_read_back() {

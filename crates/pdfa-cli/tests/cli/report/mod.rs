@@ -6,11 +6,12 @@ mod interaction;
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Output};
 
 use pdfa_core::{RandomTarget, seeded_rng};
 use pdfa_io::Model;
 use serde_json::Value;
+
+use crate::common::Folder;
 
 /// Its names would break a page that took them for markup. State 1 backs off to state 0.
 const MODEL: &str = r#"{"version": 1, "states": [
@@ -24,39 +25,27 @@ const DATA: &str = r#"{"id": "usual", "symbols": ["log in", "<img src=x>"], "cou
 {"id": "new", "symbols": ["log in", "/* data */", "log in"], "count": 2}
 "#;
 
-struct Folder(tempfile::TempDir);
-
 impl Folder {
     /// Holds `a.json`, a changed `b.json` and `data.jsonl`.
-    fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+    fn with_two_models() -> Self {
+        let folder = Self::new();
         let changed =
             MODEL.replace("1, 0.8], [\"</script>\", 2, 0.1", "1, 0.5], [\"</script>\", 2, 0.4");
         for (name, text) in [("a.json", MODEL), ("b.json", &changed), ("data.jsonl", DATA)] {
-            fs::write(folder.path(name), text).unwrap();
+            folder.write(name, text);
         }
         folder
     }
 
     fn with_random_model(states: usize) -> Self {
         let (folder, automaton) =
-            (Self::new(), RandomTarget::new(states, 4).generate(&mut seeded_rng(1)));
+            (Self::with_two_models(), RandomTarget::new(states, 4).generate(&mut seeded_rng(1)));
         Model::new(automaton).save(folder.path("random.pdfa")).unwrap();
         folder
     }
 
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn run(&self, arguments: &str) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pdfa"));
-        command.current_dir(self.0.path()).args(arguments.split(' ')).output().unwrap()
-    }
-
     fn page(&self, arguments: &str) -> PathBuf {
-        let output = self.run(&format!("{arguments} -o page.html"));
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        self.text(&format!("{arguments} -o page.html"));
         self.path("page.html")
     }
 

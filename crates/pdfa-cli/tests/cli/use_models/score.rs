@@ -3,7 +3,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::{ORDERS, SERVICE, SESSION, assert_close, objects, pdfa, run};
+use super::{ORDERS, SERVICE, SESSION, assert_close, objects, pdfa, run};
 
 #[test]
 fn score_gives_a_row_for_each_sequence_and_names_unknown_symbols() {
@@ -77,11 +77,9 @@ fn a_line_is_answered_before_the_next_arrives_and_a_closed_pipe_is_no_error() {
 }
 
 #[test]
-fn no_data_is_an_error_with_no_output() {
-    for command in ["score", "eval", "predict"] {
-        let (printed, notes) = run(&[command, SERVICE, "-"], "", 1);
-        assert!(printed.is_empty() && notes.contains("no sequences"), "{command}: {notes}");
-    }
+fn no_data_to_evaluate_is_an_error_with_no_output() {
+    let (printed, notes) = run(&["eval", SERVICE, "-"], "", 1);
+    assert!(printed.is_empty() && notes.contains("no sequences"), "{notes}");
 }
 
 #[test]

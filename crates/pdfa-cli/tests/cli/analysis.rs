@@ -1,20 +1,12 @@
 //! `info`, `distance`, `diff` and `certify`, as a user runs them.
 
-use std::fs;
-use std::process::{Command, Output};
-
 use pdfa_core::{Alphabet, Edge, Pdfa, Row, StateId, SymbolId};
 use pdfa_io::Model;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-struct Folder(TempDir);
+use crate::common::{Folder, assert_within};
 
 impl Folder {
-    fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
     /// A model that emits `open`, then each of `loops` with its probability, or else stops.
     fn model(&self, file: &str, loops: &[(&str, f64)]) {
         let alphabet = Alphabet::from_names(loops.iter().map(|entry| entry.0).chain(["open"]));
@@ -23,40 +15,17 @@ impl Folder {
         let stop = 1.0 - loops.iter().map(|entry| entry.1).sum::<f64>();
         let rows = [Row::new(0.0, vec![edge(loops.len(), 1.0)]), Row::new(stop, edges.collect())];
         let pdfa = Pdfa::new(alphabet, StateId::new(0), rows).unwrap();
-        Model::new(pdfa).save(self.0.path().join(file)).unwrap();
-    }
-
-    fn run(&self, line: &str) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pdfa"));
-        command.args(line.split(' ')).current_dir(&self.0).output().unwrap()
-    }
-
-    fn text(&self, line: &str) -> String {
-        let output = self.run(line);
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
-    }
-
-    fn json(&self, line: &str) -> Value {
-        serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
+        Model::new(pdfa).save(self.path(file)).unwrap();
     }
 
     fn sample(&self, model: &str, file: &str) {
-        fs::write(self.0.path().join(file), self.text(&format!("sample {model} -n 5000 --seed 1")))
-            .unwrap();
-    }
-
-    #[track_caller]
-    fn fails(&self, line: &str, status: i32, message: &str) {
-        let output = self.run(line);
-        let error = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(status) && error.contains(message), "{error}");
+        self.text(&format!("sample {model} -n 5000 --seed 1 -o {file}"));
     }
 }
 
 #[track_caller]
 fn assert_close(found: &Value, expected: f64) {
-    assert!((found.as_f64().unwrap() - expected).abs() < 1e-9, "{found} against {expected}");
+    assert_within(found, expected, 1e-9);
 }
 
 #[test]
@@ -73,7 +42,7 @@ fn info_gives_the_closed_forms() {
     assert_eq!(info["likeliest"][1]["symbols"], json!(["open", "read"]));
     assert_close(&info["per_state"][1]["weight"], 2.0);
     assert!(folder.text("info a.json --effort 0").contains("the search ran out"));
-    folder.fails("info a.json --effort nan", 2, "from 0 to");
+    folder.fails("info a.json --effort nan", 2, &["from 0 to"]);
 }
 
 #[test]
@@ -92,7 +61,7 @@ fn distance_matches_symbols_by_name_and_explains_an_infinite_kl() {
         (&backward["kl"], &backward["kl_witness"]),
         (&json!("inf"), &json!(["open", "write"]))
     );
-    folder.fails("distance a.json b.json --memory 1", 1, "raise --memory");
+    folder.fails("distance a.json b.json --memory 1", 1, &["raise --memory"]);
 }
 
 #[test]
@@ -134,8 +103,8 @@ fn certify_says_when_it_cannot_help() {
     assert_eq!(assumed["assumptions"].as_array().unwrap().len(), 2);
 
     folder.text("learn data.txt -o learned.json");
-    folder.fails("certify learned.json data.txt", 1, "learned on");
-    folder.fails("certify a.json data.txt --window 3", 1, "not independent");
-    folder.fails("certify a.json data.txt --delta 1", 2, "--delta is 1");
-    folder.fails("certify a.json data.txt --states 2", 2, "--mu");
+    folder.fails("certify learned.json data.txt", 1, &["learned on"]);
+    folder.fails("certify a.json data.txt --window 3", 1, &["not independent"]);
+    folder.fails("certify a.json data.txt --delta 1", 2, &["--delta is 1"]);
+    folder.fails("certify a.json data.txt --states 2", 2, &["--mu"]);
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::{ORDERS, SERVICE, SESSION, objects, run};
+use super::{ORDERS, SERVICE, SESSION, objects, run};
 
 #[test]
 fn any_model_detects_once_it_is_calibrated() {
@@ -11,7 +11,7 @@ fn any_model_detects_once_it_is_calibrated() {
     let (csv, notes) = run(&["detect", SERVICE, "-", "--calibrate", "service-test.txt"], &input, 0);
     assert!(
         notes.contains("cannot resolve a false-alarm rate of 0.001")
-            && notes.contains("using 0.00199601"),
+            && notes.contains("resolved is 0.00199601"),
         "{notes}"
     );
     let least = 1.0 / 501.0;

@@ -4,20 +4,20 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::{Folder, MODEL};
+use super::MODEL;
+use crate::common::{Folder, assert_within};
 
 #[track_caller]
 fn assert_close(found: &Value, expected: f64) {
-    assert!((found.as_f64().unwrap() - expected).abs() < 1e-6, "{found} for {expected}");
+    assert_within(found, expected, 1e-6);
 }
 
 #[test]
 fn the_figures_are_those_of_the_other_commands() {
-    let folder = Folder::new();
-    let said = |arguments| serde_json::from_slice::<Value>(&folder.run(arguments).stdout).unwrap();
-    let (info, eval) = (said("info a.json --json"), said("eval a.json data.jsonl --json"));
+    let folder = Folder::with_two_models();
+    let (info, eval) = (folder.json("info a.json"), folder.json("eval a.json data.jsonl"));
     let (page, diff) = (folder.data("report a.json data.jsonl"), folder.data("diff a.json b.json"));
-    let distance = said("distance a.json b.json --json");
+    let distance = folder.json("distance a.json b.json");
     for (found, expected) in [
         (&page["views"][0]["meanLength"], &info["expected_length"]),
         (&page["views"][0]["entropy"], &info["entropy"]),
@@ -32,7 +32,7 @@ fn the_figures_are_those_of_the_other_commands() {
 
 #[test]
 fn lengths_and_surprises_match_those_worked_by_hand() {
-    let page = Folder::new().data("report a.json data.jsonl");
+    let page = Folder::with_two_models().data("report a.json data.jsonl");
     assert_close(&page["lengths"]["model"][1], 0.1 * 0.9);
     assert_close(&page["lengths"]["data"][2], 0.8);
     assert_close(&page["views"][0]["likeliest"][0]["logProb"], f64::ln(0.8 * 0.55 * 0.9));
@@ -62,7 +62,7 @@ fn a_large_model_gives_a_small_page_of_its_busiest_part() {
 
 #[test]
 fn a_failure_harms_no_file() {
-    let folder = Folder::new();
+    let folder = Folder::with_two_models();
     fs::write(folder.path("old.html"), "old").unwrap();
     for arguments in [
         "report a.json -o a.json",
@@ -71,7 +71,7 @@ fn a_failure_harms_no_file() {
         "report a.json absent.txt -o old.html",
         "diff a.json data.jsonl -o old.html",
     ] {
-        assert_eq!(folder.run(arguments).status.code(), Some(1), "{arguments}");
+        folder.fails(arguments, 1, &[]);
         let read = |name| fs::read_to_string(folder.path(name)).unwrap();
         assert_eq!([read("a.json"), read("old.html")], [MODEL, "old"], "{arguments}");
     }

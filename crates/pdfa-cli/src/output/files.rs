@@ -1,0 +1,125 @@
+//! Opens the files that commands write, refusing a name or an old file of another kind.
+
+use std::io::Read;
+use std::path::Path;
+
+use pdfa_io::{Model, ModelFormat, OutputFile};
+
+use super::UsageError;
+
+const DATA: [&str; 12] =
+    ["txt", "csv", "tsv", "tab", "psv", "xes", "xml", "jsonl", "ndjson", "log", "dat", "xlsx"];
+const PAGES: [&str; 2] = ["html", "htm"];
+const DOCUMENTS: [&str; 5] = ["pdf", "png", "jpg", "jpeg", "gif"];
+
+/// What an extension promises.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Model,
+    /// A form of a model that cannot be loaded again.
+    Export,
+    Data,
+    Page,
+    Document,
+}
+
+/// A file for a model that can be loaded again.
+pub(crate) fn model_file(
+    path: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> anyhow::Result<OutputFile> {
+    let output = OutputFile::create_apart_from(path, inputs)?;
+    let remedy = "give the model a name that ends in .json or .pdfa";
+    match Kind::of(&output) {
+        Some(Kind::Model) => Ok(output),
+        Some(kind) => refuse(
+            path,
+            kind.objection(),
+            &format!("{remedy}; `pdfa convert` then exports it, and `pdfa report` makes a page"),
+        ),
+        None if output.replaces_contents() && Model::load(path).is_err() => {
+            refuse(path, "this file exists and is not a model", remedy)
+        }
+        None => Ok(output),
+    }
+}
+
+/// Like [`model_file`], in a format that also keeps a calibration.
+pub(crate) fn calibrated_model_file(
+    path: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> anyhow::Result<OutputFile> {
+    let output = model_file(path, inputs)?;
+    if ModelFormat::of(path).is_none_or(ModelFormat::keeps_metadata) {
+        return Ok(output);
+    }
+    refuse(path, "this format cannot hold a calibration", "end the name in .json or .pdfa")
+}
+
+/// A file for an HTML page.
+pub(crate) fn page_file(
+    path: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> anyhow::Result<OutputFile> {
+    let output = OutputFile::create_apart_from(path, inputs)?;
+    let remedy = "give the page a name that ends in .html";
+    match Kind::of(&output) {
+        Some(Kind::Page) => Ok(output),
+        Some(kind) => refuse(
+            path,
+            kind.objection(),
+            &format!("{remedy}; for a picture alone, use `pdfa convert MODEL -o OUT.svg`"),
+        ),
+        None if output.replaces_contents() && !is_page(path) => {
+            refuse(path, "this file exists and is not a page", remedy)
+        }
+        None => Ok(output),
+    }
+}
+
+/// A file for sequences drawn from `model`.
+pub(crate) fn data_file(path: &Path, model: &Path) -> anyhow::Result<OutputFile> {
+    let output = OutputFile::create_apart_from(path, [model])?;
+    let remedy = "give the sequences a name that ends in .txt or .jsonl";
+    match Kind::of(&output) {
+        Some(Kind::Data) => Ok(output),
+        Some(kind) => refuse(path, kind.objection(), remedy),
+        None if output.replaces_contents() && Model::load(path).is_ok() => {
+            refuse(path, "this file holds a model", remedy)
+        }
+        None => Ok(output),
+    }
+}
+
+impl Kind {
+    fn of(output: &OutputFile) -> Option<Self> {
+        let extension = output.extension()?;
+        if let Some(format) = ModelFormat::from_extension(&extension) {
+            return Some(if format.can_be_loaded() { Self::Model } else { Self::Export });
+        }
+        [(&DATA[..], Self::Data), (&PAGES, Self::Page), (&DOCUMENTS, Self::Document)]
+            .into_iter()
+            .find_map(|(extensions, kind)| extensions.contains(&&*extension).then_some(kind))
+    }
+
+    fn objection(self) -> &'static str {
+        match self {
+            Self::Model => "this is a name for a model",
+            Self::Export => "this is a name for an export, which pdfa cannot load",
+            Self::Data => "this is a name for data",
+            Self::Page => "this is a name for a page",
+            Self::Document => "pdfa does not write this format",
+        }
+    }
+}
+
+fn is_page(path: &Path) -> bool {
+    const START: &[u8] = b"<!doctype html";
+    let mut start = [0; START.len()];
+    std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start.eq_ignore_ascii_case(START)
+}
+
+fn refuse(path: &Path, objection: &str, remedy: &str) -> anyhow::Result<OutputFile> {
+    Err(UsageError(format!("{}: {objection}; {remedy}", path.display())).into())
+}

@@ -1,0 +1,7 @@
+//! The commands, as a user runs them.
+
+mod analysis;
+mod common;
+mod learn;
+mod report;
+mod use_models;
