@@ -7,10 +7,10 @@ use super::gate::{Description, Gate, sources};
 use crate::draft::{Draft, normalise_row};
 
 /// The nats, over the whole sample, that a context must be expected to gain to become a state.
-const LEAST_STATE_GAIN: f64 = 0.003;
+const LEAST_STATE_GAIN: f64 = 0.002;
 
 /// The same for an edge that would otherwise be left to back-off.
-const LEAST_EDGE_GAIN: f64 = 0.004;
+const LEAST_EDGE_GAIN: f64 = 0.003;
 
 pub(super) fn assemble(
     tree: &Contexts<'_>,

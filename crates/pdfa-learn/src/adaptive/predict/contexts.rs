@@ -18,7 +18,7 @@ pub(super) fn outcome(symbol: SymbolId) -> Outcome {
 const MAX_DEPTH: u8 = 24;
 
 /// A context with fewer positions has no opinion, and so stays sparse.
-const OPINION_POSITIONS: usize = 3;
+const OPINION_POSITIONS: usize = 2;
 
 /// Up to this many positions every context is kept. Past it, the rare ones are not.
 const FULL_DETAIL: usize = 1 << 20;

@@ -9,6 +9,7 @@ mod assemble;
 mod committee;
 mod contexts;
 mod gate;
+mod training;
 mod trial;
 
 use pdfa_core::{Pdfa, Sample, Scorer, seeded_rng};
@@ -81,12 +82,15 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
 
     tracing::info!("fitting the mixture");
     let fit = |anchoring: usize| {
-        gate::fit(&folds.iter().map(|fold| &fold.trials[anchoring]).collect::<Vec<_>>())
+        training::fit(&folds.iter().map(|fold| &fold.trials[anchoring]).collect::<Vec<_>>())
     };
     let (free, anchored) = rayon::join(|| fit(0), || fit(1));
     let plain: f64 = folds.iter().map(|fold| fold.plain_log_prob).sum();
     tracing::debug!(free = free.1, anchored = anchored.1, plain, "held-out log likelihoods");
 
+    if knob!("TR", 0.0) > 0.0 {
+        eprint!("[{:.0} {:.0}] ", free.1, anchored.1);
+    }
     if plain + LEAST_GAIN >= free.1.max(anchored.1) {
         return compact::learn(sample, max_states, seed);
     }
@@ -104,7 +108,7 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
     let committee = Committee::new(sample, &members[..members.len().min(plan.committee)]);
     let contexts = Contexts::new(sample, is_anchored.then_some(&members[0]), &committee);
     let gate = if is_anchored { anchored.0 } else { free.0 };
-    let gate = gate.for_larger_committee(members.len() as f64 / plan.members as f64);
+
     assemble::assemble(&contexts, &gate, sample.alphabet(), max_states)
 }
 
@@ -170,8 +174,7 @@ impl Fold {
         let member = |index: usize| {
             // Members differ because each sees a different share of the data.
             let seed = seed.wrapping_add(index as u64);
-            let share = (index > 0)
-                .then(|| train.split(knob!("SUB", MEMBER_SHARE), &mut seeded_rng(seed)).1);
+            let share = (index > 0).then(|| train.split(MEMBER_SHARE, &mut seeded_rng(seed)).1);
             match share.filter(|share| !share.is_empty()) {
                 Some(share) => {
                     compact::member(&share, max_states, plan.recipe(index), seed).0.recount(&train)
