@@ -46,14 +46,7 @@ const OFFSHOOT_SHARE: f64 = 2e-5;
 
 pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
     let corpus = Corpus::new(sample, seed);
-    let found = search(
-        &corpus,
-        max_states,
-        Recipe {
-            origin: if knob!("SP", 0.0) > 0.0 { Origin::Split } else { Origin::Grown },
-            ..Recipe::DEFAULT
-        },
-    );
+    let found = search(&corpus, max_states, Recipe::DEFAULT);
     let outline = Outline::new(&corpus, &found.census, sample.alphabet());
     let model = Member::new(&corpus, &outline, sample).model;
     if !corpus.is_exact {

@@ -19,13 +19,13 @@ const MAX_LENGTH: usize = 1 << 25;
 pub(super) struct Corpus {
     /// Whether this is the whole sample, with its true counts and a token for every symbol.
     pub(super) is_exact: bool,
-    /// Each distinct sequence and a stop. Those that occur once come first.
+    /// Each distinct sequence and a stop. Those that occur once come last.
     pub(super) tokens: Vec<Token>,
     /// Where each sequence starts in `tokens`, then the end of the last.
     starts: Vec<u32>,
-    /// The count of the sequence at each position from `first_repeated` on.
+    /// The count of the sequence at each position, as far as those that occur once.
     weights: Vec<u32>,
-    first_repeated: usize,
+
     /// Indexed by symbol.
     ranks: Vec<Token>,
     /// Indexed by token: its occurrences, repeats included.
@@ -70,16 +70,15 @@ impl Corpus {
             tokens: Vec::with_capacity(length.min(2 * MAX_LENGTH)),
             starts: vec![0],
             weights: Vec::new(),
-            first_repeated: 0,
+
             ranks,
             frequencies,
         };
-        sequences().filter(|&(_, count)| count == 1).for_each(|(symbols, _)| corpus.push(symbols));
-        corpus.first_repeated = corpus.tokens.len();
         for (symbols, count) in sequences().filter(|&(_, count)| count > 1) {
             corpus.push(symbols);
-            corpus.weights.resize(corpus.tokens.len() - corpus.first_repeated, count as u32);
+            corpus.weights.resize(corpus.tokens.len(), count as u32);
         }
+        sequences().filter(|&(_, count)| count == 1).for_each(|(symbols, _)| corpus.push(symbols));
         corpus
     }
 
@@ -100,7 +99,7 @@ impl Corpus {
     /// The count of the sequence that holds `position`.
     #[inline]
     pub(super) fn weight(&self, position: usize) -> u32 {
-        self.weights.get(position.wrapping_sub(self.first_repeated)).copied().unwrap_or(1)
+        self.weights.get(position).copied().unwrap_or(1)
     }
 
     /// Where each distinct sequence starts.

@@ -4,15 +4,6 @@
 //! then refines the graph by local moves and smooths its counts. It is a heuristic: nothing is
 //! proven about its error. [`crate::certify`] bounds that error afterwards, on fresh data.
 
-macro_rules! knob {
-    ($name:literal, $default:expr) => {{
-        static VALUE: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| {
-            std::env::var($name).map_or($default, |v| v.parse().unwrap())
-        });
-        *VALUE
-    }};
-}
-
 mod compact;
 mod corpus;
 mod entrances;

@@ -14,6 +14,10 @@ pub(super) fn outcome(symbol: SymbolId) -> Outcome {
     symbol.index() as Outcome + 1
 }
 
+/// An outcome's mean probability under the committee, and its share after the same symbols
+/// whatever the anchor's state.
+pub(super) type Opinion = [f32; 2];
+
 /// The most symbols in a context.
 const MAX_DEPTH: u8 = 24;
 
@@ -30,7 +34,7 @@ pub(super) struct Contexts<'a> {
     pub(super) nodes: Vec<Node>,
     cells: Vec<Cell>,
     /// The committee's mean predictions, end to end.
-    opinions: Vec<f32>,
+    opinions: Vec<Opinion>,
     width: usize,
     /// By outcome: what the roots back off to.
     pub(super) base: Vec<f64>,
@@ -155,6 +159,26 @@ impl<'a> Contexts<'a> {
         tree
     }
 
+    /// Adds to the opinions of an anchored tree what `free`, a tree of the same sample, has seen.
+    pub(super) fn pooling(mut self, free: &Self) -> Self {
+        let mut twins: Vec<u32> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            let shorter = node.parent.map(|parent| twins[parent as usize]);
+            twins.push(
+                shorter.map_or(0, |shorter| free.child(shorter, node.key).unwrap_or(shorter)),
+            );
+            let Some(first) = node.opinion.map(|index| index as usize * self.width) else {
+                continue;
+            };
+            let cells = free.cells(&free.nodes[twins[twins.len() - 1] as usize]);
+            let total: f32 = cells.iter().map(|cell| cell.count).sum();
+            cells.iter().for_each(|cell| {
+                self.opinions[first + cell.outcome as usize][1] = cell.count / total
+            });
+        }
+        self
+    }
+
     /// What was seen after `node`, sorted by outcome.
     pub(super) fn cells(&self, node: &Node) -> &[Cell] {
         &self.cells[node.cells.start as usize..node.cells.end as usize]
@@ -167,7 +191,7 @@ impl<'a> Contexts<'a> {
     }
 
     /// The committee's mean prediction by outcome, if `node` is common enough to have one.
-    pub(super) fn opinion(&self, node: &Node) -> Option<&[f32]> {
+    pub(super) fn opinion(&self, node: &Node) -> Option<&[Opinion]> {
         node.opinion.map(|index| &self.opinions[index as usize * self.width..][..self.width])
     }
 
@@ -260,7 +284,7 @@ impl Builder<'_, '_> {
             let total: f32 = self.sums[level].iter().sum();
             self.tree.nodes[index].opinion =
                 Some((self.tree.opinions.len() / self.tree.width) as u32);
-            self.tree.opinions.extend(self.sums[level].iter().map(|sum| sum / total));
+            self.tree.opinions.extend(self.sums[level].iter().map(|sum| [sum / total, 0.0]));
         }
     }
 

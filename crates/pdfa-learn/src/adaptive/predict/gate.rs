@@ -1,15 +1,15 @@
 //! How a context mixes its sources, as a function of what is known about the context.
 //!
-//! The sources are its counts, its varieties, flat shares for the outcomes seen, its parent's shares of them,
-//! and the committee's opinion. Where only one outcome was seen, one source replaces the first three.
-//! Each has a weight against backing off, whose log is linear in the context's features. The fit
-//! starts from coefficients that resemble Kneser-Ney smoothing.
+//! The sources are its counts, its varieties, flat shares for the outcomes seen, its parent's shares
+//! of them, and its opinions. Where only one outcome was seen, one source stands for all the counts.
+//! Each source has a weight against backing off, whose log is linear in the context's features.
 
-use super::contexts::{Cell, Contexts, Node};
+use super::contexts::{Cell, Contexts, Node, Opinion};
 
-pub(super) const SOURCES: usize = 7;
+pub(super) const SOURCES: usize = 8;
 const LONE: usize = 5;
 const OPINION: usize = 6;
+const POOLED: usize = 7;
 pub(super) const FEATURES: usize = 18;
 pub(super) const PARAMETERS: usize = SOURCES * FEATURES;
 
@@ -33,9 +33,13 @@ pub(super) struct Mixture {
 }
 
 /// What each source gives to one outcome, in a context that has seen `kinds` outcomes.
-pub(super) fn sources(cell: Option<&Cell>, kinds: usize, opinion: f32) -> [f32; SOURCES] {
+pub(super) fn sources(
+    cell: Option<&Cell>,
+    kinds: usize,
+    [opinion, pooled]: Opinion,
+) -> [f32; SOURCES] {
     let mut sources = [0.0; SOURCES];
-    sources[OPINION] = opinion;
+    (sources[OPINION], sources[POOLED]) = (opinion, pooled);
     match cell {
         Some(_) if kinds == 1 => sources[LONE] = 1.0,
         Some(&Cell { count, variety, parent_share, .. }) => {
@@ -60,10 +64,11 @@ impl Description {
         for cell in cells {
             masses
                 .iter_mut()
-                .zip(sources(Some(cell), cells.len(), 0.0))
+                .zip(sources(Some(cell), cells.len(), [0.0; 2]))
                 .for_each(|(mass, source)| *mass += source);
         }
         masses[OPINION] = flag(opinion.is_some());
+        masses[POOLED] = flag(opinion.is_some() && tree.anchor.is_some());
         let (visits, kinds) = (node.visits.max(1.0), cells.len().max(1) as f32);
         let variety: f32 = cells.iter().map(|cell| cell.variety).sum();
         let parent = node.parent.map_or(node, |parent| &tree.nodes[parent as usize]);
@@ -78,7 +83,7 @@ impl Description {
         let misfit = opinion.map_or(0.0, |opinion| {
             let term = |cell: &Cell| {
                 cell.count
-                    * (cell.count / (visits * opinion[cell.outcome as usize].max(1e-20))).ln()
+                    * (cell.count / (visits * opinion[cell.outcome as usize][0].max(1e-20))).ln()
             };
             cells.iter().map(term).sum::<f32>().max(0.0)
         });
@@ -112,13 +117,16 @@ fn flag(condition: bool) -> f32 {
 }
 
 impl Gate {
+    /// Coefficients that resemble Kneser-Ney smoothing, with a say for the opinions.
     pub(super) fn kneser_ney() -> Self {
         let mut coefficients = [0.0; PARAMETERS];
-        for (source, bias) in [-2.5, 0.0, -1.3, 0.0, -1.5, -1.0, 2.0].into_iter().enumerate() {
+        for (source, bias) in [-2.5, 0.0, -1.3, 0.0, -1.5, -1.0, 2.0, -1.0].into_iter().enumerate()
+        {
             coefficients[source * FEATURES] = bias;
         }
         // The opinion keeps its share as the counts grow.
         coefficients[OPINION * FEATURES + 2] = 1.5;
+        coefficients[POOLED * FEATURES + 2] = 1.0;
         // A lone outcome gains weight with its variety.
         coefficients[LONE * FEATURES + 5] = 1.3;
         Self(coefficients)

@@ -40,6 +40,9 @@ const BUDGET: usize = 45_000_000;
 /// Log likelihoods within this ratio are about as good as each other.
 const AS_GOOD: f64 = 1.005;
 
+/// Within this ratio they are as good as equal.
+const CLOSE_CALL: f64 = 1.001;
+
 /// The held-out nats by which a tree must beat the compact model: about what fitting its weights
 /// to the same data gains by luck.
 const LEAST_GAIN: f64 = 8.0;
@@ -88,16 +91,13 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
     let plain: f64 = folds.iter().map(|fold| fold.plain_log_prob).sum();
     tracing::debug!(free = free.1, anchored = anchored.1, plain, "held-out log likelihoods");
 
-    if knob!("TR", 0.0) > 0.0 {
-        eprint!("[{:.0} {:.0}] ", free.1, anchored.1);
-    }
     if plain + LEAST_GAIN >= free.1.max(anchored.1) {
         return compact::learn(sample, max_states, seed);
     }
 
     tracing::info!("building the model");
     // The final anchor has seen more data than any that was tried, so it wins a close call.
-    let is_anchored = anchored.1 > free.1 * knob!("ANCH", 1.003);
+    let is_anchored = anchored.1 > free.1 * CLOSE_CALL;
     let others = (0..plan.members)
         .rev()
         .flat_map(|index| folds.iter().map(move |fold| &fold.members[index]));
@@ -106,7 +106,12 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
     let mut members: Vec<_> = others.par_iter().map(|member| member.recount(sample)).collect();
     members.splice(0..0, std::iter::once(leader).chain(split.map(|(member, _)| member)));
     let committee = Committee::new(sample, &members[..members.len().min(plan.committee)]);
-    let contexts = Contexts::new(sample, is_anchored.then_some(&members[0]), &committee);
+    let tree = |anchor| Contexts::new(sample, anchor, &committee);
+    let contexts = match rayon::join(|| tree(None), || is_anchored.then(|| tree(Some(&members[0]))))
+    {
+        (free, Some(anchored)) => anchored.pooling(&free),
+        (free, None) => free,
+    };
     let gate = if is_anchored { anchored.0 } else { free.0 };
 
     assemble::assemble(&contexts, &gate, sample.alphabet(), max_states)
@@ -184,8 +189,13 @@ impl Fold {
         };
         let members: Vec<Member> = (0..plan.members).into_par_iter().map(member).collect();
         let committee = Committee::new(&train, &members[..members.len().min(plan.committee)]);
-        let trial = |anchor| Trial::new(&Contexts::new(&train, anchor, &committee), &test);
-        let trials = rayon::join(|| trial(None), || trial(Some(&members[0]))).into();
+        let tree = |anchor| Contexts::new(&train, anchor, &committee);
+        let (free, anchored) = rayon::join(|| tree(None), || tree(Some(&members[0])));
+        let trials = rayon::join(
+            || Trial::new(&free, &test),
+            || Trial::new(&anchored.pooling(&free), &test),
+        )
+        .into();
         let scorer = Scorer::new(&members[0].model);
         let plain_log_prob =
             test.iter().map(|(symbols, count)| count as f64 * scorer.log_prob(symbols)).sum();

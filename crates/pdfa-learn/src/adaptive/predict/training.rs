@@ -32,12 +32,11 @@ pub(super) fn fit(trials: &[&Trial]) -> (Gate, f64) {
         }
         // The estimate is rough, and too little curvature does more harm than too much.
         let diagonal = slope.curvature.iter().enumerate().map(|(index, row)| row[index]);
-        let damping = RIDGE + knob!("DAMP", 1e-3) * diagonal.sum::<f64>() / PARAMETERS as f64;
+        let damping = RIDGE + 1e-3 * diagonal.sum::<f64>() / PARAMETERS as f64;
         slope.curvature.iter_mut().enumerate().for_each(|(index, row)| row[index] += damping);
         slope
     };
-    let gate =
-        Gate(climb(prior.0, knob!("IT", MAX_EVALUATIONS as f64) as usize, TOLERANCE, posterior));
+    let gate = Gate(climb(prior.0, MAX_EVALUATIONS, TOLERANCE, posterior));
     (gate, likelihood(&gate, false).value)
 }
 

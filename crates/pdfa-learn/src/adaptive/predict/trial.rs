@@ -66,7 +66,8 @@ impl Trial {
                     trial.contexts.len() as u32 - 1
                 });
                 let cell = tree.cell(node, outcome);
-                let opinion = tree.opinion(node).map_or(0.0, |opinion| opinion[outcome as usize]);
+                let opinion =
+                    tree.opinion(node).map_or([0.0; 2], |opinion| opinion[outcome as usize]);
                 trial.levels.push(Level {
                     context,
                     sources: sources(cell, tree.cells(node).len(), opinion),

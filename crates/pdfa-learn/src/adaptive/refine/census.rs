@@ -21,8 +21,8 @@ pub(in crate::adaptive) struct Census {
     pub(in crate::adaptive) totals: Vec<u32>,
     /// The state of sequences that are lost, which they never leave. It is state 1 if there is one.
     pub(in crate::adaptive) ground: Option<u32>,
-    /// By position: the previous position that follows the same edge, or `NONE`.
-    earlier: Vec<u32>,
+    /// Lists of positions, as a position and the index of the next entry. Entry 0 ends every list.
+    occurrences: Vec<(u32, u32)>,
 }
 
 pub(in crate::adaptive) struct UsedEdge {
@@ -31,10 +31,34 @@ pub(in crate::adaptive) struct UsedEdge {
     pub(in crate::adaptive) target: u32,
     pub(in crate::adaptive) count: u32,
     following: Range<u32>,
-    last_position: u32,
+    first_occurrence: u32,
 }
 
 const NONE: u32 = u32::MAX;
+
+/// The most positions that are remembered for an edge.
+pub(super) const REMEMBERED: usize = 400;
+
+/// An edge's list of positions while it is being made.
+#[derive(Clone, Copy, Default)]
+struct List {
+    first: u32,
+    last: u32,
+    length: u32,
+}
+
+impl List {
+    #[inline]
+    fn offer(&mut self, position: usize, entries: &mut Vec<(u32, u32)>) {
+        if self.length < REMEMBERED as u32 {
+            let entry = entries.len() as u32;
+            entries.push((position as u32, 0));
+            *if self.length == 0 { &mut self.first } else { &mut entries[self.last as usize].1 } =
+                entry;
+            (self.last, self.length) = (entry, self.length + 1);
+        }
+    }
+}
 
 /// The default, edge 0 into state 0, is right for stop and marks any other token as not yet met.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -50,7 +74,7 @@ impl Census {
         let kinds = corpus.token_kinds();
         let mut steps = Table::<Step>::new(1, kinds);
         let mut following = Table::<u32>::new(1, kinds);
-        let mut last_positions = vec![NONE];
+        let mut lists = vec![List::default()];
         let mut edges = vec![(0, STOP, 0)];
         let mut nodes = vec![graph.start()];
         let mut state_of_node = vec![NONE; graph.node_count()];
@@ -61,12 +85,12 @@ impl Census {
             steps.add_row();
             1
         });
-        let mut earlier = vec![0; corpus.tokens.len()];
+        let mut occurrences = vec![(0, 0)];
 
         let mut at = Step::default();
-        for (position, (&token, earlier)) in corpus.tokens.iter().zip(&mut earlier).enumerate() {
+        for (position, &token) in corpus.tokens.iter().enumerate() {
             *following.get_mut(at.edge, token) += corpus.weight(position);
-            *earlier = std::mem::replace(&mut last_positions[at.edge as usize], position as u32);
+            lists[at.edge as usize].offer(position, &mut occurrences);
             let source = at.target;
             at = steps.get(source, token);
             if (at.edge == 0) != (token == STOP) {
@@ -81,7 +105,7 @@ impl Census {
                 *steps.get_mut(source, token) = at;
                 edges.push((source, token, at.target));
                 following.add_row();
-                last_positions.push(NONE);
+                lists.push(List::default());
             }
         }
 
@@ -90,11 +114,10 @@ impl Census {
             following: Vec::new(),
             counts: Table::new(nodes.len(), kinds),
             totals: vec![0; nodes.len()],
-            earlier,
+            occurrences,
             ground,
         };
-        for ((edge, (source, token, target)), last_position) in (0..).zip(edges).zip(last_positions)
-        {
+        for ((edge, (source, token, target)), list) in (0..).zip(edges).zip(lists) {
             let first = census.following.len() as u32;
             let mut total = 0;
             following.row(edge).for_each(|(token, count)| {
@@ -110,7 +133,7 @@ impl Census {
                 target,
                 count: total,
                 following,
-                last_position,
+                first_occurrence: list.first,
             });
         }
         if let Some(ground) = ground {
@@ -134,11 +157,11 @@ impl Census {
         &self.following[edge.following.start as usize..edge.following.end as usize]
     }
 
-    /// The positions that come straight after `edge`, those of repeated sequences first.
+    /// The first positions that come straight after `edge`, those of repeated sequences first.
     pub(in crate::adaptive) fn positions(&self, edge: &UsedEdge) -> impl Iterator<Item = usize> {
-        let earlier =
-            |&position: &u32| Some(self.earlier[position as usize]).filter(|&at| at != NONE);
-        std::iter::successors(Some(edge.last_position), earlier).map(|position| position as usize)
+        let entry = |index: u32| (index != 0).then(|| self.occurrences[index as usize]);
+        std::iter::successors(entry(edge.first_occurrence), move |&(_, next)| entry(next))
+            .map(|(position, _)| position as usize)
     }
 
     /// The sum of the rows' scores.

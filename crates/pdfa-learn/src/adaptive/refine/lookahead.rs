@@ -2,7 +2,7 @@
 
 use pdfa_core::StateId;
 
-use super::census::{Census, UsedEdge};
+use super::census::{Census, REMEMBERED, UsedEdge};
 use crate::adaptive::corpus::{Corpus, STOP, Token};
 use crate::adaptive::prior::Prior;
 use crate::adaptive::table::Table;
@@ -38,9 +38,6 @@ const DEPTH: usize = 4;
 
 /// A rival this many nats behind is dropped.
 const HOPELESS: f64 = 8.0;
-
-/// The suffixes followed for one move. A loss on these is scaled up to all of them, and a gain is not.
-const SUFFIXES: usize = 400;
 
 impl<'a> Lookahead<'a> {
     pub(super) fn new(corpus: &'a Corpus, census: &'a Census, prior: &Prior) -> Self {
@@ -84,7 +81,8 @@ impl<'a> Lookahead<'a> {
         rivals: &mut Vec<Rival>,
     ) -> Option<Rival> {
         let total: u32 = edges.iter().map(|edge| edge.count).sum();
-        let share = SUFFIXES as f64 / f64::from(total);
+        // Only so many suffixes are followed. A loss on these is scaled up to all, and a gain is not.
+        let share = REMEMBERED as f64 / f64::from(total);
         let at_first = rivals.clone();
         let mut followed = 0.0;
         for edge in edges {
