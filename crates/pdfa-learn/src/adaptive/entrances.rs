@@ -64,7 +64,8 @@ impl Entrances {
         let edges = self.edges(token, state);
         let log_prob = |wiring: Wiring| wiring.bonus(edges) - self.log_total(wiring, token, states);
         self.clustered_odds += log_prob(Wiring::Clustered) - log_prob(Wiring::Scattered);
-        self.wiring = if self.clustered_odds < 0.0 { Wiring::Scattered } else { Wiring::Clustered };
+        self.wiring =
+            if self.clustered_odds < -1.0 { Wiring::Scattered } else { Wiring::Clustered };
     }
 
     pub(super) fn add(&mut self, token: Token, state: u32) {

@@ -7,9 +7,6 @@ use crate::search::maximise;
 /// Rows chosen by a search look sharper than they are, so a small fitted value is not believed.
 const LEAST_CONCENTRATION: f64 = 4.0;
 
-/// Per token. More would hide small differences, and change nothing else.
-const MOST_CONCENTRATION: f64 = 10.0;
-
 /// Counts below this are looked up.
 const TABULATED: usize = 512;
 
@@ -28,6 +25,8 @@ pub(super) struct Prior {
     /// Per class: the constant that joins Stirling's series to the table.
     offsets: Vec<f64>,
     leniency: f64,
+    /// The nats per visit by which the frequencies flatter the very data that they come from.
+    flattery: f64,
 }
 
 impl Prior {
@@ -41,8 +40,9 @@ impl Prior {
         let rising =
             |from: f64, count: u32| libm::lgamma(from + f64::from(count)) - libm::lgamma(from);
         let kinds = frequencies.len() as f64;
-        let concentration =
-            |&[log]: &[f64; 1]| log.exp().clamp(LEAST_CONCENTRATION, MOST_CONCENTRATION * kinds);
+        // More would hide small differences. Rows over thousands of tokens are too noisy to show those.
+        let most = kinds * (kinds / 6.0).max(10.0);
+        let concentration = |&[log]: &[f64; 1]| log.exp().clamp(LEAST_CONCENTRATION, most);
         let fit = |point: &[f64; 1]| {
             let concentration = concentration(point);
             let pseudo_count =
@@ -53,9 +53,10 @@ impl Prior {
                 rows.iter().map(|row| rising(concentration, row.iter().map(|cell| cell.1).sum()));
             cells.sum::<f64>() - totals.sum::<f64>()
         };
+        let sweeps = if kinds > 100.0 { 5 } else { 2 };
         Self::new(
             frequencies,
-            concentration(&maximise([(LEAST_CONCENTRATION + kinds / 8.0).ln()], 2, fit).0),
+            concentration(&maximise([(LEAST_CONCENTRATION + kinds / 8.0).ln()], sweeps, fit).0),
             leniency,
         )
     }
@@ -85,7 +86,13 @@ impl Prior {
             let last = pseudo + (TABULATED - 2) as f64;
             offsets.push(marginal - (last + 0.5) * last.ln() + last);
         }
-        Self { class_of, pseudo_counts, scores, offsets, leniency }
+        let flattery =
+            frequencies.iter().filter(|&&frequency| frequency > 0).count() as f64 / total;
+        let mut prior = Self { class_of, pseudo_counts, scores, offsets, leniency, flattery };
+        for count in 0..TABULATED {
+            prior.scores[count] += prior.unearned(count as f64);
+        }
+        prior
     }
 
     #[inline]
@@ -144,6 +151,16 @@ impl Prior {
         let last = self.pseudo_counts[class] + f64::from(count - 1);
         let log = last.ln();
         let marginal = (last + 0.5) * log - last + self.offsets[class];
-        (1.0 - self.leniency) * marginal + self.leniency * f64::from(count) * log
+        let unearned = if class == 0 { self.unearned(count.into()) } else { 0.0 };
+        (1.0 - self.leniency) * marginal + self.leniency * f64::from(count) * log + unearned
+    }
+
+    /// The flattery in the score of a row with this many visits, which grows with the prior's say.
+    /// Left in, it would favour many small states wherever there are many rare tokens.
+    fn unearned(&self, visits: f64) -> f64 {
+        let relative = visits / self.concentration();
+        let say =
+            (1.0 - self.leniency) * relative.ln_1p() + self.leniency * relative / (1.0 + relative);
+        self.flattery * self.concentration() * say
     }
 }

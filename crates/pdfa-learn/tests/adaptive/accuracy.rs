@@ -27,10 +27,10 @@ fn sparse_targets_are_recovered_near_the_statistical_floor() {
 
 #[test]
 fn noise_gets_one_state() {
-    for symbols in [2, 10, 40] {
+    for symbols in [2, 10, 40, 3000] {
         let source = RandomTarget { out_degree: symbols, ..RandomTarget::new(1, symbols) }
             .generate(&mut seeded_rng(1));
-        assert_eq!(learn(Goal::Compact, &draw(&source, 5000, 2)).state_count(), 1);
+        assert_eq!(learn(Goal::Compact, &draw(&source, 5000, 2)).state_count(), 1, "{symbols}");
     }
 }
 
@@ -63,9 +63,13 @@ fn one_long_sequence_is_enough() {
 
 #[test]
 fn the_predict_goal_beats_the_compact_one_where_no_automaton_is_exact() {
-    let (train, test) = (draw_mixture(1500, 1), draw_mixture(20_000, 2));
-    let [compact, predict] = GOALS.map(|goal| bits(&learn(goal, &train), &test));
-    assert!(predict < compact - 0.001, "{predict} against {compact}");
+    let test = draw_mixture(20_000, 99);
+    let gains = [1, 2, 3, 4].map(|seed| {
+        let [compact, predict] =
+            GOALS.map(|goal| bits(&learn(goal, &draw_mixture(500, seed)), &test));
+        compact - predict
+    });
+    assert!(gains.iter().sum::<f64>() / 4.0 > 0.003, "{gains:?}");
 }
 
 #[test]

@@ -209,10 +209,17 @@ impl<'a> Frontier<'a> {
 
     fn advance_all(&mut self, list: Link, from: Link) {
         let mut sequence = list.0;
+        let mut batch = [0; 32];
         while sequence != 0 {
-            let next = self.waiting[sequence as usize].next;
-            self.advance(sequence, from);
-            sequence = next;
+            // Touching a batch's tokens first lets their cache misses overlap.
+            let (mut size, mut touched) = (0, 0);
+            while sequence != 0 && size < batch.len() {
+                let Waiting { position, next, .. } = self.waiting[sequence as usize];
+                touched ^= self.tokens[position as usize];
+                (batch[size], size, sequence) = (sequence, size + 1, next);
+            }
+            std::hint::black_box(touched);
+            batch[..size].iter().for_each(|&sequence| self.advance(sequence, from));
         }
     }
 
