@@ -2,7 +2,7 @@
 //!
 //! On real data the edges into a state seldom have quite the same future, though few differ enough
 //! to justify a state of their own. An offshoot gives one edge a row that leans on the state's, by
-//! as much as all edges together show to be right. A source with true states gets none.
+//! as much as all edges together show to be right. A source with true states seldom gets any.
 
 use pdfa_core::{Backoff, Edge, Pdfa, Row, StateId, SymbolId};
 
@@ -19,6 +19,8 @@ pub(super) struct Entrance {
     pub(super) counts: Row,
     /// For each outcome seen: its count, and its probability by the target's other visits.
     pub(super) cells: Vec<(f64, f64)>,
+    /// Those other visits' share of all. The smaller it is, the more of a difference is their own noise.
+    pub(super) others: f64,
 }
 
 /// Adds at most `room` offshoots, each expected to gain `least_gain` nats on as much data again.
@@ -73,9 +75,17 @@ impl Entrance {
         let rising = |from: f64, count: f64| {
             libm::lgamma(from + count) - libm::lgamma(from) - count * from.ln()
         };
-        let cells = self.cells.iter().filter(|&&(count, _)| count > 1.0);
-        cells.map(|&(count, expected)| rising(weight * expected, count)).sum::<f64>()
-            - rising(weight, self.total())
+        // Shrinking each deviation by this factor takes the other visits' noise out of its variance.
+        let shrunk = |count: f64, expected: f64| self.others.sqrt() * (count - expected) + expected;
+        let total = self.total();
+        let cells = self
+            .cells
+            .iter()
+            .map(|&(count, expected)| rising(weight * expected, shrunk(count, total * expected)));
+        let seen: f64 = self.cells.iter().map(|&(_, expected)| expected).sum();
+        let unseen = (1.0 - seen).max(1e-9);
+        cells.sum::<f64>() + rising(weight * unseen, shrunk(0.0, total * unseen))
+            - rising(weight, total)
     }
 
     /// The visits times the divergence of the offshoot's row from the target's.

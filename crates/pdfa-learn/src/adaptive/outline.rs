@@ -98,6 +98,7 @@ impl<'a> Outline<'a> {
             target,
             counts,
             cells,
+            others: other_visits / f64::from(census.totals[edge.target as usize]),
         }
     }
 

@@ -26,6 +26,18 @@ fn sparse_targets_are_recovered_near_the_statistical_floor() {
 }
 
 #[test]
+fn true_states_get_no_offshoots() {
+    for seed in 0..12 {
+        let source = target(8, 20, seed);
+        let states = learn(Goal::Compact, &draw(&source, 3000, seed)).state_count();
+        assert!(
+            states <= 9,
+            "seed {seed} gave {states} states: more than those and the ground state"
+        );
+    }
+}
+
+#[test]
 fn noise_gets_one_state() {
     for symbols in [2, 10, 40, 3000] {
         let source = RandomTarget { out_degree: symbols, ..RandomTarget::new(1, symbols) }
