@@ -160,6 +160,7 @@ fn doubtful_times_are_refused_by_name() {
         ("24-03-25", "23-03-26", "--date-order"),
         ("13/02/2024", "02/13/2024", "different orders"),
         ("2024-03-01 10:00", "2024-03-01 11:00Z", "UTC offset"),
+        ("00:10:00", "23:50:00", "midnight"),
         ("999", "1.000", "over a thousand"),
         ("1709287200", "2024-03-01", "same kind"),
         ("2024-02-30", "2024-03-01", "not a complete"),

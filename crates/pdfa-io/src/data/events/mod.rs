@@ -20,6 +20,9 @@ const JOINER: &str = "__";
 /// No zone is further than this from UTC, in seconds.
 const WIDEST_OFFSET: i64 = 14 * 3600;
 
+/// A clock that steps back by more seconds than this has more likely passed midnight.
+const HALF_DAY: i64 = 12 * 3600;
+
 pub(super) const SKIPPED_EVENT: Note = Note("incomplete event", "skipped");
 const SPANNING_CASE: Note = Note("case", "continued in a later file");
 
@@ -277,6 +280,13 @@ impl EventLog {
                 None if early.has_offset != late.has_offset && gap() < WIDEST_OFFSET => {
                     "only one of this event and the one on line {} has a UTC offset, so their order \
                      is unknown; give an offset to every time or to none"
+                }
+                None if self.kinds == [Some(Kind::Clock)]
+                    && pair[0] > pair[1]
+                    && gap() > HALF_DAY =>
+                {
+                    "the times have no dates, and midnight may lie between this event and the one on \
+                     line {}; add the dates, or keep the file's order with --time none"
                 }
                 None => match rivalry {
                     Some(problem) => problem,
