@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::codegen::workspace;
+use crate::checkout::workspace;
 
 /// Run every check. `.ci/run` installs the tools that they need, and then runs this
 #[derive(clap::Args)]

@@ -1,6 +1,7 @@
 //! Checks, generated files, verification and benchmarks: `cargo xtask --help`.
 
 mod bench;
+mod checkout;
 mod ci;
 mod codegen;
 mod verify;

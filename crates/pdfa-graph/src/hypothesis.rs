@@ -18,7 +18,8 @@ pub struct Candidate {
 
 /// A graph with at most one edge per node and symbol, and a value of type `N` at each node.
 ///
-/// Nodes are numbered in order of creation, and become the states of the learned automaton.
+/// Nodes are numbered in order of creation, and become the states of the learned automaton. Indexing
+/// by a node that the graph does not have panics, and so does adding an edge to or from one.
 ///
 /// ```
 /// use pdfa_core::SymbolId;
@@ -64,11 +65,6 @@ impl<N> Hypothesis<N> {
     /// Every node, in order of creation.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = StateId> + Clone + use<N> {
         (0..self.node_count()).map(StateId::new)
-    }
-
-    /// The petgraph structure, for its algorithms. A node's index there is its id.
-    pub fn as_petgraph(&self) -> &DiGraph<N, SymbolId> {
-        &self.graph
     }
 
     /// Where `symbol` leads from `source`, if that edge exists.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use pdfa_core::{Backoff, Edge, Pdfa, Row, RowId, Sample, StateId, SymbolId};
+use pdfa_core::{Backoff, Edge, Evaluation, Pdfa, Row, RowId, Sample, StateId, SymbolId};
 
 /// What Kneser-Ney smoothing takes from each count.
 const DISCOUNT: f64 = 0.75;
@@ -11,14 +11,15 @@ const DISCOUNT: f64 = 0.75;
 /// A model that looks at no more than the last two symbols.
 ///
 /// ```
-/// use pdfa_core::{Evaluation, Sample};
+/// use pdfa_core::Sample;
 /// use pdfa_learn::baseline::Baseline;
 ///
 /// let sample = Sample::from_sequences([["a", "b"]; 100]);
-/// let bits = |baseline: Baseline| Evaluation::of(&baseline.fit(&sample), &sample).bits_per_symbol();
+/// let bits = |baseline: Baseline| baseline.evaluate(&sample, &sample).bits_per_symbol();
 /// assert!(bits(Baseline::Bigram) < 0.01 && bits(Baseline::Unigram) > 1.5);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Baseline {
     /// Every symbol, and stop, is equally likely.
     Uniform,
@@ -39,6 +40,17 @@ impl Baseline {
     /// The model's name in lower case.
     pub fn name(self) -> &'static str {
         ["uniform", "unigram", "bigram", "trigram"][self as usize]
+    }
+
+    /// Fits the model to `training` and evaluates it on `test`.
+    ///
+    /// [`Self::Uniform`] has no first guess, so its accuracy is that of guessing at random.
+    pub fn evaluate(self, training: &Sample, test: &Sample) -> Evaluation {
+        let mut evaluation = Evaluation::of(&self.fit(training), test);
+        if self == Self::Uniform {
+            evaluation.guessed = (evaluation.steps as f64 / evaluation.perplexity()).round() as u64;
+        }
+        evaluation
     }
 
     /// Fits the model to `sample`, with interpolated Kneser-Ney smoothing.

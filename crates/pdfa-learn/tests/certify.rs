@@ -102,7 +102,7 @@ fn little_data_gives_the_whole_range_and_none_an_error() {
         let found = certifier.certify(&model, &draw(&model, 1, seed)).unwrap();
         assert_eq!(found.l1, Interval { lower: 0.0, upper: 2.0 });
     }
-    assert_eq!(plain().certify(&model, &draw(&model, 0, 0)), Err(CertifyError::NoData));
+    assert_eq!(plain().certify(&model, &draw(&model, 0, 0)), Err(CertifyError::NoSequences));
     assert!([0.0, 1.0, f64::NAN].iter().all(|&delta| Certifier::new(delta).is_err()));
     assert!(plain().assuming(0, 0.1).is_err() && plain().assuming(1, f64::NAN).is_err());
 }

@@ -44,7 +44,7 @@ impl Interval {
 }
 
 impl Effort {
-    /// A few tenths of a second at most.
+    /// A few tenths of a second on a small automaton, at most.
     pub const DEFAULT: Self = Self(1.0);
 
     /// This many times the default. Anything but a positive number allows no search at all.

@@ -1,8 +1,7 @@
 //! Exact weights, entropy and distances of probabilistic deterministic finite automata.
 //!
-//! [`Analysis`] answers questions about one automaton and [`Comparison`] about two. Both rest on
-//! [`System`], which solves any sparse substochastic system. What cannot always be computed exactly
-//! comes as an [`Interval`] that narrows with [`Effort`].
+//! [`Analysis`] answers questions about one automaton and [`Comparison`] about two. What cannot
+//! always be computed exactly comes as an [`Interval`] that narrows with [`Effort`].
 //!
 //! ```
 //! use pdfa_core::{Alphabet, Edge, Pdfa, Row, StateId, SymbolId};
@@ -29,6 +28,7 @@ mod error;
 mod graph;
 mod interval;
 mod largest_gap;
+mod lazy;
 mod ranked;
 mod system;
 
@@ -40,4 +40,3 @@ pub use comparison::{
 pub use error::Error;
 pub use interval::{Effort, Interval};
 pub use largest_gap::LargestGap;
-pub use system::{System, SystemBuilder};

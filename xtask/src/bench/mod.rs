@@ -27,7 +27,7 @@ use pdfa_io::Model;
 use self::measure::{Cost, Job};
 use self::peers::Peers;
 use self::report::say;
-use crate::codegen::workspace;
+use crate::checkout::workspace;
 
 /// Measure accuracy, time and memory, each beside a peer or a stated limit
 ///

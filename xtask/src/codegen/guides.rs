@@ -1,19 +1,21 @@
 //! Runs the commands in the guides, and puts under each what it prints.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 
-use super::{Generated, workspace};
+use super::Generated;
+use crate::checkout::{build_pdfa, workspace};
 
 const GUIDES: [&str; 2] = ["docs/guide-detect.md", "docs/guide-predict.md"];
 
 /// Each guide runs in a folder of its own that holds `files`.
 pub(super) fn generate(files: &[Generated]) -> Result<Vec<Generated>> {
-    let pdfa = build_binary()?;
+    // This program's own profile and features, so that nothing is built twice.
+    let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
+    let pdfa = build_pdfa(&["--quiet", "--workspace", "--profile", profile])?;
     let rerun = |guide: &str| {
         let folder = tempfile::tempdir()?;
         files.iter().try_for_each(|file| file.write_under(folder.path()))?;
@@ -52,24 +54,4 @@ fn transcribe(text: &str, pdfa: &Path, folder: &Path) -> Result<String> {
         }
     }
     Ok(page)
-}
-
-fn build_binary() -> Result<PathBuf> {
-    let output = Command::new(env!("CARGO"))
-        .args([
-            "build",
-            "--quiet",
-            "--workspace",
-            "--bin",
-            "pdfa",
-            "--message-format=json-render-diagnostics",
-        ])
-        .args((!cfg!(debug_assertions)).then_some("--release"))
-        .current_dir(workspace())
-        .stderr(Stdio::inherit())
-        .output()?;
-    ensure!(output.status.success(), "pdfa does not build");
-    (serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().flatten())
-        .find_map(|message| message["executable"].as_str().map(PathBuf::from))
-        .context("cargo named no executable")
 }

@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::checkout::workspace;
+
 const COMMAND: &str = "cargo xtask codegen";
 
 /// Write the fixtures, the model's JSON schema, the command reference, shell completions and the
@@ -45,11 +47,6 @@ pub(crate) fn run(args: Args) -> Result<()> {
     }
     ensure!(stale.is_empty(), "stale: {}; run `{COMMAND}`", stale.join(", "));
     Ok(())
-}
-
-/// The top of the checkout.
-pub(crate) fn workspace() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
 }
 
 impl Generated {

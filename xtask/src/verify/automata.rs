@@ -10,8 +10,9 @@ use pdfa_linalg::{Analysis, Comparison};
 use rand::Rng;
 use rayon::prelude::*;
 
+use super::claim::mismatch;
 use super::targets::{Target, automaton};
-use super::{Claim, Effort};
+use super::{Claim, Scale};
 
 /// The length at which a target is cut off so that its strings can be listed.
 const DEPTH: usize = 5;
@@ -37,9 +38,9 @@ struct Case {
     seed: u64,
 }
 
-pub(super) fn claims(effort: Effort) -> Result<Vec<Claim>> {
+pub(super) fn claims(scale: Scale) -> Result<Vec<Claim>> {
     let cases: Vec<Case> =
-        (0..effort.pick(300, 1500)).into_par_iter().map(Case::new).collect::<Result<_>>()?;
+        (0..scale.pick(300, 1500)).into_par_iter().map(Case::new).collect::<Result<_>>()?;
     let ratios = |check: Check| cases.par_iter().map(check).collect::<Result<Vec<_>>>();
     let mut claims = Vec::new();
     for (claim, source, check) in CHECKS {
@@ -57,11 +58,6 @@ pub(super) fn claims(effort: Effort) -> Result<Vec<Claim>> {
         [lemma_13()?],
     ));
     Ok(claims)
-}
-
-/// The margin of an identity: the relative difference, over 1e-9.
-pub(super) fn mismatch(left: f64, right: f64) -> f64 {
-    (left - right).abs() / right.abs().max(1e-6) / 1e-9
 }
 
 impl Case {

@@ -91,15 +91,15 @@ impl Claim {
     }
 }
 
-/// The one-sided 99% Clopper-Pearson limit on a rate, by bisection.
-pub(crate) fn upper_limit(failures: u64, runs: u64) -> f64 {
-    let Ok(beta) = Beta::new(failures as f64 + 1.0, (runs - failures) as f64) else { return 1.0 };
-    let (mut low, mut high) = (0.0, 1.0);
-    for _ in 0..60 {
-        let middle = (low + high) / 2.0;
-        if beta.cdf(middle) < 1.0 - LIMIT_RISK { low = middle } else { high = middle }
-    }
-    high
+/// The margin of an identity: the relative difference, over 1e-9.
+pub(super) fn mismatch(left: f64, right: f64) -> f64 {
+    (left - right).abs() / right.abs().max(1e-6) / 1e-9
+}
+
+/// The one-sided 99% Clopper-Pearson limit on a rate.
+fn upper_limit(failures: u64, runs: u64) -> f64 {
+    Beta::new(failures as f64 + 1.0, (runs - failures) as f64)
+        .map_or(1.0, |beta| beta.inverse_cdf(1.0 - LIMIT_RISK))
 }
 
 /// The number of ratios and the largest. One NaN makes it NaN, which fails every comparison.

@@ -7,11 +7,13 @@ use pdfa_core::{
 };
 use pdfa_learn::adaptive::Learner;
 use pdfa_learn::certify::Certifier;
-use pdfa_linalg::{Analysis, Comparison, Interval};
+use pdfa_linalg::{Analysis, Comparison, Effort, Interval};
 use rand::Rng;
 use rayon::prelude::*;
 
-use super::{Claim, Effort};
+use super::table::median;
+use super::targets::automaton;
+use super::{Claim, Scale};
 
 const DELTA: f64 = 0.1;
 const PAGE: &str = "certificates.md";
@@ -19,8 +21,8 @@ const PAGE: &str = "certificates.md";
 /// One trial's certificate, and the true distance.
 type Trial = [Interval; 2];
 
-pub(super) fn claims(effort: Effort) -> Result<Vec<Claim>> {
-    let runs = effort.pick(80, 1000);
+pub(super) fn claims(scale: Scale) -> Result<Vec<Claim>> {
+    let runs = scale.pick(80, 1000);
     let mut claims = without_assumptions(runs)?;
     claims.extend(with_assumptions(runs)?);
     claims.push(on_training_data(runs)?);
@@ -34,8 +36,8 @@ fn without_assumptions(runs: u64) -> Result<Vec<Claim>> {
     let learned = Learner::new().learn(&Sampler::new(&source).sample(5000, &mut seeded_rng(3))?)?;
     // With two equally likely sequences, Hoeffding's margin has the least to spare. Some trials
     // do miss, so this case always gets enough runs to tell a rate.
-    let choice = |p: f64| automaton(&[[(1, p), (1, 1.0 - p)], [(1, 0.0); 2]]);
-    let fair_coin = automaton(&[[(0, 0.475); 2]])?;
+    let choice = |p: f64| automaton(&[(0.0, &[(0, 1, p), (1, 1, 1.0 - p)]), (1.0, &[])]);
+    let fair_coin = automaton(&[(0.05, &[(0, 0, 0.475), (1, 0, 0.475)])])?;
 
     let nested = |n: usize| [0, 1].map(|symbol| vec![SymbolId::new(symbol); n]).concat();
     let draw_nested =
@@ -69,14 +71,19 @@ fn without_assumptions(runs: u64) -> Result<Vec<Claim>> {
 
 fn with_assumptions(runs: u64) -> Result<Vec<Claim>> {
     let assuming = |source: &Pdfa, states| {
-        let mu = Analysis::new(source).distinguishability(Default::default()).mu.lower;
+        let mu = Analysis::new(source).distinguishability(Effort::DEFAULT).mu.lower;
         Certifier::new(DELTA)?.assuming(states, mu)
     };
-    let long = automaton(&[[(1, 0.5), (2, 0.49)], [(2, 0.6), (0, 0.25)], [(0, 0.3), (1, 0.68)]])?;
+    let long = automaton(&[
+        (0.01, &[(0, 1, 0.5), (1, 2, 0.49)]),
+        (0.15, &[(0, 2, 0.6), (1, 0, 0.25)]),
+        (0.02, &[(0, 0, 0.3), (1, 1, 0.68)]),
+    ])?;
     let learned = Learner::new().learn(&Sampler::new(&long).sample(3000, &mut seeded_rng(5))?)?;
     // The model has the source's rates at its one state, so only a test of its edges can fault it.
-    let alternating = automaton(&[[(1, 0.45), (1, 0.45)], [(0, 0.35), (0, 0.35)]])?;
-    let merged = automaton(&[[(0, 0.4025); 2]])?;
+    let alternating =
+        automaton(&[(0.1, &[(0, 1, 0.45), (1, 1, 0.45)]), (0.3, &[(0, 0, 0.35), (1, 0, 0.35)])])?;
+    let merged = automaton(&[(0.195, &[(0, 0, 0.4025), (1, 0, 0.4025)])])?;
     Ok(vec![
         against("PDFA source: a learned model", assuming(&long, 3)?, &long, &learned, 3000, runs)?,
         against("PDFA source: n far too large", assuming(&long, 99)?, &long, &learned, 5000, runs)?,
@@ -115,7 +122,7 @@ fn against(
     size: u64,
     runs: u64,
 ) -> Result<Claim> {
-    let truth = Comparison::new(source, model)?.l1(pdfa_linalg::Effort::times(0.05))?;
+    let truth = Comparison::new(source, model)?.l1(Effort::times(0.05))?;
     let sampler = Sampler::new(source);
     covers(name, runs, |rng| Ok([certifier.certify(model, &sampler.sample(size, rng)?)?.l1, truth]))
 }
@@ -141,10 +148,7 @@ fn misses(trials: &[Trial]) -> u64 {
 }
 
 fn describe(name: &str, trials: &[Trial]) -> String {
-    let median = |figure: fn(&Trial) -> f64| {
-        let mut values: Vec<f64> = trials.iter().map(figure).collect();
-        *values.select_nth_unstable_by(trials.len() / 2, f64::total_cmp).1
-    };
+    let median = |figure: fn(&Trial) -> f64| median(trials.iter().map(figure));
     let (lower, upper) = (median(|trial| trial[0].lower), median(|trial| trial[0].upper));
     let (truth, missed) = (median(|trial| trial[1].upper), misses(trials));
     format!("{name} (true {truth:.3}, typically {lower:.3} to {upper:.3}, {missed} missed)")
@@ -158,15 +162,6 @@ fn collect(
     let mut builder = SampleBuilder::new();
     (0..size).for_each(|_| builder.push(&draw(rng), 1));
     builder.finish(Alphabet::numbered(2))
-}
-
-/// An automaton from each state's target and probability for two symbols. The rest is the stop.
-fn automaton(states: &[[(usize, f64); 2]]) -> Result<Pdfa> {
-    let row = |steps: &[(usize, f64); 2]| {
-        let edge = |s: usize| Edge::new(SymbolId::new(s), StateId::new(steps[s].0), steps[s].1);
-        Row::new((1.0 - steps[0].1 - steps[1].1).max(0.0), vec![edge(0), edge(1)])
-    };
-    Ok(Pdfa::new(Alphabet::numbered(2), StateId::new(0), states.iter().map(row))?)
 }
 
 /// The distance between the mixture and the fair coin, which depends only on counts of heads.

@@ -8,6 +8,7 @@ use pdfa_learn::pac::{Algorithm, Plan, Simulation, Sizes};
 use pdfa_linalg::{Comparison, Effort};
 use rayon::prelude::*;
 
+use super::table::median;
 use super::targets::Target;
 
 const SEEDS: u64 = 9;
@@ -32,10 +33,7 @@ pub(super) fn measure() -> Result<Vec<Curve>> {
     });
     let mut curves =
         vec![Curve { name: "adaptive", points: adaptive.collect::<Result<_>>()?, proven: None }];
-    for (name, algorithm) in [
-        ("clark-thollard", Algorithm::ClarkThollard),
-        ("palmer-goldberg", Algorithm::PalmerGoldberg),
-    ] {
+    for algorithm in [Algorithm::ClarkThollard, Algorithm::PalmerGoldberg] {
         let problem = target.problem(algorithm)?;
         let run = |plan: Plan| {
             medians(automaton, |seed| {
@@ -55,7 +53,7 @@ pub(super) fn measure() -> Result<Vec<Curve>> {
             }
             points.push(point);
         }
-        curves.push(Curve { name, points, proven: Some(proven) });
+        curves.push(Curve { name: algorithm.name(), points, proven: Some(proven) });
     }
     Ok(curves)
 }
@@ -69,9 +67,6 @@ fn medians(target: &Pdfa, learn: impl Fn(u64) -> Result<(f64, Pdfa)> + Sync) -> 
         let (size, learned) = learn(seed)?;
         Ok([size, Comparison::new(target, &learned)?.l1(Effort::times(0.02))?.upper])
     };
-    let mut runs: Vec<[f64; 2]> = (0..SEEDS).into_par_iter().map(run).collect::<Result<_>>()?;
-    Ok([0, 1].map(|axis| {
-        runs.sort_by(|left, right| left[axis].total_cmp(&right[axis]));
-        runs[runs.len() / 2][axis]
-    }))
+    let runs: Vec<[f64; 2]> = (0..SEEDS).into_par_iter().map(run).collect::<Result<_>>()?;
+    Ok([0, 1].map(|axis| median(runs.iter().map(|run| run[axis]))))
 }

@@ -22,7 +22,7 @@ use claim::{Claim, Verdict};
 use serde_json::{Map, json};
 use table::Table;
 
-use crate::codegen::workspace;
+use crate::checkout::workspace;
 
 const PAGE: &str = "docs/verification.md";
 const PLOT: &str = "docs/verification.svg";
@@ -43,31 +43,31 @@ pub(crate) struct Args {
 
 /// How many cases to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Effort {
+enum Scale {
     Quick,
     Full,
 }
 
-impl Effort {
+impl Scale {
     fn pick<T>(self, quick: T, full: T) -> T {
         if self == Self::Quick { quick } else { full }
     }
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let effort = if args.quick { Effort::Quick } else { Effort::Full };
+    let scale = if args.quick { Scale::Quick } else { Scale::Full };
     let targets = targets::all()?;
     let mut claims = inequalities::claims()?;
     claims.extend(tails::claims()?);
-    claims.extend(step("random automata", || automata::claims(effort))?);
-    let (proven, by_target) = step("both theorems", || theorems::claims(&targets, effort))?;
+    claims.extend(step("random automata", || automata::claims(scale))?);
+    let (proven, by_target) = step("both theorems", || theorems::claims(&targets, scale))?;
     claims.extend(proven);
-    claims.extend(step("controls", || theorems::controls(effort))?);
-    let (differences, separation) = step("KL against L1", || separation::claims(effort))?;
+    claims.extend(step("controls", || theorems::controls(scale))?);
+    let (differences, separation) = step("KL against L1", || separation::claims(scale))?;
     claims.extend(differences);
-    let (loose, slack) = step("slack", || slack::claims(&targets, effort))?;
+    let (loose, slack) = step("slack", || slack::claims(&targets, scale))?;
     claims.extend(loose);
-    claims.extend(step("certificates", || coverage::claims(effort))?);
+    claims.extend(step("certificates", || coverage::claims(scale))?);
 
     let failed = claims.iter().filter(|claim| claim.verdict == Verdict::Failed).count();
     let tables = [Table::of_claims(&claims)?, by_target, separation, slack];

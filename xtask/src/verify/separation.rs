@@ -5,12 +5,13 @@ use pdfa_core::Pdfa;
 use pdfa_learn::pac::Algorithm::{self, ClarkThollard, PalmerGoldberg};
 use pdfa_learn::pac::Constants::{Published, Revised};
 use pdfa_learn::pac::{Parameters, Plan, Simulation};
-use pdfa_linalg::{Analysis, Comparison};
+use pdfa_linalg::{Analysis, Comparison, Effort};
 
+use super::claim::mismatch;
 use super::table::{Table, number};
 use super::targets::{DELTA, EPSILON, Target, appendix_a, long_loop};
 use super::trial::Errors;
-use super::{Claim, Effort, theorems};
+use super::{Claim, Scale, theorems};
 
 /// The length of the block that Appendix A's automata repeat.
 const BLOCK: usize = 4;
@@ -18,7 +19,7 @@ const BLOCK: usize = 4;
 /// So rare that no sample below contains the branch.
 const RARE: f64 = 1e-30;
 
-pub(super) fn claims(effort: Effort) -> Result<(Vec<Claim>, Table)> {
+pub(super) fn claims(scale: Scale) -> Result<(Vec<Claim>, Table)> {
     let mut claims = appendix()?;
     let mut table = Table {
         name: "loops",
@@ -32,7 +33,7 @@ pub(super) fn claims(effort: Effort) -> Result<(Vec<Claim>, Table)> {
         ],
         rows: Vec::new(),
     };
-    let seeds = theorems::seeds(effort);
+    let seeds = theorems::seeds(scale);
     let (mut failures, mut sizes) = (0, Vec::new());
     for length in [1e1, 1e3, 1e6, 1e9] {
         let mut target = Target::new("", long_loop(length)?)?;
@@ -90,7 +91,7 @@ fn appendix() -> Result<Vec<Claim>> {
             let learned = learn(algorithm, target)?;
             let comparison = Comparison::new(target, &learned)?;
             divergences.push(EPSILON / comparison.kl()?);
-            distances.push(comparison.l1(pdfa_linalg::Effort::times(0.01))?.upper / EPSILON);
+            distances.push(comparison.l1(Effort::times(0.01))?.upper / EPSILON);
         }
     }
     // One hypothesis faces the whole family. The entropy term of the bound vanishes at this p.
@@ -105,10 +106,7 @@ fn appendix() -> Result<Vec<Claim>> {
     for rare in [0.5, 0.01, RARE] {
         for target in family(rare)? {
             let expected = 1.0 + BLOCK as f64 * (1.0 - rare);
-            lengths.push(super::automata::mismatch(
-                Analysis::new(&target).expected_length()?,
-                expected,
-            ));
+            lengths.push(mismatch(Analysis::new(&target).expected_length()?, expected));
         }
     }
     Ok(vec![

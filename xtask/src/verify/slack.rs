@@ -9,7 +9,7 @@ use pdfa_learn::pac::{Plan, Sizes};
 use super::table::Table;
 use super::targets::{DELTA, Target};
 use super::trial::Errors;
-use super::{Claim, Effort};
+use super::{Claim, Scale};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
@@ -26,7 +26,7 @@ const BOUNDS: [(Algorithm, Constants, Phase, [&str; 2]); 4] = [
     (PalmerGoldberg, Revised, Phase::Estimate, ["pg_estimate", "pg_estimate_factor"]),
 ];
 
-pub(super) fn claims(targets: &[Target], effort: Effort) -> Result<(Vec<Claim>, Table)> {
+pub(super) fn claims(targets: &[Target], scale: Scale) -> Result<(Vec<Claim>, Table)> {
     let mut table = Table {
         name: "slack",
         caption: "The slack: a size at which the guarantee still holds but fails at half, and the proven size over it.",
@@ -37,12 +37,12 @@ pub(super) fn claims(targets: &[Target], effort: Effort) -> Result<(Vec<Claim>, 
         rows: Vec::new(),
     };
     let mut shares = Vec::new();
-    for target in &targets[..effort.pick(3, targets.len())] {
+    for target in &targets[..scale.pick(3, targets.len())] {
         let mut row = vec![target.name.into()];
         for (algorithm, constants, phase, _) in BOUNDS {
             let proven = Plan::new(&target.problem(algorithm)?, constants)?;
             let (enough, factor) =
-                search(target, &proven, phase, effort.pick(100, 200)).context(target.name)?;
+                search(target, &proven, phase, scale.pick(100, 200)).context(target.name)?;
             row.extend([(enough as u64).into(), factor.into()]);
             shares.push(1.0 / factor);
         }

@@ -62,6 +62,13 @@ pub(super) fn number(value: f64) -> Value {
     if value.is_finite() { value.into() } else { value.to_string().into() }
 }
 
+/// The middle one of some values, or the upper of the two.
+pub(super) fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
 fn cell(value: &Value) -> String {
     match (value, value.as_f64()) {
         (Value::String(text), _) => text.replace('|', "\\|"),

@@ -9,7 +9,7 @@ use pdfa_learn::pac::{Plan, Sizes};
 use super::table::{Table, number};
 use super::targets::{DELTA, Target, rare_state, three_states};
 use super::trial::Errors;
-use super::{Claim, Effort};
+use super::{Claim, Scale};
 
 type Planner = fn(&Target) -> Result<Plan>;
 
@@ -31,8 +31,8 @@ const THEOREMS: [(&str, &str, Option<&str>, Planner); 5] = [
 ];
 
 /// A theorem's row shows the target on which the limit on its failure rate is highest.
-pub(super) fn claims(targets: &[Target], effort: Effort) -> Result<(Vec<Claim>, Table)> {
-    let seeds = seeds(effort);
+pub(super) fn claims(targets: &[Target], scale: Scale) -> Result<(Vec<Claim>, Table)> {
+    let seeds = seeds(scale);
     let mut table = Table {
         name: "targets",
         caption: "The worst error over all seeds at the proven sizes, for epsilon = 0.1 and delta = 0.05.",
@@ -55,8 +55,8 @@ pub(super) fn claims(targets: &[Target], effort: Effort) -> Result<(Vec<Claim>, 
     Ok((claims, table))
 }
 
-pub(super) fn controls(effort: Effort) -> Result<Vec<Claim>> {
-    let seeds = seeds(effort);
+pub(super) fn controls(scale: Scale) -> Result<Vec<Claim>> {
+    let seeds = seeds(scale);
     let control = |claim: &str, plan: Plan, target: &Target| -> Result<Claim> {
         let failures = Errors::of(&plan, &target.automaton, seeds)?.certain_failures();
         Ok(Claim::often_fails(claim, "control", failures, seeds, DELTA))
@@ -76,8 +76,8 @@ pub(super) fn controls(effort: Effort) -> Result<Vec<Claim>> {
     Ok(claims)
 }
 
-pub(super) fn seeds(effort: Effort) -> u64 {
-    effort.pick(200, 1000)
+pub(super) fn seeds(scale: Scale) -> u64 {
+    scale.pick(200, 1000)
 }
 
 /// Tests the proof of the probability phase where it is tightest.

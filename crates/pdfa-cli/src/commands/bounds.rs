@@ -6,9 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::data_args::LimitArgs;
 use crate::output::{UsageError, note, print_json, print_table, readable};
-use crate::pac_args::{
-    ProblemArgs, algorithm_name, constants_name, guarantee_name, parameter_entries, parse_count,
-};
+use crate::pac_args::{ProblemArgs, parameter_entries, parse_count};
 
 /// Show how many sequences a PAC algorithm needs, and what error a given number can buy
 #[derive(clap::Args)]
@@ -62,10 +60,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     };
     let mut columns = Vec::new();
     for constants in [Constants::Published, Constants::Revised] {
-        columns.push((constants_name(constants), column(&problem, constants, args.samples)?));
+        columns.push((constants.name(), column(&problem, constants, args.samples)?));
     }
     columns.extend(problem.journal_bounds().map(|bounds| ("journal", entries(&bounds))));
-    let mut head = vec![("algorithm", algorithm_name(algorithm).into())];
+    let mut head = vec![("algorithm", algorithm.name().into())];
     head.extend(parameter_entries(&problem));
     head.extend(args.samples.map(|samples| ("samples", samples.to_string().into())));
     if args.json {
@@ -85,7 +83,7 @@ fn column(
     samples: Option<Count>,
 ) -> anyhow::Result<Entries> {
     let mut column = entries(&problem.bounds(constants)?);
-    column.push(("guarantee", guarantee_name(problem.algorithm().guarantee(constants)).into()));
+    column.push(("guarantee", problem.algorithm().guarantee(constants).name().into()));
     let epsilon = |samples: Count| problem.epsilon_for(constants, samples.as_f64()).into();
     column.extend(samples.map(|samples| ("epsilon_for_samples", epsilon(samples))));
     Ok(column)

@@ -5,19 +5,24 @@ use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
 use pdfa_io::Splitting;
-use pdfa_learn::certify::{Certificate, Certifier, Structure, Witness, WitnessKind, check_fresh};
+use pdfa_learn::certify::{
+    Certificate, Certifier, CertifyError, Structure, Witness, WitnessKind, check_fresh,
+};
 use serde_json::{Value, json};
 
 use crate::data_args::DataArgs;
 use crate::figures::{interval_json, percent, sequence_json, sequence_text};
-use crate::output::{UsageError, note_reading, print_json, print_table, readable};
+use crate::output::{note, note_reading, print_json, print_table, readable};
+use crate::pac_args::usage_error;
 use crate::progress;
 
 /// Bound a model's distance from the unknown source of some data
 ///
 /// The interval holds the L1 distance, which runs from 0 to 2, with probability at least 1 - delta.
-/// The sequences must be independent, and must have played no part in learning or choosing the
-/// model. Nothing else is assumed about their source unless --states and --mu are given.
+/// You vouch that the sequences are independent, and played no part in learning or choosing the
+/// model. Its training data is refused, but a small overlap with that, or one made of common
+/// sequences, goes unnoticed and voids the guarantee. Nothing else is assumed about the source
+/// unless --states and --mu are given.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -55,7 +60,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         Some((states, mu)) => plain.assuming(states, mu),
         None => Ok(plain),
     });
-    let certifier = certifier.map_err(|error| UsageError(format!("--{error}")))?.seed(args.seed);
+    let certifier = match certifier {
+        Err(CertifyError::OutOfRange(range)) => return Err(usage_error(&range)),
+        other => other?.seed(args.seed),
+    };
     let model = args.reading.load_model(&args.model)?;
     let reader = args.reading.open_for(&model, &args.data)?;
     let (data, summary) = progress::show("reading", || reader.into_sample())?;
@@ -69,7 +77,14 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         })?;
     }
     let certificate = progress::show("certifying", || certifier.certify(&model.automaton, &data))?;
-    Ok(if args.json { print_json(&to_json(&certificate)) } else { print(&certificate) }?)
+    if args.json { print_json(&to_json(&certificate)) } else { print(&certificate) }?;
+    note(if model.training.is_empty() {
+        "you vouch that this data is fresh: the model remembers no training data to check it against"
+    } else {
+        "you vouch that this data is fresh: an overlap with the training data is not noticed if it \
+         is small or made of common sequences"
+    });
+    Ok(())
 }
 
 /// Fails if the way in which data was cut makes its sequences depend on each other.

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::distance::TwoModels;
 use crate::figures::{percent, sequence_json, sequence_text, symbol_text};
-use crate::output::{json_number, page_file, print_json, print_table, readable};
+use crate::output::{json_number, page_file, print_json, print_table, readable, significant};
 use crate::page;
 
 /// The most next symbols in the table of one place.
@@ -46,7 +46,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         return write_page(&args, path);
     }
     let automata = args.models.load()?;
-    let comparison = args.models.compare(&automata)?;
+    let comparison = args.models.compare(automata.each_ref())?;
     let (differences, alphabet) = (comparison.differences(args.top)?, comparison.alphabet());
     if args.json {
         return Ok(print_json(&to_json(&differences, alphabet))?);
@@ -58,7 +58,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let total = readable(differences.total);
     let measure = match differences.divergence {
         Divergence::Kl => format!("KL is {total} nats a sequence"),
-        Divergence::SquaredHellinger => {
+        _ => {
             format!("B rules out some of A's sequences. The squared Hellinger distance is {total}")
         }
     };
@@ -73,8 +73,8 @@ fn write_page(args: &Args, path: &Path) -> anyhow::Result<()> {
     let paths = [args.models.a.as_path(), &args.models.b];
     let output = page_file(path, paths)?;
     let automata = args.models.load()?;
-    let swapped = [automata[1].clone(), automata[0].clone()];
-    let comparisons = [args.models.compare(&automata)?, args.models.compare(&swapped)?];
+    let [a, b] = &automata;
+    let comparisons = [args.models.compare([a, b])?, args.models.compare([b, a])?];
     page::write_differences(paths, &automata, &comparisons, args.top, output)
 }
 
@@ -122,7 +122,7 @@ fn change(next: &NextSymbol) -> &'static str {
 }
 
 fn three_digits(value: f64) -> String {
-    readable(format!("{value:.2e}").parse().unwrap_or(value))
+    readable(significant(value, 3))
 }
 
 fn to_json(differences: &Differences, alphabet: &Alphabet) -> Value {
@@ -141,10 +141,7 @@ fn to_json(differences: &Differences, alphabet: &Alphabet) -> Value {
         })
     };
     json!({
-        "divergence": match differences.divergence {
-            Divergence::Kl => "kl",
-            Divergence::SquaredHellinger => "squared_hellinger",
-        },
+        "divergence": differences.divergence.name(),
         "total": json_number(differences.total),
         "count": differences.count,
         "places": Value::from_iter(differences.places.iter().map(place)),

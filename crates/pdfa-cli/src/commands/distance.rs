@@ -11,6 +11,9 @@ use crate::data_args::{LimitArgs, parse_bytes};
 use crate::figures::{interval_json, interval_text, parse_effort, sequence_json, sequence_text};
 use crate::output::{json_number, note, print_json, print_table, readable};
 
+/// A relative width of the L1 interval below which the table has no use for a sampled estimate.
+const NARROW: f64 = 1e-4;
+
 /// Compute the distances between two models
 ///
 /// KL, Hellinger and L2 are exact. L-infinity and L1 are guaranteed intervals, whose ends are equal
@@ -52,15 +55,15 @@ Examples:
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let automata = args.models.load()?;
-    let comparison = args.models.compare(&automata)?;
+    let comparison = args.models.compare(automata.each_ref())?;
     let (kl, hellinger, l2) = (comparison.kl()?, comparison.hellinger()?, comparison.l2()?);
     let (linf, impossible) = (comparison.linf(args.effort)?, comparison.impossible_sequence());
     let l1 = comparison.l1(args.effort)?;
-    let estimate = comparison.l1_estimate(args.effort, &mut seeded_rng(args.seed))?;
+    let estimate = || comparison.l1_estimate(args.effort, &mut seeded_rng(args.seed));
     let (alphabet, witness) =
         (comparison.alphabet(), (linf.gap.lower > 0.0).then_some(linf.witness));
     if args.json {
-        let estimate = estimate.map(|found| {
+        let estimate = estimate()?.map(|found| {
             json!({"value": found.value, "standard_error": found.standard_error, "draws": found.draws})
         });
         return Ok(print_json(&json!({
@@ -86,7 +89,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         ["L-infinity".into(), interval_text(linf.gap), about_linf.unwrap_or_default()],
         ["L1".into(), interval_text(l1), "from 0 to 2".into()],
     ];
-    if let Some(found) = estimate.filter(|_| !l1.is_exact()) {
+    if l1.width() > NARROW * l1.upper
+        && let Some(found) = estimate()?
+    {
         let about =
             format!("standard error {:.1e}, from {} sequences", found.standard_error, found.draws);
         rows.push(["L1, sampled".into(), readable(found.value), about]);
@@ -96,9 +101,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 
 impl TwoModels {
     pub(super) fn load(&self) -> anyhow::Result<[Pdfa; 2]> {
-        let automata = [&self.a, &self.b].map(|path| self.limits.load_model(path));
-        let [a, b] = automata;
-        let (a, b) = (a?.automaton, b?.automaton);
+        let a = self.limits.load_model(&self.a)?.automaton;
+        let b = self.limits.load_model(&self.b)?.automaton;
         if !a.alphabet().is_empty()
             && a.alphabet().names().all(|name| b.alphabet().id(name).is_none())
         {
@@ -107,7 +111,7 @@ impl TwoModels {
         Ok([a, b])
     }
 
-    pub(super) fn compare<'a>(&self, [a, b]: &'a [Pdfa; 2]) -> anyhow::Result<Comparison<'a>> {
+    pub(super) fn compare<'a>(&self, [a, b]: [&'a Pdfa; 2]) -> anyhow::Result<Comparison<'a>> {
         Comparison::with_memory_limit(a, b, self.memory).map_err(|error| {
             anyhow!("{error}; raise --memory, or learn smaller models with --max-states")
         })

@@ -55,16 +55,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         training = Some(args.data.open_for(&model, &args.train)?.into_sample()?.0);
         kinds.push(Baseline::Trigram);
     }
-    let evaluate = |kind: Baseline| {
-        let mut found =
-            Evaluation::of(&kind.fit(training.as_ref().unwrap_or(&possible)), &possible);
-        if kind == Baseline::Uniform {
-            // It has no first guess, so it gets what guessing at random would.
-            found.guessed = (found.steps as f64 / found.perplexity()).round() as u64;
-        }
-        (kind.name(), found)
-    };
-    let baselines: Vec<_> = kinds.into_iter().map(evaluate).collect();
+    let evaluate =
+        |kind: Baseline| kind.evaluate(training.as_ref().unwrap_or(&possible), &possible);
+    let baselines: Vec<_> = kinds.into_iter().map(|kind| (kind, evaluate(kind))).collect();
     let fitted_to = if training.is_some() { "training data" } else { "this data" };
 
     if args.json {
@@ -73,19 +66,16 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         object["impossible"] = evaluation.impossible.into();
         object["unknown_symbols"] = sample.alphabet().names().skip(pdfa.alphabet().len()).collect();
         object["baselines"] =
-            baselines.iter().map(|(name, found)| (*name, figures(found))).collect();
+            baselines.iter().map(|(kind, found)| (kind.name(), figures(found))).collect();
         object["baselines_fitted_to"] = fitted_to.into();
         return Ok(print_json(&object)?);
     }
     let mut table = vec![["", "bits per symbol", "perplexity", "accuracy"].map(String::from)];
     table.push(row("model".to_owned(), &evaluation));
-    for (name, found) in &baselines {
-        let is_fitted = *name != Baseline::Uniform.name();
-        table.push(row(
-            if is_fitted { format!("{name} of {fitted_to}") } else { (*name).to_owned() },
-            found,
-        ));
-    }
+    table.extend(baselines.iter().map(|(kind, found)| match kind {
+        Baseline::Uniform => row(kind.name().to_owned(), found),
+        _ => row(format!("{} of {fitted_to}", kind.name()), found),
+    }));
     print_table(&table)?;
     let left_out = if evaluation.impossible > 0 { " and left out" } else { "" };
     let sequences = counted(evaluation.sequences, "sequence");

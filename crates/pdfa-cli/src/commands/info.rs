@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use pdfa_linalg::{Analysis, Effort};
+use pdfa_linalg::{Analysis, Distinguishability, Effort, Likely};
 use serde_json::{Value, json};
 
 use crate::data_args::LimitArgs;
@@ -40,23 +40,32 @@ Examples:
   pdfa info model.json              The main figures
   pdfa info model.json --per-state  And how much each state is used";
 
+/// What is shown beyond the main figures.
+struct Details {
+    likeliest: Vec<Likely>,
+    closest: Distinguishability,
+    per_state: bool,
+}
+
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let pdfa = args.limits.load_model(&args.model)?.automaton;
     let analysis = Analysis::new(&pdfa);
-    let deviation = analysis.length_variances()?[pdfa.start().index()].sqrt();
+    // The searches and the linear systems need nothing of each other.
+    let (figures, (likeliest, closest)) = rayon::join(
+        || figures(&analysis),
+        || {
+            let likeliest = analysis.likeliest_suffixes(pdfa.start(), args.top as usize);
+            (likeliest, analysis.distinguishability(args.effort))
+        },
+    );
+    let (figures, details) = (figures?, Details { likeliest, closest, per_state: args.per_state });
     let sizes = [
         ("states", pdfa.state_count()),
         ("symbols", pdfa.alphabet().len()),
         ("edges", pdfa.edge_count()),
     ];
-    let figures = [
-        ("expected_length", analysis.expected_length()?, "symbols"),
-        ("length_deviation", deviation, "symbols"),
-        ("length_bound", analysis.length_bound()?, "the largest expected length from any state"),
-        ("entropy", analysis.entropy()?, "nats a sequence"),
-    ];
     if args.json {
-        let mut object = details_json(&analysis, &args)?;
+        let mut object = details_json(&analysis, &details)?;
         sizes.into_iter().for_each(|(key, size)| object[key] = size.into());
         figures.into_iter().for_each(|(key, value, _)| object[key] = json_number(value));
         return Ok(print_json(&object)?);
@@ -65,23 +74,33 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let figures =
         figures.map(|(key, value, unit)| [key.replace('_', " "), readable(value), unit.into()]);
     print_table(&[&sizes[..], &figures].concat())?;
-    print_details(&analysis, &args)
+    print_details(&analysis, &details)
 }
 
-fn details_json(analysis: &Analysis, args: &Args) -> anyhow::Result<Value> {
+/// Each figure's key, value and unit.
+fn figures(analysis: &Analysis) -> anyhow::Result<[(&'static str, f64, &'static str); 4]> {
+    Ok([
+        ("expected_length", analysis.expected_length()?, "symbols"),
+        ("length_deviation", analysis.length_variance()?.sqrt(), "symbols"),
+        ("length_bound", analysis.length_bound()?, "the largest expected length from any state"),
+        ("entropy", analysis.entropy()?, "nats a sequence"),
+    ])
+}
+
+fn details_json(analysis: &Analysis, details: &Details) -> anyhow::Result<Value> {
     let pdfa = analysis.automaton();
     let names = |symbols: &[_]| sequence_json(pdfa.alphabet(), symbols);
-    let likeliest = analysis.likeliest(pdfa.start(), args.top as usize).into_iter().map(|likely| {
+    let likeliest = details.likeliest.iter().map(|likely| {
         json!({"symbols": names(&likely.symbols), "log_prob": json_number(likely.log_prob)})
     });
-    let found = analysis.distinguishability(args.effort);
+    let found = &details.closest;
     let mut object = json!({
         "likeliest": Value::from_iter(likeliest),
         "mu": interval_json(found.mu),
         "mu_states": found.states.map(|states| states.map(|state| state.index())),
         "mu_witness": found.states.map(|_| names(&found.witness)),
     });
-    if args.per_state {
+    if details.per_state {
         let (weights, lengths) = (analysis.weights()?, analysis.expected_lengths()?);
         let describe = |state: pdfa_core::StateId| {
             json!({
@@ -96,13 +115,12 @@ fn details_json(analysis: &Analysis, args: &Args) -> anyhow::Result<Value> {
     Ok(object)
 }
 
-/// The search for mu comes last, so that everything else is on the screen while it runs.
-fn print_details(analysis: &Analysis, args: &Args) -> anyhow::Result<()> {
+fn print_details(analysis: &Analysis, details: &Details) -> anyhow::Result<()> {
     let (pdfa, mut out) = (analysis.automaton(), io::stdout());
     let text = |symbols: &[_]| sequence_text(pdfa.alphabet(), symbols);
-    if args.top > 0 {
+    if !details.likeliest.is_empty() {
         let mut rows = vec![["probability", "likeliest sequences"].map(String::from)];
-        for likely in analysis.likeliest(pdfa.start(), args.top as usize) {
+        for likely in &details.likeliest {
             let probability = match likely.log_prob.exp() {
                 0.0 => format!("exp({})", readable(likely.log_prob)),
                 probability => readable(probability),
@@ -112,7 +130,7 @@ fn print_details(analysis: &Analysis, args: &Args) -> anyhow::Result<()> {
         writeln!(out)?;
         print_table(&rows)?;
     }
-    if args.per_state {
+    if details.per_state {
         let (weights, lengths) = (analysis.weights()?, analysis.expected_lengths()?);
         let mut rows =
             vec![["state", "weight", "length left", "likeliest prefix"].map(String::from)];
@@ -124,7 +142,7 @@ fn print_details(analysis: &Analysis, args: &Args) -> anyhow::Result<()> {
         writeln!(out)?;
         print_table(&rows)?;
     }
-    let found = analysis.distinguishability(args.effort);
+    let found = &details.closest;
     let remark = match found.states {
         _ if !found.mu.is_exact() => {
             "the search ran out; a larger --effort narrows this".to_owned()

@@ -69,16 +69,13 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     // An endless window cuts nothing, and still lets data with no cases be read as one stream.
     options.splitting.window = window.map(|window| Window { size: NonZeroUsize::MAX, ..window });
     let mut reader = Reader::for_model(&args.files, &options, &model)?;
-    let (predictor, analysis) = (Predictor::new(pdfa), Analysis::new(pdfa));
+    let predictor = Predictor::new(pdfa);
+    // Only completions need the analysis, which passes over the whole model.
+    let completing = args.completions.map(|count| (Analysis::new(pdfa), count as usize));
     let answer = |state: Option<StateId>| -> serde_json::Result<Vec<String>> {
         let mut fields = vec![serde_json::to_string(&next(pdfa, &predictor, state, args.top))?];
-        if let Some(count) = args.completions {
-            fields.push(serde_json::to_string(&completions(
-                pdfa,
-                &analysis,
-                state,
-                count as usize,
-            ))?);
+        if let Some((analysis, count)) = &completing {
+            fields.push(serde_json::to_string(&completions(analysis, state, *count))?);
         }
         Ok(fields)
     };
@@ -128,14 +125,14 @@ fn next<'a>(
 }
 
 fn completions<'a>(
-    pdfa: &'a Pdfa,
-    analysis: &Analysis,
+    analysis: &Analysis<'a>,
     state: Option<StateId>,
     count: usize,
 ) -> Vec<Completion<'a>> {
-    (state.into_iter().flat_map(|state| analysis.likeliest(state, count)))
+    let alphabet = analysis.automaton().alphabet();
+    (state.into_iter().flat_map(|state| analysis.likeliest_suffixes(state, count)))
         .map(|likely| Completion {
-            symbols: likely.symbols.iter().map(|&symbol| pdfa.alphabet().name(symbol)).collect(),
+            symbols: likely.symbols.iter().map(|&symbol| alphabet.name(symbol)).collect(),
             probability: likely.log_prob.exp(),
         })
         .collect()

@@ -61,7 +61,7 @@ fn measure(args: &Args, model: &Model) -> anyhow::Result<Fit> {
         files: args.files.clone(),
         is_training: model.was_trained_on(&sample),
         evaluation: Evaluation::of(pdfa, &sample),
-        bigram: Evaluation::of(&Baseline::Bigram.fit(&possible), &possible),
+        bigram: Baseline::Bigram.evaluate(&possible, &possible),
         lengths: survey.lengths().clone(),
         surprises: survey.surprises().to_vec(),
         alphabet: sample.alphabet().clone(),

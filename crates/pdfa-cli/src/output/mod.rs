@@ -1,6 +1,7 @@
 //! What commands print: summaries, notes and errors.
 
 mod files;
+mod numbers;
 mod rows;
 
 use std::fmt::Display;
@@ -12,22 +13,16 @@ use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
 pub(crate) use files::{calibrated_model_file, data_file, model_file, page_file};
+pub(crate) use numbers::{counted, json_number, readable, significant};
 pub(crate) use rows::Rows;
 
 /// The most unknown symbols that a note names.
 const MOST_NAMED: usize = 5;
 
 /// A mistake in the arguments that the parser cannot see. It exits with status 2.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub(crate) struct UsageError(pub(crate) String);
-
-impl Display for UsageError {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for UsageError {}
 
 /// Whether the reader of standard output has gone, which is no failure.
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
@@ -63,26 +58,6 @@ pub(crate) fn note_reading(summary: &Summary, read: &Alphabet, pdfa: &Pdfa) {
 /// Fails if files held no sequence. A pipe may have had nothing to send, which is no failure.
 pub(crate) fn require_sequences_in_files(reader: &Reader) -> Result<(), pdfa_io::Error> {
     if reader.can_rewind() { reader.require_sequences() } else { Ok(()) }
-}
-
-/// A number and its noun: `1 alarm`, `2 alarms`.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// A JSON number, or `"inf"` or `"-inf"`, which JSON has no number for.
-pub(crate) fn json_number(value: f64) -> Value {
-    if value.is_finite() { value.into() } else { value.to_string().into() }
-}
-
-/// A number to six significant digits, for people.
-pub(crate) fn readable(value: f64) -> String {
-    let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
-    if rounded == 0.0 || (1e-4..1e9).contains(&rounded.abs()) || !rounded.is_finite() {
-        rounded.to_string()
-    } else {
-        format!("{rounded:e}")
-    }
 }
 
 /// Prints one JSON value on a line.

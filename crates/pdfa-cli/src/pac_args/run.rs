@@ -7,11 +7,11 @@ use pdfa_core::Fingerprint;
 use pdfa_core::counts::Count;
 use pdfa_io::Model;
 use pdfa_learn::pac::{
-    self, Algorithm, Ending, Guarantee, Learned, Plan, Problem, Simulation, Sizes, Strings,
+    Algorithm, Ending, Guarantee, Learned, PacError, Plan, Problem, Simulation, Sizes, Strings,
 };
 use serde_json::Value;
 
-use super::{PacArgs, ProblemArgs, constants_name, explain, guarantee_name, parameter_entries};
+use super::{PacArgs, ProblemArgs, explain, parameter_entries};
 use crate::data_args::DataArgs;
 use crate::output::{UsageError, note, readable};
 
@@ -103,7 +103,7 @@ fn from_data(
     }
     let plan = plan(&problem, args)?;
     let learned = match plan.learn(&mut Strings::from_sample(&sample, seed)) {
-        Err(error @ pac::Error::TooFewSequences { .. }) if args.m0.is_some() => bail!(
+        Err(error @ PacError::TooFewSequences { .. }) if args.m0.is_some() => bail!(
             "{error}; each round takes fresh ones, so lower --round-size to about {}",
             suggested_round(available)
         ),
@@ -139,7 +139,7 @@ fn too_small(problem: &Problem, args: &PacArgs, needed: f64, available: Count) -
          data has {available}. You can:\n  \
          - leave out --algorithm and its options: the default learner, adaptive, works at any size\n  \
          - run with no guarantee, as in --m0 {} --round-size {round}",
-        constants_name(constants),
+        constants.name(),
         (round / 10).max(Count::ONE),
     );
     if let Some(epsilon) = problem.epsilon_for(constants, available.as_f64()) {
@@ -168,7 +168,7 @@ fn report(run: &Run, args: &PacArgs, guarantee: Guarantee) {
     }
     let error = match run.problem.algorithm() {
         Algorithm::ClarkThollard => "KL divergence",
-        Algorithm::PalmerGoldberg => "L1 distance",
+        _ => "L1 distance",
     };
     let condition = match args.target() {
         Some(_) => "",
@@ -186,7 +186,7 @@ fn report(run: &Run, args: &PacArgs, guarantee: Guarantee) {
         Guarantee::Claimed => {
             format!("claimed by the slides, with gaps that --constants revised closes: {statement}")
         }
-        Guarantee::None => {
+        _ => {
             let by_hand = args.m0.map(|_| "--m0 and --round-size replace the proven sizes");
             let reason = by_hand.or(run.breach).unwrap_or("the data contradicts the parameters");
             format!("no guarantee applies: {reason}")
@@ -199,10 +199,9 @@ fn summary(run: &Run, args: &PacArgs, guarantee: Guarantee) -> Vec<(&'static str
     let sizes = run.plan.sizes();
     let constants = match args.m0 {
         Some(_) => "manual",
-        None => constants_name(args.constants(run.problem.algorithm())),
+        None => args.constants(run.problem.algorithm()).name(),
     };
-    let mut entries =
-        vec![("guarantee", guarantee_name(guarantee).into()), ("constants", constants.into())];
+    let mut entries = vec![("guarantee", guarantee.name().into()), ("constants", constants.into())];
     // `states` and `symbols` in a summary are the model's own.
     entries.extend(parameter_entries(&run.problem).into_iter().filter_map(|entry| match entry.0 {
         "states" => Some(("state_bound", entry.1)),

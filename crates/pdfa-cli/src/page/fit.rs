@@ -4,17 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use pdfa_core::{Alphabet, Evaluation, Surprise};
-use pdfa_linalg::Analysis;
 use serde_json::{Value, json};
 
 use super::{LONGEST_SEQUENCE, file_name, tail};
-
-/// The chart of lengths ends where this much of both model and data is in it.
-const CHARTED_SHARE: f64 = 0.99;
-
-/// Each length costs a pass over the model. This bounds their number times its edges.
-const LENGTH_WORK: usize = 60_000_000;
-const LENGTHS: std::ops::RangeInclusive<usize> = 12..=5000;
 
 /// The symbols kept after a surprising step.
 const AFTERMATH: usize = 100;
@@ -57,26 +49,4 @@ impl Fit {
             "surprises": Value::from_iter(self.surprises.iter().map(surprise)),
         })
     }
-}
-
-/// The share of each length from zero up, in the model and in the data.
-pub(super) fn lengths(analysis: &Analysis, fit: Option<&Fit>) -> Value {
-    let pdfa = analysis.automaton();
-    let most = LENGTH_WORK / (pdfa.edge_count() + pdfa.row_count());
-    let (mut model, mut data, mut totals) = (Vec::new(), Vec::new(), [0.0; 2]);
-    let shares = analysis.length_distribution().take(most.clamp(*LENGTHS.start(), *LENGTHS.end()));
-    for (length, share) in shares.enumerate() {
-        let observed = fit.map_or(share, |fit| {
-            fit.lengths
-                .get(&length)
-                .map_or(0.0, |&count| count as f64 / fit.evaluation.sequences as f64)
-        });
-        model.push(share);
-        data.push(observed);
-        totals = [totals[0] + share, totals[1] + observed];
-        if totals.iter().all(|&total| total >= CHARTED_SHARE) {
-            break;
-        }
-    }
-    json!({"model": model, "data": fit.map(|_| data)})
 }

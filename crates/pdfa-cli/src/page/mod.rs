@@ -2,6 +2,7 @@
 
 mod differences;
 mod fit;
+mod lengths;
 mod view;
 
 use std::io::Write;
@@ -42,7 +43,7 @@ pub(crate) fn write_report(
 ) -> anyhow::Result<()> {
     let analysis = pdfa_linalg::Analysis::new(pdfa);
     let (view, lengths) =
-        rayon::join(|| view::view(path, &analysis, None), || fit::lengths(&analysis, fit));
+        rayon::join(|| view::view(path, &analysis, None), || lengths::lengths(&analysis, fit));
     write(&json!({"views": [view], "lengths": lengths, "fit": fit.map(Fit::to_json)}), output)
 }
 

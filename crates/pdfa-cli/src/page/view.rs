@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{LONGEST_SEQUENCE, file_name, tail};
+use crate::output::significant;
 
 const LIKELIEST: usize = 8;
 
@@ -104,5 +105,5 @@ fn number(symbol: SymbolId) -> Value {
 
 /// Seven digits are more than the page shows, in half the bytes.
 fn brief(value: f64) -> f64 {
-    format!("{value:.6e}").parse().unwrap_or(value)
+    significant(value, 7)
 }

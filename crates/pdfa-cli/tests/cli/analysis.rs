@@ -104,6 +104,9 @@ fn certify_says_when_it_cannot_help() {
 
     folder.text("learn data.txt -o learned.json");
     folder.fails("certify learned.json data.txt", 1, &["learned on"]);
+    folder.text("sample a.json -n 500 --seed 2 -o fresh.txt");
+    assert!(folder.notes("certify learned.json fresh.txt").contains("is not noticed if"));
+    assert!(folder.notes("certify a.json fresh.txt").contains("remembers no training data"));
     folder.fails("certify a.json data.txt --window 3", 1, &["not independent"]);
     folder.fails("certify a.json data.txt --delta 1", 2, &["--delta is 1"]);
     folder.fails("certify a.json data.txt --states 2", 2, &["--mu"]);

@@ -23,6 +23,7 @@ const MAX_SIMULATED_PREFIXES: usize = 4_000_000;
 #[error(
     "comparing two simulated multisets at a distance of {threshold:e} opened over {MAX_SIMULATED_PREFIXES} prefixes; use a larger mu, or larger multisets if the target has very long loops"
 )]
+#[non_exhaustive]
 pub struct TooManyPrefixes {
     /// The distance that was being resolved.
     pub threshold: f64,
@@ -52,6 +53,7 @@ pub struct Multiset {
 
 /// What the strings of a multiset begin with, as shares of its size.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct FirstSymbols {
     /// The share of empty strings.
     pub stop: f64,

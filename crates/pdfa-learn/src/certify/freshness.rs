@@ -10,7 +10,8 @@ const EVIDENCE: f64 = 12.0;
 
 /// Checks that `data` is not the sample that `training` describes, and shares no large part with it.
 ///
-/// An overlap shows in rare sequences, so one that is small or made of common sequences passes.
+/// This is a heuristic, and passing does not show that the data is fresh. An overlap shows in rare
+/// sequences, so one that is small or made of common sequences goes unnoticed.
 ///
 /// # Errors
 ///

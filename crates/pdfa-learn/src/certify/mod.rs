@@ -19,13 +19,14 @@ mod freshness;
 mod rate;
 mod same_state;
 mod structure;
+mod trusted;
 mod witness;
 
-use std::borrow::Cow;
-
-use pdfa_core::{Alphabet, Pdfa, Sample, SampleBuilder, Scorer, SymbolId, seeded_rng};
+use pdfa_core::{Alphabet, Pdfa, Sample, Scorer, seeded_rng};
 use pdfa_linalg::Interval;
 
+use crate::pac::OutOfRange;
+use crate::pac::range::{check_delta, check_states_and_mu};
 pub use freshness::check_fresh;
 pub use structure::Structure;
 pub use witness::{Example, Witness, WitnessKind};
@@ -75,10 +76,10 @@ pub struct Certificate {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message documents its variant and fields")]
 pub enum CertifyError {
-    #[error("{name} is {value}; it must be {allowed}")]
-    OutOfRange { name: &'static str, value: f64, allowed: &'static str },
+    #[error(transparent)]
+    OutOfRange(#[from] OutOfRange),
     #[error("there are no sequences to certify the model on")]
-    NoData,
+    NoSequences,
     #[error("these are the {sequences} sequences that the model was learned on")]
     TrainingData { sequences: u64 },
     #[error(
@@ -96,7 +97,7 @@ impl Certifier {
     ///
     /// If `delta` is not strictly between 0 and 1.
     pub fn new(delta: f64) -> Result<Self, CertifyError> {
-        require(delta > 0.0 && delta < 1.0, "delta", delta, "above 0 and below 1")?;
+        check_delta(delta)?;
         Ok(Self { delta, assumptions: None, seed: 0 })
     }
 
@@ -107,8 +108,7 @@ impl Certifier {
     ///
     /// If `states` is 0, or `mu` is not above 0 and at most 1.
     pub fn assuming(self, states: usize, mu: f64) -> Result<Self, CertifyError> {
-        require(states > 0, "states", states as f64, "at least 1")?;
-        require(mu > 0.0 && mu <= 1.0, "mu", mu, "above 0 and at most 1")?;
+        check_states_and_mu(states, mu)?;
         Ok(Self { assumptions: Some(Assumptions { states, mu }), ..self })
     }
 
@@ -120,16 +120,17 @@ impl Certifier {
 
     /// Certifies `model` on independent sequences that played no part in making or choosing it.
     ///
-    /// Symbols are matched by name. [`check_fresh`] recognises some data that is not fit for this.
+    /// The caller vouches for that: [`check_fresh`] recognises only some of the data that is not
+    /// fit. Symbols are matched by name.
     ///
     /// # Errors
     ///
     /// If there are no sequences, or the model's weights cannot be computed.
     pub fn certify(&self, model: &Pdfa, data: &Sample) -> Result<Certificate, CertifyError> {
         if data.is_empty() {
-            return Err(CertifyError::NoData);
+            return Err(CertifyError::NoSequences);
         }
-        let (data, scorer) = (in_symbols_of(model, data), Scorer::new(model));
+        let (data, scorer) = (data.renumbered(model.alphabet()), Scorer::new(model));
         let mut rng = seeded_rng(self.seed);
         // A risk is carried as minus its logarithm. Each end gets half, shared among its bounds.
         let each_end = 2f64.ln() - self.delta.ln();
@@ -173,40 +174,17 @@ impl Certificate {
 /// The distance from the data's own distribution, plus Hoeffding's margin for the one set on which
 /// the model most exceeds the source. That set is unknown but fixed, so no union bound is needed.
 fn upper_limit(model: &Scorer, data: &Sample, nats: f64) -> f64 {
-    let size = size_of_sample(data);
+    let size = total_count(data);
     let shared = |(symbols, count)| model.log_prob(symbols).exp().min(count as f64 / size);
     let overlap: f64 = data.iter().map(shared).sum();
     (2.0 * (1.0 - overlap).max(0.0) + (2.0 * nats / size).sqrt()).min(2.0)
 }
 
 /// The number of sequences. Unlike [`Sample::sequence_count`], it cannot saturate.
-fn size_of_sample(data: &Sample) -> f64 {
+fn total_count(data: &Sample) -> f64 {
     data.iter().map(|(_, count)| count as f64).sum()
 }
 
 fn singleton_share(data: &Sample) -> f64 {
-    data.iter().filter(|&(_, count)| count == 1).count() as f64 / size_of_sample(data)
-}
-
-/// The data over an alphabet that begins with the model's.
-fn in_symbols_of<'a>(model: &Pdfa, data: &'a Sample) -> Cow<'a, Sample> {
-    let mut alphabet = model.alphabet().clone();
-    let ids: Vec<SymbolId> = data.alphabet().names().map(|name| alphabet.intern(name)).collect();
-    if &alphabet == data.alphabet() {
-        return Cow::Borrowed(data);
-    }
-    let mut builder = SampleBuilder::new();
-    for (symbols, count) in data.iter() {
-        builder.push(&Vec::from_iter(symbols.iter().map(|symbol| ids[symbol.index()])), count);
-    }
-    Cow::Owned(builder.finish(alphabet))
-}
-
-fn require(
-    holds: bool,
-    name: &'static str,
-    value: f64,
-    allowed: &'static str,
-) -> Result<(), CertifyError> {
-    if holds { Ok(()) } else { Err(CertifyError::OutOfRange { name, value, allowed }) }
+    data.iter().filter(|&(_, count)| count == 1).count() as f64 / total_count(data)
 }

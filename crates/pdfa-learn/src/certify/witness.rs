@@ -7,7 +7,7 @@ use pdfa_core::{Pdfa, Sample, SampleBuilder, Sampler, Scorer, SeededRng, SymbolI
 use pdfa_linalg::{Analysis, Error};
 
 use super::rate::Rate;
-use super::{singleton_share, size_of_sample};
+use super::{singleton_share, total_count};
 use crate::adaptive::Learner;
 
 const EXAMPLES: usize = 5;
@@ -90,7 +90,7 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     fn list(&self, choosing: &Sample) -> Witness {
-        let size = size_of_sample(choosing);
+        let size = total_count(choosing);
         let (mut listed, mut in_model) = (HashSet::default(), 0.0);
         for (symbols, count) in choosing.iter() {
             let probability = self.model.log_prob(symbols).exp();
@@ -110,7 +110,7 @@ impl Judge<'_> {
             symbols.len() <= longest && rival.log_prob(symbols) > log_prob
         };
         let length = Analysis::new(model).expected_length()?.min(longest as f64);
-        let wanted = 2.0 * size_of_sample(self.testing);
+        let wanted = 2.0 * total_count(self.testing);
         let trials = wanted.min(DRAWN_SYMBOLS / (length + 1.0)).max(100.0).ceil();
         let (sampler, mut symbols) = (Sampler::new(model).max_length(longest + 1), Vec::new());
         let hits = (0..trials as usize).filter(|_| {
@@ -135,12 +135,12 @@ impl Judge<'_> {
             is_in.then(|| (count as f64, log_prob.exp()))
         };
         let hits = self.testing.iter().filter_map(member).fold(0.0, |sum, member| sum + member.0);
-        let seen = Rate { hits, trials: size_of_sample(self.testing) };
+        let seen = Rate { hits, trials: total_count(self.testing) };
         let lower = 2.0 * (seen.lower(nats) - at_most);
 
         let mut members = Vec::new();
         if lower > 0.0 {
-            let size = size_of_sample(self.data);
+            let size = total_count(self.data);
             let shares = |entry| member(entry).map(|(count, p)| (entry.0, count / size, p));
             members.extend(self.data.iter().filter_map(shares));
             members.sort_by(|a, b| {

@@ -64,8 +64,9 @@ pub fn learn(sample: &Sample, learner: &Learner) -> Result<(Pdfa, Calibration), 
 
 /// Calibrates `pdfa` on normal sequences that it did not train on, matching symbols by name.
 ///
-/// The tallies and the step weight must not depend on `sample` either. They are those of the automaton's `earlier`
-/// calibration if it has one, and otherwise come from sequences that it draws itself.
+/// The tallies and the step weight must not depend on `sample` either. They are those of the
+/// automaton's `earlier` calibration if it has one, and otherwise come from sequences that it draws
+/// itself.
 ///
 /// # Errors
 ///

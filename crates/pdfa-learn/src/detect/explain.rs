@@ -6,7 +6,7 @@ use pdfa_core::{Measure, Predictor, Step, SymbolId};
 
 use super::evidence::Examiner;
 use super::measures::Measurer;
-use super::{Cause, Detail, Finding};
+use super::{Cause, Expectation, Finding};
 
 /// An earlier step or a plainer measure is told instead of the most surprising one if it has this
 /// share of the surprise. What follows a fault is often odder than the fault.
@@ -48,16 +48,16 @@ pub(super) fn explain(
             return Finding {
                 cause,
                 position: index + later + 1,
-                detail: Detail::Steps(Vec::new()),
+                expectation: Expectation::Steps(Vec::new()),
             };
         }
         (None, Some(symbol)) => (Cause::WrongStep(symbol), index),
         (None, None) => (Cause::EarlyEnd(symbols.last().copied()), index),
     };
-    Finding { cause, position: index + 1, detail: expected_steps(predictor, step) }
+    Finding { cause, position: index + 1, expectation: expected_steps(predictor, step) }
 }
 
-fn expected_steps(predictor: &Predictor<'_>, taken: Step) -> Detail {
+fn expected_steps(predictor: &Predictor<'_>, taken: Step) -> Expectation {
     let (most, mut wanted) = EXPECTED;
     let mut steps = Vec::new();
     for next in predictor.top(taken.state, most) {
@@ -66,7 +66,7 @@ fn expected_steps(predictor: &Predictor<'_>, taken: Step) -> Detail {
         }
         wanted -= next.probability;
     }
-    Detail::Steps(steps)
+    Expectation::Steps(steps)
 }
 
 fn explain_measure(examiner: &mut Examiner<'_>, symbols: &[SymbolId], enough: f64) -> Finding {
@@ -104,11 +104,11 @@ fn amount(
         }
         Measure::Repeats(symbol) => {
             let usual = usual.start().saturating_add(1)..=usual.end().saturating_add(1);
-            let detail = Detail::Amount { found: 0, usual, given: Vec::new() };
+            let expectation = Expectation::Amount { found: 0, usual, given: Vec::new() };
             return Finding {
                 cause: Cause::ShortLoop(symbol),
                 position: symbols.len() + 1,
-                detail,
+                expectation,
             };
         }
         Measure::Count(symbol) | Measure::Balance(symbol, _) => {
@@ -137,5 +137,5 @@ fn amount(
         }
     }
     let cause = if is_over { over } else { under };
-    Finding { cause, position: index + 1, detail: Detail::Amount { found, usual, given } }
+    Finding { cause, position: index + 1, expectation: Expectation::Amount { found, usual, given } }
 }

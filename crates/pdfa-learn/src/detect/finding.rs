@@ -1,6 +1,5 @@
-//! What an alarm is about, in words, and alarms grouped by cause.
+//! What an alarm is about, in words.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
@@ -17,7 +16,7 @@ pub struct Finding {
     /// Where it shows, from 1. One past the last symbol is the end.
     pub position: usize,
     /// What would have been normal.
-    pub detail: Detail,
+    pub expectation: Expectation,
 }
 
 /// A kind of fault. Alarms with the same one belong together.
@@ -47,7 +46,7 @@ pub enum Cause {
 /// What would have been normal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Detail {
+pub enum Expectation {
     /// The likeliest other steps, where `None` is the end.
     Steps(Vec<Option<SymbolId>>),
     /// A number of rounds, occurrences or symbols.
@@ -61,29 +60,13 @@ pub enum Detail {
     },
 }
 
-/// Counts alarms by cause, in memory that follows the causes. Each keeps its first example.
-#[derive(Clone, Debug)]
-pub struct Groups<Example>(BTreeMap<Cause, Group<Example>>);
-
-/// The alarms that have one cause.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Group<Example> {
-    /// How many there were.
-    pub alarms: u64,
-    /// The finding of the first.
-    pub finding: Finding,
-    /// What the caller kept of the first.
-    pub example: Example,
-}
-
 const END: &str = "(end)";
 
 impl Finding {
     /// What the sequence has: `commit`, `(end)`, `retry 14 times in a row`.
     pub fn found<'a>(&'a self, alphabet: &'a Alphabet) -> impl Display + 'a {
-        fmt::from_fn(move |out| match (&self.detail, self.cause) {
-            (Detail::Amount { found, .. }, _) => {
+        fmt::from_fn(move |out| match (&self.expectation, self.cause) {
+            (Expectation::Amount { found, .. }, _) => {
                 self.write_amount(out, alphabet, &(*found..=*found))
             }
             (_, Cause::UnknownSymbol(symbol) | Cause::WrongStep(symbol)) => {
@@ -95,12 +78,12 @@ impl Finding {
 
     /// What normal sequences have: `ack or wait`, `retry 1 to 4 times in a row`.
     pub fn expected<'a>(&'a self, alphabet: &'a Alphabet) -> impl Display + 'a {
-        fmt::from_fn(move |out| match &self.detail {
-            Detail::Steps(steps) => steps.iter().enumerate().try_for_each(|(index, step)| {
+        fmt::from_fn(move |out| match &self.expectation {
+            Expectation::Steps(steps) => steps.iter().enumerate().try_for_each(|(index, step)| {
                 out.write_str(if index == 0 { "" } else { " or " })?;
                 out.write_str(step.map_or(END, |symbol| alphabet.name(symbol)))
             }),
-            Detail::Amount { usual, given, .. } => {
+            Expectation::Amount { usual, given, .. } => {
                 self.write_amount(out, alphabet, usual)?;
                 given.iter().enumerate().try_for_each(|(index, &(symbol, count))| {
                     let joint = if index == 0 { "given" } else { "and" };
@@ -151,31 +134,6 @@ impl Cause {
             out.write_str(words)?;
             out.write_str(symbol.map_or("", |symbol| alphabet.name(symbol)))
         })
-    }
-}
-
-impl<Example> Groups<Example> {
-    /// Counts `alarms` more alarms. `example` is called for the first of each cause.
-    pub fn add(&mut self, finding: Finding, alarms: u64, example: impl FnOnce() -> Example) {
-        let group = self.0.entry(finding.cause).or_insert_with(|| Group {
-            alarms: 0,
-            finding,
-            example: example(),
-        });
-        group.alarms = group.alarms.saturating_add(alarms);
-    }
-
-    /// The groups, largest first.
-    pub fn into_sorted(self) -> Vec<Group<Example>> {
-        let mut groups: Vec<_> = self.0.into_values().collect();
-        groups.sort_by_key(|group| std::cmp::Reverse(group.alarms));
-        groups
-    }
-}
-
-impl<Example> Default for Groups<Example> {
-    fn default() -> Self {
-        Self(BTreeMap::new())
     }
 }
 

@@ -33,13 +33,15 @@ mod detector;
 mod evidence;
 mod explain;
 mod finding;
+mod groups;
 mod measures;
 mod rarity;
 mod tallies;
 
 pub use calibration::{calibrate, learn};
 pub use detector::{Detector, Verdict};
-pub use finding::{Cause, Detail, Finding, Group, Groups};
+pub use finding::{Cause, Expectation, Finding};
+pub use groups::{Group, Groups};
 
 /// Why nothing can be detected.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -2,10 +2,11 @@
 
 use libm::{log, log2};
 
-use super::{Algorithm, Constants, Error, Parameters, Problem};
+use super::{Algorithm, Constants, PacError, Parameters, Problem};
 
 /// The sample sizes for a [`Problem`]. Each is a whole number, good to 14 significant digits.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Bounds {
     /// The suffixes that a candidate needs before it is tested.
     pub m0: f64,
@@ -29,8 +30,8 @@ impl Bounds {
             .map(|&(_, value)| value)
     }
 
-    fn finite(self) -> Result<Self, Error> {
-        if self.total_size.is_finite() { Ok(self) } else { Err(Error::BoundOverflow) }
+    fn finite(self) -> Result<Self, PacError> {
+        if self.total_size.is_finite() { Ok(self) } else { Err(PacError::BoundOverflow) }
     }
 }
 
@@ -40,7 +41,7 @@ impl Problem {
     /// # Errors
     ///
     /// If they overflow a float.
-    pub fn bounds(&self, constants: Constants) -> Result<Bounds, Error> {
+    pub fn bounds(&self, constants: Constants) -> Result<Bounds, PacError> {
         match self.algorithm {
             Algorithm::ClarkThollard => clark_thollard(&self.parameters, constants),
             Algorithm::PalmerGoldberg => palmer_goldberg(&self.parameters, constants),

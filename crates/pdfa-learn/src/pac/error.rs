@@ -3,13 +3,15 @@
 use pdfa_core::counts::{ChainError, Count};
 use pdfa_graph::multiset::TooManyPrefixes;
 
+use super::OutOfRange;
+
 /// Why bounds could not be computed, or a learner could not finish.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message documents its variant and fields")]
-pub enum Error {
-    #[error("{name} is {value}, but must be {allowed}")]
-    OutOfRange { name: &'static str, value: f64, allowed: String },
+pub enum PacError {
+    #[error(transparent)]
+    OutOfRange(#[from] OutOfRange),
     #[error("Clark-Thollard needs a length: a bound on the expected suffix length from any state")]
     MissingLength,
     #[error("the sample size for these parameters passes 1e308; raise mu, epsilon or delta")]

@@ -16,7 +16,7 @@
 //! let learned = plan.learn(&mut Simulation::new(&target, 7))?;
 //! assert_eq!(learned.guarantee, Guarantee::Proven);
 //! assert!(learned.sequences > 10u128.pow(25));
-//! # Ok::<(), pdfa_learn::pac::Error>(())
+//! # Ok::<(), pdfa_learn::pac::PacError>(())
 //! ```
 
 mod bounds;
@@ -24,14 +24,16 @@ mod error;
 mod estimate;
 mod parameters;
 mod plan;
+pub(crate) mod range;
 mod source;
 mod structure;
 mod target;
 
 pub use bounds::Bounds;
-pub use error::Error;
+pub use error::PacError;
 pub use parameters::{Algorithm, Constants, Parameters, Problem};
 pub use plan::{Guarantee, Learned, Plan, Sizes};
+pub use range::OutOfRange;
 pub use source::{Graph, NodeCounts, Simulation, Source, Strings};
 pub use structure::Ending;
 pub use target::{TargetFacts, Violation};

@@ -1,9 +1,11 @@
 //! What the learners are told about the target, and what is asked of them.
 
-use super::{Error, Guarantee};
+use super::range::{check_delta, check_states_and_mu, require};
+use super::{Guarantee, PacError};
 
 /// A PAC learner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Algorithm {
     /// Bounds the Kullback-Leibler divergence, and needs a bound on expected lengths.
     ClarkThollard,
@@ -13,6 +15,7 @@ pub enum Algorithm {
 
 /// Which formulas give the sample sizes. `docs/pac.md` has both sets, and derives the revised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Constants {
     /// As printed in Clark and Thollard's paper, and on Palmer and Goldberg's slides.
     Published,
@@ -46,6 +49,14 @@ pub struct Problem {
 }
 
 impl Algorithm {
+    /// `clark-thollard` or `palmer-goldberg`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ClarkThollard => "clark-thollard",
+            Self::PalmerGoldberg => "palmer-goldberg",
+        }
+    }
+
     /// The constants to use unless there is a reason for others: the published, where they are proven.
     pub fn default_constants(self) -> Constants {
         match self {
@@ -63,24 +74,33 @@ impl Algorithm {
     }
 }
 
+impl Constants {
+    /// `published` or `revised`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Published => "published",
+            Self::Revised => "revised",
+        }
+    }
+}
+
 impl Parameters {
     /// Checks the parameters for `algorithm`.
     ///
     /// # Errors
     ///
     /// If one is out of range or NaN, or Clark-Thollard has no length.
-    pub fn check(self, algorithm: Algorithm) -> Result<Problem, Error> {
+    pub fn check(self, algorithm: Algorithm) -> Result<Problem, PacError> {
         let Self { states, symbols, mu, epsilon, delta, length } = self;
-        require(states >= 1, "states", states as f64, "at least 1")?;
+        check_states_and_mu(states, mu)?;
         require(symbols >= 1, "symbols", symbols as f64, "at least 1")?;
-        require(mu > 0.0 && mu <= 1.0, "mu", mu, "above 0 and at most 1")?;
-        require(delta > 0.0 && delta < 1.0, "delta", delta, "above 0 and below 1")?;
+        check_delta(delta)?;
         if let Some(length) = length {
             let usable = length >= 0.0 && length.is_finite();
             require(usable, "length", length, "finite and not negative")?;
         }
         let length = match algorithm {
-            Algorithm::ClarkThollard => Some(length.ok_or(Error::MissingLength)?.max(1.0)),
+            Algorithm::ClarkThollard => Some(length.ok_or(PacError::MissingLength)?.max(1.0)),
             Algorithm::PalmerGoldberg => None,
         };
         let problem = Problem { algorithm, parameters: Self { length, ..self } };
@@ -106,13 +126,4 @@ impl Problem {
     pub fn largest_epsilon(&self) -> f64 {
         2.0 * (self.parameters.length.unwrap_or(0.0) + 1.0)
     }
-}
-
-pub(super) fn require(
-    holds: bool,
-    name: &'static str,
-    value: f64,
-    allowed: &str,
-) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::OutOfRange { name, value, allowed: allowed.to_owned() }) }
 }

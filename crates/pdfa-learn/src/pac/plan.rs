@@ -3,9 +3,9 @@
 use pdfa_core::Pdfa;
 use pdfa_core::counts::{Count, ceiling};
 
-use super::parameters::require;
+use super::range::require;
 use super::structure::{self, Ending};
-use super::{Algorithm, Constants, Error, Problem, Source, bounds, estimate};
+use super::{Algorithm, Constants, PacError, Problem, Source, bounds, estimate};
 
 /// A learner that is ready to run.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +34,7 @@ pub struct Sizes {
 ///
 /// The statement always assumes independent sequences from an automaton that meets the parameters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Guarantee {
     /// It is proven.
     Proven,
@@ -68,9 +69,10 @@ impl Plan {
     /// # Errors
     ///
     /// If those sizes pass [`MAX_COUNT`](pdfa_core::counts::MAX_COUNT).
-    pub fn new(problem: &Problem, constants: Constants) -> Result<Self, Error> {
+    pub fn new(problem: &Problem, constants: Constants) -> Result<Self, PacError> {
         let bounds = problem.bounds(constants)?;
-        let count = |size| ceiling(size).ok_or(Error::TooLargeToRun { needed: bounds.total_size });
+        let count =
+            |size| ceiling(size).ok_or(PacError::TooLargeToRun { needed: bounds.total_size });
         count(bounds.total_size)?;
         let sizes = Sizes {
             m0: count(bounds.m0)?,
@@ -87,7 +89,7 @@ impl Plan {
     ///
     /// If a size is zero or passes [`MAX_COUNT`](pdfa_core::counts::MAX_COUNT), or `m0` is more
     /// than a round.
-    pub fn with_sizes(problem: &Problem, sizes: Sizes) -> Result<Self, Error> {
+    pub fn with_sizes(problem: &Problem, sizes: Sizes) -> Result<Self, PacError> {
         let Sizes { m0, round_size, estimate_size } = sizes;
         for (name, size) in [("round size", Some(round_size)), ("estimate size", estimate_size)] {
             let size = size.map_or(1.0, Count::as_f64);
@@ -103,17 +105,15 @@ impl Plan {
         })
     }
 
-    /// For experiments: tests similarity at `threshold` in place of mu/2, with no guarantee.
-    ///
-    /// # Errors
-    ///
-    /// If `threshold` is not positive.
-    pub fn with_threshold(self, threshold: f64) -> Result<Self, Error> {
+    /// A control for verification: tests similarity at a positive `threshold` in place of mu/2.
+    #[doc(hidden)]
+    pub fn with_threshold(self, threshold: f64) -> Result<Self, PacError> {
         require(threshold > 0.0, "threshold", threshold, "above 0")?;
         Ok(Self { threshold, guarantee: Guarantee::None, ..self })
     }
 
-    /// For experiments: leaves out Clark-Thollard's smoothing, with no guarantee.
+    /// A control for verification: leaves out Clark-Thollard's smoothing.
+    #[doc(hidden)]
     #[must_use]
     pub fn without_smoothing(self) -> Self {
         Self { gamma_min: 0.0, guarantee: Guarantee::None, ..self }
@@ -145,14 +145,14 @@ impl Plan {
     /// # Errors
     ///
     /// If `source` has too many symbols, holds fewer than [`Self::required_sequences`], or fails.
-    pub fn learn(&self, source: &mut dyn Source) -> Result<Learned, Error> {
+    pub fn learn(&self, source: &mut dyn Source) -> Result<Learned, PacError> {
         let (found, allowed) = (source.alphabet().len(), self.problem.parameters.symbols);
         if found > allowed {
-            return Err(Error::TooManySymbols { found, allowed });
+            return Err(PacError::TooManySymbols { found, allowed });
         }
         let needed = self.required_sequences();
         if let Some(available) = source.available().filter(|&available| available < needed) {
-            return Err(Error::TooFewSequences { needed, available });
+            return Err(PacError::TooFewSequences { needed, available });
         }
         let grown = structure::grow(self, source)?;
         let mut sequences = Count::from(grown.rounds) * self.sizes.round_size;
@@ -183,6 +183,17 @@ impl Plan {
         match self.problem.algorithm {
             Algorithm::ClarkThollard => Count::ZERO,
             Algorithm::PalmerGoldberg => self.sizes.estimate_size.unwrap_or(self.sizes.round_size),
+        }
+    }
+}
+
+impl Guarantee {
+    /// `proven`, `claimed` or `none`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Proven => "proven",
+            Self::Claimed => "claimed",
+            Self::None => "none",
         }
     }
 }

@@ -6,10 +6,11 @@ use pdfa_core::StateId;
 use pdfa_graph::Candidate;
 use pdfa_graph::multiset::Multiset;
 
-use super::{Error, Graph, Plan, Source};
+use super::{Graph, PacError, Plan, Source};
 
 /// Why the graph stopped growing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ending {
     /// No candidate was large enough, which is how the algorithms end.
     Settled,
@@ -28,7 +29,7 @@ pub(super) struct Grown {
 }
 
 /// Each round handles every large candidate, the largest first, from a fresh sample.
-pub(super) fn grow(plan: &Plan, source: &mut dyn Source) -> Result<Grown, Error> {
+pub(super) fn grow(plan: &Plan, source: &mut dyn Source) -> Result<Grown, PacError> {
     let size = plan.sizes.round_size;
     let mut grown = Grown {
         graph: Graph::new(()),
@@ -65,7 +66,7 @@ impl Grown {
         plan: &Plan,
         candidate: Candidate,
         mut suffixes: Multiset,
-    ) -> Result<(), Error> {
+    ) -> Result<(), PacError> {
         for node in self.graph.nodes() {
             if suffixes.is_within(&mut self.multisets[node.index()], plan.threshold)? {
                 self.graph.merge(candidate, node);

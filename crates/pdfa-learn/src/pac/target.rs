@@ -5,7 +5,7 @@ use std::fmt;
 use pdfa_core::Pdfa;
 use pdfa_linalg::{Analysis, Effort, Interval};
 
-use super::{Error, Parameters};
+use super::{PacError, Parameters};
 
 /// The most steps of positive probability, back-off applied, that a target may have.
 const MAX_TRANSITIONS: usize = 2_000_000;
@@ -45,12 +45,12 @@ impl TargetFacts {
     /// # Errors
     ///
     /// If it has over two million transitions, or its expected lengths cannot be computed.
-    pub fn measure(target: &Pdfa) -> Result<Self, Error> {
+    pub fn measure(target: &Pdfa) -> Result<Self, PacError> {
         let mut transitions = 0;
         for state in target.states() {
             transitions += target.transitions(state).len();
             if transitions > MAX_TRANSITIONS {
-                return Err(Error::TargetTooLarge { limit: MAX_TRANSITIONS });
+                return Err(PacError::TargetTooLarge { limit: MAX_TRANSITIONS });
             }
         }
         let analysis = Analysis::new(target);

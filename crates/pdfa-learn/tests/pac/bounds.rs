@@ -2,7 +2,7 @@
 
 use pdfa_learn::pac::Algorithm::{ClarkThollard, PalmerGoldberg};
 use pdfa_learn::pac::Constants::{self, Published, Revised};
-use pdfa_learn::pac::{Bounds, Error, Parameters, Plan};
+use pdfa_learn::pac::{Bounds, PacError, Parameters, Plan};
 
 const CASES: [Parameters; 4] = [
     case(2, 2, 2.0, 0.4, 0.5, 0.2),
@@ -132,7 +132,7 @@ fn parameters_out_of_range_are_named() {
     }
     for (expected, case) in cases {
         for algorithm in [ClarkThollard, PalmerGoldberg] {
-            let named = matches!(case.check(algorithm), Err(Error::OutOfRange { name, .. }) if name == expected);
+            let named = matches!(case.check(algorithm), Err(PacError::OutOfRange(range)) if range.name == expected);
             assert!(named, "{case:?}");
         }
     }
@@ -142,6 +142,6 @@ fn parameters_out_of_range_are_named() {
 fn sizes_past_the_limits_are_errors() {
     let plan =
         |epsilon| Plan::new(&Parameters { epsilon, ..CASES[0] }.check(ClarkThollard)?, Published);
-    assert!(matches!(plan(1e-12), Err(Error::TooLargeToRun { .. })));
-    assert!(matches!(plan(1e-300), Err(Error::BoundOverflow)));
+    assert!(matches!(plan(1e-12), Err(PacError::TooLargeToRun { .. })));
+    assert!(matches!(plan(1e-300), Err(PacError::BoundOverflow)));
 }

@@ -3,7 +3,7 @@
 use pdfa_core::{Pdfa, RandomTarget, Sample, Sampler, StateId, SymbolId, seeded_rng};
 use pdfa_learn::pac::Algorithm::{self, ClarkThollard, PalmerGoldberg};
 use pdfa_learn::pac::{
-    Constants, Ending, Error, Guarantee, Parameters, Plan, Problem, Simulation, Strings,
+    Constants, Ending, Guarantee, PacError, Parameters, Plan, Problem, Simulation, Strings,
     TargetFacts,
 };
 use pdfa_linalg::Comparison;
@@ -83,10 +83,10 @@ fn a_small_sample_is_refused_or_runs_out() {
     let sample = Sampler::new(&target).sample(2000, &mut seeded_rng(1)).unwrap();
     let problem = problem(&target, ClarkThollard);
     let run =
-        |plan: Result<Plan, Error>| plan.unwrap().learn(&mut Strings::from_sample(&sample, 1));
+        |plan: Result<Plan, PacError>| plan.unwrap().learn(&mut Strings::from_sample(&sample, 1));
     assert!(matches!(
         run(Plan::new(&problem, Constants::Revised)),
-        Err(Error::TooFewSequences { .. })
+        Err(PacError::TooFewSequences { .. })
     ));
     assert_eq!(run(Plan::with_sizes(&problem, sizes(10, 1000))).unwrap().ending, Ending::OutOfData);
 }

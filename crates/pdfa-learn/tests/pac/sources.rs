@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use pdfa_core::counts::Count;
 use pdfa_core::{Alphabet, Pdfa, SampleBuilder, Sampler, StateId, SymbolId, seeded_rng};
 use pdfa_graph::Candidate;
-use pdfa_learn::pac::{Algorithm, Error, Graph, Parameters, Plan, Simulation, Source, Strings};
+use pdfa_learn::pac::{Algorithm, Graph, PacError, Parameters, Plan, Simulation, Source, Strings};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use crate::{automaton, generator, sizes, three_states};
@@ -162,7 +162,7 @@ fn a_sample_with_huge_counts_is_used_exactly_once() {
     let (mut source, graph) = (Strings::from_sample(&sample, 1), Graph::new(()));
     let mut stops = || source.draw_visits(&graph, Count::ONE << 51).unwrap()[0].stops;
     assert_eq!(stops() + stops(), 3 << 50);
-    assert!(matches!(source.draw_strings(Count::ONE), Err(Error::TooFewSequences { .. })));
+    assert!(matches!(source.draw_strings(Count::ONE), Err(PacError::TooFewSequences { .. })));
 }
 
 #[test]
@@ -173,7 +173,7 @@ fn a_faulty_generator_is_an_error() {
         };
         Strings::from_generator(Alphabet::numbered(2), generate).draw_strings(size.into())
     };
-    assert!(matches!(draw(1, None), Err(Error::Generator(_))));
-    assert!(matches!(draw(1, Some(2)), Err(Error::UnknownSymbol { .. })));
-    assert!(matches!(draw(1 << 60, Some(0)), Err(Error::TooManyToGenerate { .. })));
+    assert!(matches!(draw(1, None), Err(PacError::Generator(_))));
+    assert!(matches!(draw(1, Some(2)), Err(PacError::UnknownSymbol { .. })));
+    assert!(matches!(draw(1 << 60, Some(0)), Err(PacError::TooManyToGenerate { .. })));
 }

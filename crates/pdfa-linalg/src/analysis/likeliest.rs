@@ -21,8 +21,8 @@ pub struct Likely {
 impl Analysis<'_> {
     /// The `count` most probable ways to finish from `state`, stop included, likeliest first.
     ///
-    /// There are fewer if fewer are possible. From the start state they are whole sequences.
-    pub fn likeliest(&self, state: StateId, count: usize) -> Vec<Likely> {
+    /// There are fewer if fewer are possible. The first call passes over the whole automaton.
+    pub fn likeliest_suffixes(&self, state: StateId, count: usize) -> Vec<Likely> {
         let (suffixes, mut trail, mut found) = (self.suffixes(), Trail::default(), Vec::new());
         // An entry stands for the sequences below a prefix, or with no state for the prefix alone.
         // The best of them is known, so each entry taken gives one result, and the ways to depart

@@ -2,16 +2,18 @@
 
 mod distinguishability;
 mod equivalence;
-mod head;
 mod likeliest;
 mod minimize;
+mod prefix_search;
 
 use std::sync::OnceLock;
 
 use pdfa_core::{Pdfa, StateId};
 
+use crate::Error;
 use crate::graph::{Cost, Graph, Routes, Step};
-use crate::{Error, System};
+use crate::lazy::Lazy;
+use crate::system::System;
 pub use distinguishability::Distinguishability;
 pub(crate) use equivalence::is_close;
 pub use likeliest::Likely;
@@ -20,10 +22,26 @@ pub use likeliest::Likely;
 ///
 /// A slice of results is indexed by state. Lengths do not count the stop, and logarithms are natural.
 ///
+/// ```
+/// use pdfa_core::{RandomTarget, seeded_rng};
+/// use pdfa_linalg::Analysis;
+///
+/// let model = RandomTarget::new(20, 5).generate(&mut seeded_rng(1));
+/// let analysis = Analysis::new(&model);
+/// // A sequence visits one state more than it has symbols.
+/// let visits: f64 = analysis.weights()?.iter().sum();
+/// assert!((visits - analysis.expected_length()? - 1.0).abs() < 1e-9);
+/// # Ok::<(), pdfa_linalg::Error>(())
+/// ```
+///
 /// # Errors
 ///
 /// A method that solves a linear system fails if a result overflows, or if the automaton has a
 /// class of many thousands of states that also mixes very slowly.
+///
+/// # Panics
+///
+/// A method that takes a state panics if the automaton does not have it.
 #[derive(Debug)]
 pub struct Analysis<'a> {
     pdfa: &'a Pdfa,
@@ -34,20 +52,6 @@ pub struct Analysis<'a> {
     prefixes: OnceLock<Routes>,
     suffixes: OnceLock<Routes>,
     best: OnceLock<Vec<f64>>,
-}
-
-/// A result that is computed at most once.
-#[derive(Debug)]
-pub(crate) struct Lazy<T>(OnceLock<Result<T, Error>>);
-
-impl<T> Lazy<T> {
-    pub(crate) fn new() -> Self {
-        Self(OnceLock::new())
-    }
-
-    pub(crate) fn get(&self, compute: impl FnOnce() -> Result<T, Error>) -> Result<&T, Error> {
-        self.0.get_or_init(compute).as_ref().map_err(Error::clone)
-    }
 }
 
 impl<'a> Analysis<'a> {
@@ -93,7 +97,8 @@ impl<'a> Analysis<'a> {
     pub fn weights_by_depth(&self) -> impl Iterator<Item = Vec<f64>> {
         let mut start = vec![0.0; self.pdfa.state_count()];
         start[self.pdfa.start().index()] = 1.0;
-        std::iter::successors(Some(start), |now| Some(self.of_states(self.graph.advance(now))))
+        let step = self.graph.stepper();
+        std::iter::successors(Some(start), move |now| Some(self.of_states(step(now))))
     }
 
     /// The probability that a sequence has length 0, 1, ... without end.
@@ -128,21 +133,14 @@ impl<'a> Analysis<'a> {
         Ok(self.reachable().map(|state| lengths[state.index()]).fold(0.0, f64::max))
     }
 
+    /// The variance of the length of a sequence.
+    pub fn length_variance(&self) -> Result<f64, Error> {
+        self.total_from_start(self.variance_of_a_visit()?)
+    }
+
     /// The variance of the length of the rest of a sequence, from each state.
     pub fn length_variances(&self) -> Result<Vec<f64>, Error> {
-        let lengths = self.expected_lengths()?;
-        let after = |step: &Step| step.target().map_or(0.0, |target| 1.0 + lengths[target]);
-        let tails = self.graph.tails(
-            |step| [0, 1, 2].map(|power| step.p[0] * after(step).powi(power)),
-            |sums, [weight, _]| sums.map(|sum| weight * sum),
-        );
-        // Each visit adds the variance of what the next symbol does to the expected length.
-        self.expected_total(|node| {
-            let (mean, [mass, first, second]) = (lengths[node], tails.at(node));
-            let own = self.graph.own(node).iter().map(|s| s.p[0] * (after(s) - mean).powi(2));
-            let inherited = (second - 2.0 * mean * first + mean * mean * mass).max(0.0);
-            self.graph.nodes[node].stop[0] * mean * mean + own.sum::<f64>() + inherited
-        })
+        self.expected_total(self.variance_of_a_visit()?)
     }
 
     /// The entropy of a whole sequence, in nats.
@@ -159,7 +157,7 @@ impl<'a> Analysis<'a> {
             };
             (self.graph.outcomes(node).map(term).sum::<f64>() + tails.at(node)[1]).max(0.0)
         };
-        Ok(self.weights()?.iter().enumerate().map(|(node, weight)| weight * of_row(node)).sum())
+        self.total_from_start(of_row)
     }
 
     /// The likeliest way from each state to a stop.
@@ -178,6 +176,29 @@ impl<'a> Analysis<'a> {
 
     fn system(&self) -> Result<&System, Error> {
         self.system.get(|| self.graph.system(|p| p[0], |node| self.graph.nodes[node].stop[0]))
+    }
+
+    /// The variance of what the next symbol does to the expected length. Those of all visits add up.
+    fn variance_of_a_visit(&self) -> Result<impl Fn(usize) -> f64, Error> {
+        let lengths = self.expected_lengths()?;
+        let after = |step: &Step| step.target().map_or(0.0, |target| 1.0 + lengths[target]);
+        let tails = self.graph.tails(
+            |step| [0, 1, 2].map(|power| step.p[0] * after(step).powi(power)),
+            |sums, [weight, _]| sums.map(|sum| weight * sum),
+        );
+        Ok(move |node: usize| {
+            let (mean, [mass, first, second]) = (lengths[node], tails.at(node));
+            let own = self.graph.own(node).iter().map(|s| s.p[0] * (after(s) - mean).powi(2));
+            let inherited = (second - 2.0 * mean * first + mean * mean * mass).max(0.0);
+            self.graph.nodes[node].stop[0] * mean * mean + own.sum::<f64>() + inherited
+        })
+    }
+
+    /// The expected sum of `reward` over the states that a sequence visits.
+    fn total_from_start(&self, reward: impl Fn(usize) -> f64) -> Result<f64, Error> {
+        let visited = self.weights()?.iter().enumerate().filter(|entry| *entry.1 > 0.0);
+        let total: f64 = visited.map(|(node, weight)| weight * reward(node)).sum();
+        if total.is_finite() { Ok(total) } else { Err(Error::Overflow) }
     }
 
     /// From each state, the expected sum of `reward` over the states visited.

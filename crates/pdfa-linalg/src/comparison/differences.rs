@@ -21,6 +21,7 @@ pub struct Differences {
 
 /// A measure of difference that is a sum over pairs of states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Divergence {
     /// Kullback-Leibler, with the first automaton generating. It is used whenever it is finite.
     Kl,
@@ -54,6 +55,16 @@ pub struct NextSymbol {
     pub probabilities: [f64; 2],
     /// Its share of the difference between the two rows.
     pub share: f64,
+}
+
+impl Divergence {
+    /// `kl` or `squared_hellinger`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Kl => "kl",
+            Self::SquaredHellinger => "squared_hellinger",
+        }
+    }
 }
 
 impl Comparison<'_> {

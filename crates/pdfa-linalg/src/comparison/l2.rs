@@ -1,8 +1,9 @@
 //! The Euclidean distance.
 
 use super::Comparison;
+use crate::Error;
 use crate::graph::{Both, Graph, Step};
-use crate::{Error, System};
+use crate::system::System;
 
 impl Comparison<'_> {
     /// The root of the sum over all sequences of the squared difference in probability.
@@ -44,7 +45,6 @@ impl Comparison<'_> {
             let own = graph.own(node).iter().map(|step| term(step.p, norms_after(step)));
             term(graph.nodes[node].stop, [1.0; 2]) + own.sum::<f64>() + tails.at(node)[2]
         });
-
         Ok(products(graph)?.values(&rewards)?[0].max(0.0).sqrt())
     }
 }

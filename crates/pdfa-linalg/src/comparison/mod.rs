@@ -3,6 +3,7 @@
 mod counterparts;
 mod differences;
 mod estimate;
+mod kl;
 mod l1;
 mod l1_grid;
 mod l2;
@@ -13,9 +14,11 @@ use std::sync::OnceLock;
 
 use pdfa_core::{Alphabet, Pdfa, StateId, SymbolId};
 
-use crate::analysis::{Lazy, is_close};
+use crate::analysis::is_close;
 use crate::graph::{Both, Cost, Graph, Routes};
-use crate::{Analysis, Effort, Error, Interval, LargestGap, System, largest_gap};
+use crate::lazy::Lazy;
+use crate::system::System;
+use crate::{Analysis, Effort, Error, Interval, LargestGap, largest_gap};
 pub use counterparts::Counterparts;
 pub use differences::{Difference, Differences, Divergence, NextSymbol};
 pub use estimate::Estimate;
@@ -26,6 +29,19 @@ const DEFAULT_LINF_STEPS: usize = 4_000_000;
 ///
 /// Symbols are matched by name, and the alphabets may differ. The symbols in results belong to
 /// [`Self::alphabet`]. Each quantity is computed when first asked for.
+///
+/// ```
+/// use pdfa_core::{RandomTarget, seeded_rng};
+/// use pdfa_linalg::{Comparison, Effort};
+///
+/// let [march, april] = [1, 2].map(|seed| RandomTarget::new(4, 3).generate(&mut seeded_rng(seed)));
+/// let comparison = Comparison::new(&march, &april)?;
+/// // Pinsker's inequality.
+/// assert!(comparison.l1(Effort::DEFAULT)?.lower <= (2.0 * comparison.kl()?).sqrt());
+/// let worst = &comparison.differences(1)?.places[0];
+/// assert_eq!(march.walk(&worst.prefix), Some(worst.states[0]));
+/// # Ok::<(), pdfa_linalg::Error>(())
+/// ```
 ///
 /// # Errors
 ///
@@ -76,6 +92,10 @@ impl<'a> Comparison<'a> {
     }
 
     /// As [`Self::new`], with a limit of about `bytes`.
+    ///
+    /// # Errors
+    ///
+    /// If working on the pairs would take more than that.
     pub fn with_memory_limit(
         first: &'a Pdfa,
         second: &'a Pdfa,
@@ -125,48 +145,6 @@ impl<'a> Comparison<'a> {
         })
     }
 
-    /// The Kullback-Leibler divergence in nats, with the first automaton generating.
-    ///
-    /// It is infinite exactly when there is an [`Self::impossible_sequence`].
-    pub fn kl(&self) -> Result<f64, Error> {
-        if !self.ruling_out().is_empty() {
-            return Ok(f64::INFINITY);
-        }
-        let (weights, of_rows) = (self.weights()?, rows::kl(&self.graph));
-        Ok(self.reachable().map(|node| weights[node] * of_rows[node]).sum())
-    }
-
-    /// A shortest sequence that the first automaton can produce and the second cannot.
-    pub fn impossible_sequence(&self) -> Option<Vec<SymbolId>> {
-        let mut nodes = Some(self.ruling_out()).filter(|nodes| !nodes.is_empty())?;
-        let prefixes = self.graph.routes_from(0, Cost::Length);
-        let suffixes = Graph::of(self.first).routes_to_stop(Cost::Length);
-        nodes.sort_by(|&a, &b| prefixes.costs[a].total_cmp(&prefixes.costs[b]));
-        let mut best = (f64::INFINITY, 0, None);
-        for node in nodes {
-            let (pair, so_far) = (&self.graph.nodes[node], prefixes.costs[node]);
-            if so_far >= best.0 {
-                break;
-            }
-            if rows::is_ruled_out(pair.stop) {
-                best = (so_far, node, None);
-            }
-            for step in self.graph.steps(node).filter(|step| rows::is_ruled_out(step.p)) {
-                let edge = self.first.step(pair.states()[0], step.symbol)?;
-                let length = so_far + 1.0 + suffixes.costs[edge.target.index()];
-                if length < best.0 {
-                    best = (length, node, Some(edge));
-                }
-            }
-        }
-        let mut symbols = prefixes.prefix(best.1);
-        if let Some(edge) = best.2 {
-            symbols.push(edge.symbol);
-            symbols.extend(suffixes.symbols(edge.target.index()));
-        }
-        Some(symbols)
-    }
-
     /// The Hellinger distance, from 0 to 1: the root of one minus the Bhattacharyya coefficient.
     pub fn hellinger(&self) -> Result<f64, Error> {
         Ok(self.affinity()?.of_futures[0].sqrt())
@@ -198,12 +176,6 @@ impl<'a> Comparison<'a> {
         self.graph.pairs().filter(|&node| self.graph.nodes[node].is_explored)
     }
 
-    /// The reachable pairs at which the second automaton rules out something that the first does.
-    fn ruling_out(&self) -> Vec<usize> {
-        let counts = rows::ruled_out(&self.graph);
-        self.reachable().filter(|&node| counts[node] > 0.0).collect()
-    }
-
     fn weights(&self) -> Result<&[f64], Error> {
         let leak = |node: usize| {
             let lost = self.graph.own(node).iter().filter(|step| step.target().is_none());
@@ -222,7 +194,6 @@ impl<'a> Comparison<'a> {
             let leak =
                 |node: usize| rows::geometric_mean(self.graph.nodes[node].stop) + of_rows[node];
             let system = self.graph.system(rows::geometric_mean, leak)?;
-
             let of_futures = system.values(&of_rows)?.iter().map(|x| x.clamp(0.0, 1.0)).collect();
             Ok(Affinity { system, of_rows, of_futures })
         })

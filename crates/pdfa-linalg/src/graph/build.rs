@@ -15,6 +15,8 @@ const LARGEST_WEIGHT: f64 = 16.0;
 /// The peak memory of a comparison, as measured.
 const BYTES_PER_NODE: usize = 400;
 const BYTES_PER_STEP: usize = 72;
+/// The most pairs of states that are looked up in a table: 16 MB, and far faster than hashing.
+const TABLE_CELLS: usize = 1 << 22;
 
 impl Graph {
     /// The graph of one automaton. Its first nodes are the states, reachable or not, in order.
@@ -41,7 +43,7 @@ impl Graph {
                 use_relays,
                 is_single: false,
                 graph: Graph::default(),
-                known: HashMap::default(),
+                known: Known::new(automata),
                 queue: VecDeque::new(),
                 unused: HashMap::default(),
             };
@@ -78,7 +80,7 @@ struct Builder<'a> {
     /// Whether each state's node has the state's number, which saves looking it up.
     is_single: bool,
     graph: Graph,
-    known: HashMap<(Both<RowId>, bool), u32>,
+    known: Known,
     /// The pairs that have been reached and await their steps.
     queue: VecDeque<u32>,
     /// For each relay, the steps that all its heirs so far have shadowed.
@@ -192,20 +194,43 @@ impl Builder<'_> {
     }
 
     fn find(&mut self, rows: Both<RowId>, is_relay: bool) -> u32 {
-        *self.known.entry((rows, is_relay)).or_insert_with(|| {
-            let node = self.graph.len() as u32;
-            self.graph.relays.extend(is_relay.then_some(node));
-            let (stop, bounds) = ([f64::from(!is_relay); 2], [0; 3]);
-            let is_explored = false;
+        let number = self.known.entry(rows, is_relay);
+        if *number == 0 {
+            self.graph.relays.extend(is_relay.then_some(self.graph.len() as u32));
             self.graph.nodes.push(Node {
                 rows,
                 is_relay,
-                is_explored,
-                stop,
-                bounds,
+                is_explored: false,
+                stop: [f64::from(!is_relay); 2],
+                bounds: [0; 3],
                 backoff: None,
             });
-            node
-        })
+            *number = self.graph.len() as u32;
+        }
+        *number - 1
+    }
+}
+
+/// For each pair of rows, one more than the number of its node, or zero if it has none yet.
+struct Known {
+    /// The pairs of states by first and then second state, or empty if they are too many.
+    table: Vec<u32>,
+    width: usize,
+    others: HashMap<(Both<RowId>, bool), u32>,
+}
+
+impl Known {
+    fn new(automata: Both<&Pdfa>) -> Self {
+        let [height, width] = automata.map(Pdfa::state_count);
+        let cells = height.checked_mul(width).filter(|&cells| cells <= TABLE_CELLS);
+        Self { table: vec![0; cells.unwrap_or(0)], width, others: HashMap::default() }
+    }
+
+    fn entry(&mut self, rows: Both<RowId>, is_relay: bool) -> &mut u32 {
+        if is_relay || self.table.is_empty() {
+            self.others.entry((rows, is_relay)).or_default()
+        } else {
+            &mut self.table[rows[0].index() * self.width + rows[1].index()]
+        }
     }
 }

@@ -10,7 +10,8 @@ mod paths;
 
 use pdfa_core::{RowId, StateId, SymbolId};
 
-use crate::{Error, System, SystemBuilder};
+use crate::Error;
+use crate::system::{Shape, System, SystemBuilder};
 pub(crate) use paths::{Cost, Routes};
 
 /// A value for each of the two automata.
@@ -23,6 +24,7 @@ pub(crate) struct Graph {
     steps: Vec<Step>,
     /// Every relay, each before those that back off to it.
     relays: Vec<u32>,
+    shape: Shape,
 }
 
 #[derive(Clone, Debug)]
@@ -165,7 +167,7 @@ impl Graph {
         weight: impl Fn(Both<f64>) -> f64 + Copy,
         leak: impl Fn(usize) -> f64,
     ) -> Result<System, Error> {
-        let mut builder = SystemBuilder::new();
+        let mut builder = SystemBuilder::default();
         for (index, node) in self.nodes.iter().enumerate() {
             if node.is_relay || node.backoff.is_some() {
                 builder.push_signed_row(self.flows(index, weight));
@@ -173,19 +175,27 @@ impl Graph {
                 builder.push_row(leak(index), self.flows(index, weight));
             }
         }
-        builder.finish()
+        builder.finish(&self.shape)
     }
 
-    /// Where walks are one step after being at `visits`, under the first automaton.
-    pub(crate) fn advance(&self, visits: &[f64]) -> Vec<f64> {
-        let mut next = vec![0.0; self.len()];
-        for node in self.pairs().chain(self.relays.iter().rev().map(|&relay| relay as usize)) {
-            let flow = if self.nodes[node].is_relay { next[node] } else { visits[node] };
-            if flow != 0.0 {
-                self.flows(node, |p| p[0]).for_each(|(target, p)| next[target] += flow * p);
+    /// A function from where walks are to where they are one step later, under the first automaton.
+    pub(crate) fn stepper(&self) -> impl Fn(&[f64]) -> Vec<f64> {
+        let flat = |node: usize| {
+            self.flows(node, |p| p[0]).map(move |(target, p)| (node as u32, target as u32, p))
+        };
+        let from_pairs: Vec<_> = self.pairs().flat_map(flat).collect();
+        let from_relays: Vec<_> =
+            self.relays.iter().rev().flat_map(|&relay| flat(relay as usize)).collect();
+        move |visits| {
+            let mut next = vec![0.0; self.len()];
+            for &(pair, target, p) in &from_pairs {
+                next[target as usize] += visits[pair as usize] * p;
             }
+            for &(relay, target, p) in &from_relays {
+                next[target as usize] += next[relay as usize] * p;
+            }
+            next
         }
-        next
     }
 
     fn flows(

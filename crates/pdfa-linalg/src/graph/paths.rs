@@ -62,7 +62,11 @@ impl Graph {
                 });
                 for step in &*steps {
                     let has_it = |heir: &&(u32, _)| !self.shadows(heir.0 as _, *node, step.symbol);
-                    if let Some(&(heir, extra)) = heirs.iter().find(has_it) {
+                    let costs = &search.routes.costs;
+                    let improves = |&&(heir, extra): &&(u32, f64)| {
+                        costs[heir as usize] + (step.cost + extra) < costs[step.node as usize]
+                    };
+                    if let Some(&(heir, extra)) = heirs.iter().take_while(improves).find(has_it) {
                         search.extend(heir, End { cost: step.cost + extra, ..*step });
                     }
                 }
@@ -95,7 +99,11 @@ impl Graph {
                 steps.sort_by(|a, b| total(a).total_cmp(&total(b)));
                 for &(heir, extra) in &*heirs {
                     let has_it = |step: &&End| !self.shadows(heir as usize, *node, step.symbol);
-                    if let Some(step) = steps.iter().find(has_it) {
+                    let costs = &search.routes.costs;
+                    let improves = |step: &&End| {
+                        costs[step.node as usize] + (step.cost + extra) < costs[heir as usize]
+                    };
+                    if let Some(step) = steps.iter().take_while(improves).find(has_it) {
                         let end = End { node: heir, cost: step.cost + extra, ..*step };
                         search.extend(step.node, end);
                     }
@@ -119,7 +127,7 @@ impl Graph {
                 |(relay, scale): (_, [f64; 2])| (relay, node as u32, cost.of_factor(scale[0]));
             heirs.extend(self.chain(node).skip(1).map(heir));
         }
-        heirs.sort_unstable_by_key(|heir| (heir.0, heir.1));
+        heirs.sort_by_key(|heir| heir.0);
         let relay = |heirs: &[(usize, u32, f64)]| Relay {
             node: heirs[0].0,
             steps: self.ends(heirs[0].0, cost).collect(),

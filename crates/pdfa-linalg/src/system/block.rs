@@ -2,18 +2,18 @@
 
 use std::sync::OnceLock;
 
-use super::eliminate::{Effort, Elimination};
+use super::eliminate::{Budget, Elimination};
 use super::iterate::Iteration;
 use super::{Side, Sparse, refine};
 use crate::Error;
 
 /// A few milliseconds of elimination, which is tried first.
-const CHEAP: Effort = Effort { updates: 300_000, dense: 256 };
+const CHEAP: Budget = Budget { updates: 300_000, dense: 256 };
 /// Then so many iterations, and so much elimination if they fail. The two suit opposite cases: a
 /// component that mixes slowly has narrow cuts, and so causes little fill.
-const LADDER: [(usize, Effort); 2] = [
-    (300, Effort { updates: 10_000_000, dense: 1_500 }),
-    (5_000, Effort { updates: 60_000_000, dense: 6_000 }),
+const LADDER: [(usize, Budget); 2] = [
+    (300, Budget { updates: 10_000_000, dense: 1_500 }),
+    (5_000, Budget { updates: 60_000_000, dense: 6_000 }),
 ];
 
 /// A component, with its nodes numbered from 0.
@@ -69,7 +69,7 @@ impl BlockSolver {
 
     /// Replaces the right-hand side by the solution.
     pub(super) fn solve(&self, side: Side, vector: &mut [f64]) -> Result<(), Error> {
-        for (iterations, effort) in LADDER {
+        for (iterations, budget) in LADDER {
             if self.elimination.get().is_some() {
                 break;
             }
@@ -78,7 +78,7 @@ impl BlockSolver {
                 return Ok(());
             }
             tracing::debug!(size = self.len(), iterations, "iteration failed its check");
-            if let Some(elimination) = Elimination::new(&self.block, effort) {
+            if let Some(elimination) = Elimination::new(&self.block, budget) {
                 self.elimination.get_or_init(|| elimination);
             }
         }

@@ -6,6 +6,7 @@ use super::sparse::Sparse;
 ///
 /// Within a component they are in breadth-first order, so that one sweep of the iteration carries
 /// a walk far, even round a long ring.
+#[derive(Debug)]
 pub(super) struct Components {
     pub(super) order: Vec<u32>,
     /// Where each component ends in `order`.
@@ -24,7 +25,6 @@ struct Frame {
 pub(super) fn find(steps: &Sparse) -> Components {
     let mut found = Components { order: Vec::with_capacity(steps.len()), ends: Vec::new() };
     let mut low = vec![UNSEEN; steps.len()];
-
     let mut path: Vec<Frame> = Vec::new();
     let mut number = 0;
     for root in 0..steps.len() as u32 {

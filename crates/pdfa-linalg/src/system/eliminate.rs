@@ -18,7 +18,7 @@ const SMALL: usize = 96;
 
 /// How much an elimination may cost.
 #[derive(Clone, Copy)]
-pub(super) struct Effort {
+pub(super) struct Budget {
     /// The most changes to sparse rows.
     pub(super) updates: usize,
     /// The most nodes in the dense stage.
@@ -39,17 +39,17 @@ pub(super) struct Elimination {
 }
 
 impl Elimination {
-    /// The factors of `block`, or `None` if they cost more than `effort`.
-    pub(super) fn new(block: &Block, effort: Effort) -> Option<Self> {
+    /// The factors of `block`, or `None` if they cost more than `budget`.
+    pub(super) fn new(block: &Block, budget: Budget) -> Option<Self> {
         let mut factors = Self::default();
         let mut leaks = block.leaks.clone();
         let size = block.len();
-        if size <= SMALL || (size <= effort.dense && block.steps.entry_count() * 32 > size * size) {
+        if size <= SMALL || (size <= budget.dense && block.steps.entry_count() * 32 > size * size) {
             factors.core = (0..size).collect();
             factors.factor_core(&leaks, |node| block.steps.row(node));
-        } else if block.steps.entry_count() * 3 <= effort.updates {
+        } else if block.steps.entry_count() * 3 <= budget.updates {
             let mut rows = Rows::new(block);
-            factors.remove_sparse(&mut rows, &mut leaks, effort)?;
+            factors.remove_sparse(&mut rows, &mut leaks, budget)?;
             factors.factor_core(&leaks, |node| rows.targets[node].iter().map(|(&to, &p)| (to, p)));
         } else {
             return None;
@@ -82,7 +82,7 @@ impl Elimination {
     }
 
     /// Removes the node of least fill until the rest are better served by the dense stage.
-    fn remove_sparse(&mut self, rows: &mut Rows, leaks: &mut [f64], effort: Effort) -> Option<()> {
+    fn remove_sparse(&mut self, rows: &mut Rows, leaks: &mut [f64], budget: Budget) -> Option<()> {
         let mut queue: BinaryHeap<_> =
             (0..leaks.len()).map(|node| Reverse((rows.fill(node), node))).collect();
         let mut updates = 0;
@@ -94,10 +94,10 @@ impl Elimination {
                 continue;
             }
             // A sparse update costs about a hundred dense ones.
-            if left <= effort.dense && (left <= SMALL || fill * 100 > left * left) {
+            if left <= budget.dense && (left <= SMALL || fill * 100 > left * left) {
                 break;
             }
-            if updates + fill * left.saturating_sub(effort.dense).max(1) > effort.updates {
+            if updates + fill * left.saturating_sub(budget.dense).max(1) > budget.updates {
                 break;
             }
             queue.pop();
@@ -105,7 +105,7 @@ impl Elimination {
             self.remove(node, rows, leaks);
         }
         self.core = queue.into_iter().map(|entry| entry.0.1).collect();
-        (self.core.len() <= effort.dense).then_some(())
+        (self.core.len() <= budget.dense).then_some(())
     }
 
     fn remove(&mut self, node: usize, rows: &mut Rows, leaks: &mut [f64]) {

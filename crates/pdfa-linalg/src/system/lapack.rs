@@ -59,7 +59,7 @@ mod tests {
     use rand::Rng;
 
     use super::super::Sparse;
-    use super::super::eliminate::{Effort, Elimination};
+    use super::super::eliminate::{Budget, Elimination};
     use super::super::iterate::Iteration;
     use super::*;
 
@@ -79,7 +79,7 @@ mod tests {
             }
             let block = Block::new(steps, (0..size).map(|_| leak * rng.random::<f64>()).collect());
             let right: Vec<f64> = (0..size).map(|_| rng.random()).collect();
-            let elimination = Elimination::new(&block, Effort { updates: 0, dense: size }).unwrap();
+            let elimination = Elimination::new(&block, Budget { updates: 0, dense: size }).unwrap();
             for side in [Side::Weights, Side::Values] {
                 let by_lu = Lu::new(&block).unwrap().solve(&block, side, &right).unwrap();
                 let mut eliminated = right.clone();

@@ -2,7 +2,7 @@
 
 /// A square matrix in compressed rows. A column may repeat within a row; its entries add up.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sparse {
+pub(super) struct Sparse {
     /// Where each row ends in `columns` and `values`.
     ends: Vec<usize>,
     columns: Vec<u32>,
@@ -12,65 +12,45 @@ pub(crate) struct Sparse {
 impl Sparse {
     /// Adds an entry to the row being built.
     #[inline]
-    pub(crate) fn push(&mut self, column: usize, value: f64) {
-        // A column that does not fit stays out of range, where the caller's check finds it.
-        self.columns.push(u32::try_from(column).unwrap_or(u32::MAX));
+    pub(super) fn push(&mut self, column: usize, value: f64) {
+        self.columns.push(column as u32);
         self.values.push(value);
     }
 
     #[inline]
-    pub(crate) fn end_row(&mut self) {
+    pub(super) fn end_row(&mut self) {
         self.ends.push(self.columns.len());
     }
 
-    pub(crate) fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.ends.len()
     }
 
-    pub(crate) fn entry_count(&self) -> usize {
+    pub(super) fn entry_count(&self) -> usize {
         self.columns.len()
     }
 
     #[inline]
-    pub(crate) fn columns(&self, row: usize) -> &[u32] {
+    pub(super) fn columns(&self, row: usize) -> &[u32] {
         &self.columns[self.span(row)]
     }
 
     #[inline]
-    pub(crate) fn row(&self, row: usize) -> impl Iterator<Item = (usize, f64)> + Clone {
+    pub(super) fn row(&self, row: usize) -> impl Iterator<Item = (usize, f64)> + Clone {
         let span = self.span(row);
         let columns = self.columns[span.clone()].iter().map(|&column| column as usize);
         columns.zip(self.values[span].iter().copied())
     }
 
     #[inline]
-    pub(crate) fn dot(&self, row: usize, vector: &[f64]) -> f64 {
+    pub(super) fn dot(&self, row: usize, vector: &[f64]) -> f64 {
         self.row(row).map(|(column, value)| value * vector[column]).sum()
     }
 
     /// Adds `scale` times a row to `vector`.
     #[inline]
-    pub(crate) fn spread(&self, row: usize, scale: f64, vector: &mut [f64]) {
+    pub(super) fn spread(&self, row: usize, scale: f64, vector: &mut [f64]) {
         self.row(row).for_each(|(column, value)| vector[column] += scale * value);
-    }
-
-    pub(crate) fn transposed(&self) -> Self {
-        // Each cursor starts at the beginning of its row and finishes at its end.
-        let mut cursors = vec![0; self.len()];
-        self.columns.iter().for_each(|&column| cursors[column as usize] += 1);
-        let mut total = 0;
-        for cursor in &mut cursors {
-            total += std::mem::replace(cursor, total);
-        }
-        let (mut columns, mut values) = (vec![0; total], vec![0.0; total]);
-        for row in 0..self.len() {
-            for (column, value) in self.row(row) {
-                columns[cursors[column]] = row as u32;
-                values[cursors[column]] = value;
-                cursors[column] += 1;
-            }
-        }
-        Self { ends: cursors, columns, values }
     }
 
     #[inline]

@@ -22,11 +22,12 @@ fn one_automaton() {
             assert!((found - expected).abs() <= 1e-9 * expected + 1e-15, "{found} {expected}");
         }
         assert_close(found.entropy().unwrap(), expected.entropy().unwrap());
+        assert_close(found.length_variance().unwrap(), expected.length_variances().unwrap()[0]);
         assert_close(found.length_bound().unwrap(), expected.length_bound().unwrap());
         for state in pdfa.states() {
             let prefix = |a: &Analysis| a.likeliest_prefix(state).map_or(0.0, |p| p.log_prob.exp());
             assert_close(prefix(&found), prefix(&expected));
-            let best = |analysis: &Analysis| analysis.likeliest(state, 2)[1].log_prob;
+            let best = |analysis: &Analysis| analysis.likeliest_suffixes(state, 2)[1].log_prob;
             assert_close(best(&found), best(&expected));
         }
         let mu = |analysis: &Analysis| analysis.distinguishability(Effort::DEFAULT).mu;

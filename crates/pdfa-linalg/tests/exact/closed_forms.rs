@@ -24,6 +24,7 @@ fn loops_near_one_keep_their_accuracy() {
         assert_close(analysis.expected_length().unwrap(), 1.0 + steps);
         assert_close(analysis.length_bound().unwrap(), steps / x);
         assert_close(analysis.length_variances().unwrap()[1], (steps / x).powi(2) * (1.0 - x));
+        assert_close(analysis.length_variance().unwrap(), steps * steps * (2.0 / x - 2.0));
         assert_close(analysis.visit_probability(StateId::new(2)).unwrap(), x);
         let mu = analysis.distinguishability(Effort::times(0.01)).mu;
         assert!(mu.contains(x) && (k > 4 || mu.width() <= 1e-9 * x), "{mu:?}");

@@ -67,7 +67,7 @@ fn likeliest_sequences_and_prefixes() {
         for state in pdfa.states() {
             let mut all = enumerate(&pdfa, state);
             all.sort_by(|a, b| b.1.total_cmp(&a.1));
-            let found = analysis.likeliest(state, 6);
+            let found = analysis.likeliest_suffixes(state, 6);
             let distinct: BTreeSet<_> = found.iter().map(|likely| &likely.symbols).collect();
             assert_eq!(distinct.len(), all.len().min(6));
             for (likely, (_, expected)) in found.iter().zip(&all) {

@@ -4,7 +4,6 @@ mod backoff;
 mod closed_forms;
 mod enumerated;
 mod models;
-mod solver;
 
 #[track_caller]
 fn assert_close(found: f64, expected: f64) {

@@ -12,7 +12,7 @@ use pdfa_graph::{Candidate, Hypothesis};
 pub use simulation::Simulation;
 pub use strings::Strings;
 
-use super::Error;
+use super::PacError;
 
 /// The graph so far, as a source sees it.
 pub type Graph = Hypothesis<()>;
@@ -20,6 +20,8 @@ pub type Graph = Hypothesis<()>;
 /// A supply of independent sequences, which reports on them in counts.
 ///
 /// Every call draws `size` sequences that no call has used before, and fails if it cannot.
+///
+/// A source of your own reports its failures as [`PacError::Generator`].
 pub trait Source {
     /// The symbols that may occur.
     fn alphabet(&self) -> &Alphabet;
@@ -28,21 +30,22 @@ pub trait Source {
     fn available(&self) -> Option<Count>;
 
     /// Whole sequences.
-    fn draw_strings(&mut self, size: Count) -> Result<Multiset, Error>;
+    fn draw_strings(&mut self, size: Count) -> Result<Multiset, PacError>;
 
     /// For each missing edge by which some sequences leave `graph`, what follows it in them.
     fn draw_suffixes(
         &mut self,
         graph: &Graph,
         size: Count,
-    ) -> Result<Vec<(Candidate, Multiset)>, Error>;
+    ) -> Result<Vec<(Candidate, Multiset)>, PacError>;
 
     /// For each node, what the sequences do at every visit until they stop or leave `graph`.
-    fn draw_visits(&mut self, graph: &Graph, size: Count) -> Result<Vec<NodeCounts>, Error>;
+    fn draw_visits(&mut self, graph: &Graph, size: Count) -> Result<Vec<NodeCounts>, PacError>;
 }
 
 /// What sequences did on their visits to one node.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct NodeCounts {
     /// How often they stopped.
     pub stops: Count,

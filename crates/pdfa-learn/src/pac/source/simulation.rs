@@ -11,7 +11,7 @@ use pdfa_graph::multiset::{Multiset, SuffixLaws};
 use pdfa_linalg::Analysis;
 use rand::RngCore;
 
-use super::{Error, Graph, NodeCounts, Source};
+use super::{Graph, NodeCounts, PacError, Source};
 
 /// A [`Source`] whose answers have the distribution that real sequences from a target would give,
 /// at a cost that barely depends on their number or their length.
@@ -39,8 +39,10 @@ impl<'a> Simulation<'a> {
     pub fn new(target: &'a Pdfa, seed: u64) -> Self {
         let analysis = Analysis::new(target);
         let laws = SuffixLaws::new(target, |state| {
-            let best =
-                analysis.likeliest(state, 1).pop().map_or(1.0, |best| libm::exp(best.log_prob));
+            let best = analysis
+                .likeliest_suffixes(state, 1)
+                .pop()
+                .map_or(1.0, |best| libm::exp(best.log_prob));
             // Still an upper bound if the probability underflows.
             best.max(1e-100)
         });
@@ -48,7 +50,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// Walks `size` sequences through the pairs of a state and a node, and counts their moves.
-    fn moves(&mut self, graph: &Graph, size: Count) -> Result<Vec<(Move, Count)>, Error> {
+    fn moves(&mut self, graph: &Graph, size: Count) -> Result<Vec<(Move, Count)>, PacError> {
         let mut pairs = vec![(self.target.start(), graph.start())];
         let mut numbers = HashMap::from_iter([(pairs[0], 0)]);
         let (mut rows, mut moves) = (Vec::new(), Vec::new());
@@ -90,7 +92,7 @@ impl Source for Simulation<'_> {
         None
     }
 
-    fn draw_strings(&mut self, size: Count) -> Result<Multiset, Error> {
+    fn draw_strings(&mut self, size: Count) -> Result<Multiset, PacError> {
         Ok(self.multiset(vec![(self.target.start(), size)]))
     }
 
@@ -98,7 +100,7 @@ impl Source for Simulation<'_> {
         &mut self,
         graph: &Graph,
         size: Count,
-    ) -> Result<Vec<(Candidate, Multiset)>, Error> {
+    ) -> Result<Vec<(Candidate, Multiset)>, PacError> {
         let mut exits = BTreeMap::<Candidate, Vec<_>>::new();
         for (step, count) in self.moves(graph, size)? {
             if let Move::Exit(candidate, state) = step {
@@ -111,7 +113,7 @@ impl Source for Simulation<'_> {
             .collect())
     }
 
-    fn draw_visits(&mut self, graph: &Graph, size: Count) -> Result<Vec<NodeCounts>, Error> {
+    fn draw_visits(&mut self, graph: &Graph, size: Count) -> Result<Vec<NodeCounts>, PacError> {
         let mut visits = vec![NodeCounts::default(); graph.node_count()];
         for (step, count) in self.moves(graph, size)? {
             match step {

@@ -8,12 +8,12 @@ use pdfa_core::{Alphabet, Sample, SampleBuilder, SeededRng, SymbolId, seeded_rng
 use pdfa_graph::Candidate;
 use pdfa_graph::multiset::Multiset;
 
-use super::{Error, Graph, NodeCounts, Source};
+use super::{Graph, NodeCounts, PacError, Source};
 
 /// The most sequences asked of a generator at once: some hours' work for the fastest.
 const MAX_GENERATED: u128 = 1_000_000_000_000;
 
-type Generate<'a> = Box<dyn FnMut(&mut Vec<SymbolId>) -> Result<(), Error> + 'a>;
+type Generate<'a> = Box<dyn FnMut(&mut Vec<SymbolId>) -> Result<(), PacError> + 'a>;
 
 /// A [`Source`] of explicit sequences, from a finite sample or from a generator.
 ///
@@ -28,7 +28,7 @@ type Generate<'a> = Box<dyn FnMut(&mut Vec<SymbolId>) -> Result<(), Error> + 'a>
 /// let alphabet = target.alphabet().clone();
 /// let mut source = Strings::from_generator(alphabet, |symbols| sampler.draw(&mut rng, symbols));
 /// assert_eq!(source.draw_strings(Count::new(500))?.size(), 500);
-/// # Ok::<(), pdfa_learn::pac::Error>(())
+/// # Ok::<(), pdfa_learn::pac::PacError>(())
 /// ```
 pub struct Strings<'a> {
     supply: Supply<'a>,
@@ -61,13 +61,17 @@ impl<'a> Strings<'a> {
         mut generate: impl FnMut(&mut Vec<SymbolId>) -> Result<(), E> + 'a,
     ) -> Self {
         let generate = move |symbols: &mut Vec<SymbolId>| {
-            generate(symbols).map_err(|error| Error::Generator(error.into()))
+            generate(symbols).map_err(|error| PacError::Generator(error.into()))
         };
         Self { supply: Supply::Generator(alphabet, Box::new(generate)) }
     }
 
     /// Shows `visit` fresh sequences with their counts, `size` in all.
-    fn draw(&mut self, size: Count, mut visit: impl FnMut(&[SymbolId], u64)) -> Result<(), Error> {
+    fn draw(
+        &mut self,
+        size: Count,
+        mut visit: impl FnMut(&[SymbolId], u64),
+    ) -> Result<(), PacError> {
         match &mut self.supply {
             Supply::Finite(pool) => {
                 let taken = pool.take(size)?;
@@ -76,7 +80,7 @@ impl<'a> Strings<'a> {
             }
             Supply::Generator(alphabet, generate) => {
                 if size > MAX_GENERATED {
-                    return Err(Error::TooManyToGenerate { needed: size });
+                    return Err(PacError::TooManyToGenerate { needed: size });
                 }
                 let mut symbols = Vec::new();
                 for _ in 0..size.as_u64() {
@@ -84,7 +88,7 @@ impl<'a> Strings<'a> {
                     generate(&mut symbols)?;
                     if let Some(symbol) = symbols.iter().find(|id| id.index() >= alphabet.len()) {
                         let (symbol, symbols) = (symbol.index(), alphabet.len());
-                        return Err(Error::UnknownSymbol { symbol, symbols });
+                        return Err(PacError::UnknownSymbol { symbol, symbols });
                     }
                     visit(&symbols, 1);
                 }
@@ -98,7 +102,7 @@ impl<'a> Strings<'a> {
         &mut self,
         size: Count,
         keep: impl Fn(&[SymbolId]) -> bool,
-    ) -> Result<Arc<Sample>, Error> {
+    ) -> Result<Arc<Sample>, PacError> {
         let mut builder = SampleBuilder::new();
         self.draw(size, |symbols, count| {
             if keep(symbols) {
@@ -124,7 +128,7 @@ impl Source for Strings<'_> {
         }
     }
 
-    fn draw_strings(&mut self, size: Count) -> Result<Multiset, Error> {
+    fn draw_strings(&mut self, size: Count) -> Result<Multiset, PacError> {
         let sample = self.store(size, |_| true)?;
         Ok(Multiset::of_suffixes(&sample, (0..sample.distinct_count()).map(|index| (index, 0))))
     }
@@ -133,7 +137,7 @@ impl Source for Strings<'_> {
         &mut self,
         graph: &Graph,
         size: Count,
-    ) -> Result<Vec<(Candidate, Multiset)>, Error> {
+    ) -> Result<Vec<(Candidate, Multiset)>, PacError> {
         let sample = self.store(size, |symbols| graph.trace(symbols).is_err())?;
         let mut exits = BTreeMap::<Candidate, Vec<_>>::new();
         for (index, (symbols, _)) in sample.iter().enumerate() {
@@ -145,7 +149,7 @@ impl Source for Strings<'_> {
         Ok(exits.into_iter().map(multiset).collect())
     }
 
-    fn draw_visits(&mut self, graph: &Graph, size: Count) -> Result<Vec<NodeCounts>, Error> {
+    fn draw_visits(&mut self, graph: &Graph, size: Count) -> Result<Vec<NodeCounts>, PacError> {
         let mut visits = vec![NodeCounts::default(); graph.node_count()];
         self.draw(size, |symbols, count| {
             let end = symbols.iter().try_fold(graph.start(), |node, &symbol| {
@@ -167,10 +171,10 @@ impl Pool<'_> {
     }
 
     /// How many of each distinct sequence are in a uniformly random subset of `size` occurrences.
-    fn take(&mut self, size: Count) -> Result<Vec<u64>, Error> {
+    fn take(&mut self, size: Count) -> Result<Vec<u64>, PacError> {
         let available = self.available();
         if size > available {
-            return Err(Error::TooFewSequences { needed: size, available: available.into() });
+            return Err(PacError::TooFewSequences { needed: size, available: available.into() });
         }
         let before = self.left.clone();
         let mut wanted = size.as_u128();

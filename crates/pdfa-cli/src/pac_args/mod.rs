@@ -5,7 +5,9 @@ mod run;
 use std::path::PathBuf;
 
 use pdfa_core::counts::{Count, ceiling};
-use pdfa_learn::pac::{self, Algorithm, Constants, Guarantee, Parameters, Problem, TargetFacts};
+use pdfa_learn::pac::{
+    Algorithm, Constants, OutOfRange, PacError, Parameters, Problem, TargetFacts,
+};
 pub(crate) use run::learn;
 
 use crate::output::{UsageError, note, readable};
@@ -99,7 +101,7 @@ impl ProblemArgs {
                 (lacks_length, "--length"),
             ];
             let missing: Vec<_> = options.iter().filter(|o| o.0).map(|o| o.1).collect();
-            let (name, missing) = (algorithm_name(algorithm), missing.join(", "));
+            let (name, missing) = (algorithm.name(), missing.join(", "));
             let advice = "or a --target to compute from";
             return Err(UsageError(format!("{name} needs {missing}, {advice}")).into());
         };
@@ -137,28 +139,6 @@ impl ProblemArgs {
     }
 }
 
-pub(crate) fn algorithm_name(algorithm: Algorithm) -> &'static str {
-    match algorithm {
-        Algorithm::ClarkThollard => "clark-thollard",
-        Algorithm::PalmerGoldberg => "palmer-goldberg",
-    }
-}
-
-pub(crate) fn constants_name(constants: Constants) -> &'static str {
-    match constants {
-        Constants::Published => "published",
-        Constants::Revised => "revised",
-    }
-}
-
-pub(crate) fn guarantee_name(guarantee: Guarantee) -> &'static str {
-    match guarantee {
-        Guarantee::Proven => "proven",
-        Guarantee::Claimed => "claimed",
-        Guarantee::None => "none",
-    }
-}
-
 /// The parameters in force, as summary entries.
 pub(crate) fn parameter_entries(problem: &Problem) -> Vec<(&'static str, serde_json::Value)> {
     let Parameters { states, symbols, mu, epsilon, delta, length } = problem.parameters();
@@ -169,16 +149,17 @@ pub(crate) fn parameter_entries(problem: &Problem) -> Vec<(&'static str, serde_j
     entries
 }
 
-/// Makes a usage error, in the options' names, of a value that is out of range.
-pub(crate) fn explain(error: pac::Error) -> anyhow::Error {
+fn explain(error: PacError) -> anyhow::Error {
     match error {
-        pac::Error::OutOfRange { name, value, allowed } => {
-            let option = name.replace(' ', "-");
-            let value = readable(value);
-            UsageError(format!("--{option} is {value}, but must be {allowed}")).into()
-        }
+        PacError::OutOfRange(range) => usage_error(&range),
         other => other.into(),
     }
+}
+
+/// Tells of a value that is out of range in the name of its option.
+pub(crate) fn usage_error(OutOfRange { name, value, allowed, .. }: &OutOfRange) -> anyhow::Error {
+    let (option, value) = (name.replace(' ', "-"), readable(*value));
+    UsageError(format!("--{option} is {value}, but must be {allowed}")).into()
 }
 
 pub(crate) fn parse_count(text: &str) -> Result<Count, &'static str> {

@@ -1,22 +1,17 @@
 //! `pdfa detect`.
 
+mod summary;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use pdfa_core::{Alphabet, Calibration, Pdfa};
+use pdfa_core::{Calibration, Pdfa};
 use pdfa_io::{Model, Reader, Record};
 use pdfa_learn::certify::check_fresh;
-use pdfa_learn::detect::{self, Detector, Finding, Group, Groups};
-use serde_json::json;
+use pdfa_learn::detect::{self, Detector, Finding};
 
 use crate::data_args::DataArgs;
-use crate::output::{
-    Rows, calibrated_model_file, counted, note, note_reading, print_json, print_table, readable,
-    require_sequences_in_files,
-};
-
-/// The most causes in the summary's table.
-const MOST_LISTED: usize = 20;
+use crate::output::{Rows, calibrated_model_file, counted, note, note_reading, readable};
 
 /// Flag sequences that are unlike the normal ones, and say why
 ///
@@ -36,7 +31,7 @@ pub(crate) struct Args {
     /// The share of normal sequences that may be flagged
     #[arg(long, value_name = "RATE", default_value_t = Detector::DEFAULT_RATE, value_parser = parse_rate)]
     false_alarm: f64,
-    /// Calibrate on these normal sequences, which the model was not learned from
+    /// Calibrate on these normal sequences, which you vouch that the model was not learned from
     #[arg(long, value_name = "FILE")]
     calibrate: Vec<PathBuf>,
     /// Write the model with its new calibration
@@ -58,13 +53,6 @@ Examples:
   pdfa detect model.json today.txt --summary
   tail -f sessions.txt | pdfa detect model.json - --false-alarm 0.0001
   pdfa detect other.json --calibrate more-normal.txt --save calibrated.json";
-
-/// Where an alarm was raised.
-struct Place {
-    id: String,
-    file: PathBuf,
-    line: u64,
-}
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let inputs = args.files.iter().chain(&args.calibrate);
@@ -88,7 +76,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     if args.files.is_empty() {
         return Ok(());
     }
-    let report = if args.summary { summarise } else { write_rows };
+    let report = if args.summary { summary::summarise } else { write_rows };
     let alarms = report(&mut detector, &mut reader, args.json)?;
     note_reading(&reader.summary(), reader.alphabet(), &model.automaton);
     if !args.summary {
@@ -161,78 +149,10 @@ fn write_rows(detector: &mut Detector, reader: &mut Reader, is_json: bool) -> an
     Ok(alarms)
 }
 
-fn summarise(detector: &mut Detector, reader: &mut Reader, is_json: bool) -> anyhow::Result<u64> {
-    let mut groups = Groups::default();
-    while let Some(record) = reader.next_record()? {
-        if detector.judge(record.symbols).anomaly {
-            let finding = detector.explain(record.symbols);
-            let line = source_line(record, &finding);
-            groups.add(finding, record.count, || Place {
-                id: record.id.to_string(),
-                file: record.path.to_owned(),
-                line,
-            });
-        }
-    }
-    require_sequences_in_files(reader)?;
-    let groups = groups.into_sorted();
-    let alarms = groups.iter().map(|group| group.alarms).sum();
-    if is_json {
-        let findings: Vec<_> =
-            groups.iter().map(|group| group_json(group, reader.alphabet())).collect();
-        let (sequences, rate) = (reader.summary().sequences, detector.rate());
-        print_json(
-            &json!({ "sequences": sequences, "anomalies": alarms, "false_alarm": rate, "findings": findings }),
-        )?;
-    } else {
-        print_table(&[[headline(alarms, reader, detector)]])?;
-        print_groups(&groups, reader.alphabet())?;
-    }
-    Ok(alarms)
-}
-
 fn headline(alarms: u64, reader: &Reader, detector: &Detector) -> String {
     let (alarms, sequences) =
         (counted(alarms, "alarm"), counted(reader.summary().sequences, "sequence"));
     format!("{alarms} in {sequences}, at a false-alarm rate of {}", readable(detector.rate()))
-}
-
-fn group_json(group: &Group<Place>, names: &Alphabet) -> serde_json::Value {
-    let Group { alarms, finding, example: Place { id, file, line }, .. } = group;
-    json!({
-        "cause": finding.cause.describe(names).to_string(),
-        "count": alarms,
-        "first": {
-            "id": id,
-            "file": file.to_string_lossy(),
-            "line": line,
-            "position": finding.position,
-            "found": finding.found(names).to_string(),
-            "expected": finding.expected(names).to_string(),
-        },
-    })
-}
-
-fn print_groups(groups: &[Group<Place>], names: &Alphabet) -> std::io::Result<()> {
-    let header = ["alarms", "cause", "first id", "line", "position", "found", "expected"];
-    let mut table = vec![header.map(String::from).to_vec()];
-    let (listed, rest) = groups.split_at(groups.len().min(MOST_LISTED));
-    table.extend(listed.iter().map(|Group { alarms, finding, example, .. }| {
-        vec![
-            alarms.to_string(),
-            finding.cause.describe(names).to_string(),
-            example.id.clone(),
-            example.line.to_string(),
-            finding.position.to_string(),
-            finding.found(names).to_string(),
-            finding.expected(names).to_string(),
-        ]
-    }));
-    if !rest.is_empty() {
-        let alarms: u64 = rest.iter().map(|group| group.alarms).sum();
-        table.push(vec![alarms.to_string(), format!("{} more (see --json)", rest.len())]);
-    }
-    if listed.is_empty() { Ok(()) } else { print_table(&table) }
 }
 
 /// The line of the event at fault, or of the last one if the fault is at the end.

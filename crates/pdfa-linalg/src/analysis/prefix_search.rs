@@ -6,12 +6,12 @@ use super::{Analysis, Likely};
 use crate::ranked::{Ranked, Trail};
 
 impl Analysis<'_> {
-    /// The `count` most probable sequences, as from [`Self::likeliest`] at the start.
+    /// The `count` most probable sequences, as from [`Self::likeliest_suffixes`] at the start.
     ///
     /// This is faster where the automaton is large and those sequences are short.
     pub fn likeliest_sequences(&self, count: usize) -> Vec<Likely> {
         self.search_prefixes(count, 2 * self.pdfa.edge_count())
-            .unwrap_or_else(|| self.likeliest(self.pdfa.start(), count))
+            .unwrap_or_else(|| self.likeliest_suffixes(self.pdfa.start(), count))
     }
 
     /// Extends prefixes in order of probability, or gives up after `most` steps. No sequence is
@@ -54,7 +54,7 @@ mod tests {
             let pdfa = RandomTarget::new(30, 3).generate(&mut seeded_rng(seed));
             let analysis = Analysis::new(&pdfa);
             let found = analysis.search_prefixes(6, usize::MAX).unwrap();
-            let expected = analysis.likeliest(pdfa.start(), 6);
+            let expected = analysis.likeliest_suffixes(pdfa.start(), 6);
             assert!(found.iter().map(|l| &l.symbols).eq(expected.iter().map(|l| &l.symbols)));
             assert!(
                 found.iter().zip(expected).all(|(a, b)| (a.log_prob - b.log_prob).abs() < 1e-12)
