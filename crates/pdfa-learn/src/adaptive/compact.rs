@@ -2,13 +2,13 @@
 
 use pdfa_core::{Pdfa, Sample, StateId};
 
+use super::census::Census;
 use super::corpus::Corpus;
-
 use super::estimate::{Counts, estimate};
 use super::grow::grow;
 use super::offshoots;
 use super::outline::Outline;
-use super::refine::{Appetite, Census, Refiner, Scored};
+use super::refine::{Appetite, Refiner, Scored};
 use super::structure::Structure;
 use crate::tally::Tally;
 
@@ -48,17 +48,13 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
     let corpus = Corpus::new(sample, seed);
     let found = search(&corpus, max_states, Recipe::DEFAULT);
     let outline = Outline::new(&corpus, &found.census, sample.alphabet());
-    let model = Member::new(&corpus, &outline, sample).model;
-    if !corpus.is_exact {
-        return model;
-    }
+    let (Member { model, .. }, entrances) = rayon::join(
+        || Member::new(&corpus, &outline, sample),
+        || corpus.is_exact.then(|| outline.entrances()),
+    );
+    let Some(entrances) = entrances else { return model };
     let room = (max_states - model.state_count()).min(MAX_OFFSHOOTS);
-    offshoots::add(
-        model,
-        &outline.entrances(),
-        (OFFSHOOT_SHARE * -found.score).max(OFFSHOOT_GAIN),
-        room,
-    )
+    offshoots::add(model, &entrances, (OFFSHOOT_SHARE * -found.score).max(OFFSHOOT_GAIN), room)
 }
 
 /// A member, and the score that the search gave it.

@@ -4,10 +4,12 @@
 //! then refines the graph by local moves and smooths its counts. It is a heuristic: nothing is
 //! proven about its error. [`crate::certify`] bounds that error afterwards, on fresh data.
 
+mod census;
 mod compact;
 mod corpus;
 mod entrances;
 mod estimate;
+mod futures;
 mod grow;
 mod offshoots;
 mod outline;

@@ -2,10 +2,11 @@
 
 use pdfa_core::{Alphabet, Edge, Row, StateId, SymbolId};
 
+use super::census::{Census, UsedEdge};
 use super::corpus::{Corpus, STOP, Token};
 use super::estimate::Counts;
+use super::futures::Futures;
 use super::offshoots::Entrance;
-use super::refine::{Census, UsedEdge};
 
 /// The most edges that are weighed for an offshoot.
 const MAX_ENTRANCES: usize = 200;
@@ -77,14 +78,18 @@ impl<'a> Outline<'a> {
         };
         let mut edges: Vec<_> = census.edges[1..].iter().filter(is_minor).collect();
         edges.sort_by_key(|edge| std::cmp::Reverse(edge.count));
-        edges.into_iter().take(MAX_ENTRANCES).map(|edge| self.entrance(edge)).collect()
+        edges.truncate(MAX_ENTRANCES);
+        let least = edges.last().map_or(u32::MAX, |edge| edge.count);
+        let futures =
+            Futures::new(self.corpus, census, |edge| edge.count >= least && is_minor(&edge));
+        edges.into_iter().map(|edge| self.entrance(edge, futures.following(edge))).collect()
     }
 
-    fn entrance(&self, edge: &UsedEdge) -> Entrance {
+    fn entrance(&self, edge: &UsedEdge, following: &[(Token, u32)]) -> Entrance {
         let (census, target) = (self.census, self.state(edge.target));
         let other_visits = f64::from(census.totals[edge.target as usize] - edge.count);
         let (mut counts, mut cells) = (Row::default(), Vec::new());
-        for &(token, count) in census.following(edge) {
+        for &(token, count) in following {
             let elsewhere = f64::from(census.counts.get(edge.target, token) - count);
             cells.push((count.into(), elsewhere.max(0.5) / other_visits));
             match token {

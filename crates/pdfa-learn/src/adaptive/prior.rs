@@ -1,7 +1,6 @@
 //! How well one row explains some next-token counts, allowing for the freedom that the row has.
 
 use super::corpus::Token;
-
 use crate::search::maximise;
 
 /// Rows chosen by a search look sharper than they are, so a small fitted value is not believed.
@@ -24,6 +23,7 @@ pub(super) struct Prior {
     scores: Vec<f64>,
     /// Per class: the constant that joins Stirling's series to the table.
     offsets: Vec<f64>,
+    log_concentration: f64,
     leniency: f64,
     /// The nats per visit by which the frequencies flatter the very data that they come from.
     flattery: f64,
@@ -88,9 +88,19 @@ impl Prior {
         }
         let flattery =
             frequencies.iter().filter(|&&frequency| frequency > 0).count() as f64 / total;
-        let mut prior = Self { class_of, pseudo_counts, scores, offsets, leniency, flattery };
+        let log_concentration = pseudo_counts[0].ln();
+        let mut prior = Self {
+            class_of,
+            pseudo_counts,
+            scores,
+            offsets,
+            log_concentration,
+            leniency,
+            flattery,
+        };
         for count in 0..TABULATED {
-            prior.scores[count] += prior.unearned(count as f64);
+            prior.scores[count] +=
+                prior.unearned(count as f64, (prior.concentration() + count as f64).ln());
         }
         prior
     }
@@ -128,6 +138,11 @@ impl Prior {
         gain - self.total(total) + self.total(held_total)
     }
 
+    /// The number of different tokens, stop included.
+    pub(super) fn token_kinds(&self) -> usize {
+        self.class_of.len()
+    }
+
     #[inline]
     pub(super) fn pseudo_count(&self, token: Token) -> f64 {
         self.pseudo_counts[usize::from(self.class_of[usize::from(token)])]
@@ -151,16 +166,16 @@ impl Prior {
         let last = self.pseudo_counts[class] + f64::from(count - 1);
         let log = last.ln();
         let marginal = (last + 0.5) * log - last + self.offsets[class];
-        let unearned = if class == 0 { self.unearned(count.into()) } else { 0.0 };
+        let unearned = if class == 0 { self.unearned(count.into(), log) } else { 0.0 };
         (1.0 - self.leniency) * marginal + self.leniency * f64::from(count) * log + unearned
     }
 
     /// The flattery in the score of a row with this many visits, which grows with the prior's say.
     /// Left in, it would favour many small states wherever there are many rare tokens.
-    fn unearned(&self, visits: f64) -> f64 {
-        let relative = visits / self.concentration();
-        let say =
-            (1.0 - self.leniency) * relative.ln_1p() + self.leniency * relative / (1.0 + relative);
+    /// `log_total` is the log of the visits plus the concentration.
+    fn unearned(&self, visits: f64, log_total: f64) -> f64 {
+        let say = (1.0 - self.leniency) * (log_total - self.log_concentration)
+            + self.leniency * visits / (visits + self.concentration());
         self.flattery * self.concentration() * say
     }
 }

@@ -8,7 +8,7 @@ use super::corpus::Token;
 
 /// Up to this many tokens all have a column. Of more, half as many do: tokens are numbered by
 /// frequency, so those take most lookups.
-const DENSE_WIDTH: usize = 64;
+pub(super) const DENSE_WIDTH: usize = 64;
 
 /// Frequent tokens have a column each, and the rest a map per row. `T::default()` is an unused cell.
 #[derive(Clone)]
@@ -36,11 +36,13 @@ impl<T: Copy + Default + PartialEq> Table<T> {
         self.width
     }
 
-    pub(super) fn add_row(&mut self) {
+    /// Adds an empty row, and returns its number.
+    pub(super) fn add_row(&mut self) -> u32 {
         self.dense.resize(self.dense.len() + self.width, T::default());
         if let Some(rare) = &mut self.rare {
             rare.push(HashMap::default());
         }
+        (self.dense.len() / self.width - 1) as u32
     }
 
     #[inline(always)]
@@ -70,6 +72,21 @@ impl<T: Copy + Default + PartialEq> Table<T> {
         cells.filter(|(_, cell)| *cell != T::default())
     }
 
+    /// Appends [`Self::row`] to `out`, with each cell converted. The default stands for unused.
+    #[inline]
+    pub(super) fn push_row<U: Copy + Default + PartialEq>(
+        &self,
+        row: u32,
+        convert: impl Fn(T) -> U,
+        out: &mut Vec<(Token, U)>,
+    ) {
+        let dense = &self.dense[row as usize * self.width..][..self.width];
+        push_nonzero(dense.iter().copied().map(&convert), out);
+        if let Some(rare) = &self.rare {
+            out.extend(rare[row as usize].iter().map(|(&token, &cell)| (token, convert(cell))));
+        }
+    }
+
     pub(super) fn clear_row(&mut self, row: u32) {
         self.dense[row as usize * self.width..][..self.width].fill(T::default());
         if let Some(rare) = &mut self.rare {
@@ -88,4 +105,19 @@ impl<T: Copy + Default + PartialEq> Table<T> {
         let rare = self.rare.as_mut().expect("a token is below the table's number of tokens");
         rare[row as usize].entry(token).or_default()
     }
+}
+
+/// Appends the cells of a dense row that are not the default, without a branch on each.
+#[inline]
+pub(super) fn push_nonzero<T: Copy + Default + PartialEq>(
+    row: impl ExactSizeIterator<Item = T>,
+    out: &mut Vec<(Token, T)>,
+) {
+    let mut length = out.len();
+    out.resize(length + row.len(), Default::default());
+    for (token, cell) in (0..).zip(row) {
+        out[length] = (token, cell);
+        length += usize::from(cell != T::default());
+    }
+    out.truncate(length);
 }

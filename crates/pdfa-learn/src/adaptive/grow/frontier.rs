@@ -138,6 +138,12 @@ impl<'a> Frontier<'a> {
         self.cells.row(row).map(|(token, cell)| (token, cell.count))
     }
 
+    /// Appends [`Self::counts`] to `out`.
+    #[inline]
+    pub(super) fn push_counts(&self, row: u32, out: &mut Vec<(Token, u32)>) {
+        self.cells.push_row(row, |cell| cell.count, out);
+    }
+
     /// The row after `token`, if there is one or at least `least` sequences wait to make one.
     #[inline]
     pub(super) fn follow(&mut self, row: u32, token: Token, least: u32) -> Option<u32> {
@@ -150,9 +156,8 @@ impl<'a> Frontier<'a> {
         let link = self.cells.get(row, token).link;
         link.row().unwrap_or_else(|| {
             let opened = self.free_rows.pop().unwrap_or_else(|| {
-                self.cells.add_row();
                 self.totals.push(0);
-                self.totals.len() as u32 - 1
+                self.cells.add_row()
             });
             self.cells.get_mut(row, token).link = Link(Link::PREFIX | opened);
             self.advance_all(link, Link(Link::PREFIX | opened));
@@ -181,7 +186,7 @@ impl<'a> Frontier<'a> {
                 continue;
             };
             cells.clear();
-            self.cells.row(from_row).for_each(|cell| cells.push(cell));
+            self.cells.push_row(from_row, |cell| cell, &mut cells);
             self.cells.clear_row(from_row);
             self.totals[from_row as usize] = 0;
             self.free_rows.push(from_row);

@@ -66,7 +66,7 @@ impl Probe {
         let mut index = 0;
         while let Some(&Node { row, depth, .. }) = self.nodes.get(index) {
             let (first_count, first_child) = (self.counts.len(), self.nodes.len());
-            frontier.counts(row).for_each(|count| self.counts.push(count));
+            frontier.push_counts(row, &mut self.counts);
             for &(token, count) in &self.counts[first_count..] {
                 if token != STOP && count >= least && depth < DEPTH {
                     self.nodes.push(node(token, frontier.open(row, token), depth + 1));
@@ -84,7 +84,7 @@ impl Probe {
         &self.counts[self.nodes[0].counts.clone()]
     }
 
-    /// Weighs the candidate against the state at `row`, .
+    /// Weighs the candidate against the state at `row`.
     pub(super) fn weigh(&self, frontier: &mut Frontier<'_>, row: u32, prior: &Prior) -> Evidence {
         self.weigh_node(&self.nodes[0], frontier, row, prior)
     }

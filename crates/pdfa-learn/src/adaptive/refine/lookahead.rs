@@ -2,15 +2,16 @@
 
 use pdfa_core::StateId;
 
-use super::census::{Census, REMEMBERED, UsedEdge};
+use crate::adaptive::census::{Census, UsedEdge};
 use crate::adaptive::corpus::{Corpus, STOP, Token};
+use crate::adaptive::futures::{Futures, REMEMBERED};
 use crate::adaptive::prior::Prior;
 use crate::adaptive::table::Table;
 
 /// The current graph with log probabilities, for walking suffixes from any state.
 pub(super) struct Lookahead<'a> {
     corpus: &'a Corpus,
-    census: &'a Census,
+    futures: &'a Futures,
     steps: Table<Step>,
     /// By token and by state: the two terms of the log probability of a step never seen.
     unseen_token: Vec<f32>,
@@ -40,7 +41,12 @@ const DEPTH: usize = 4;
 const HOPELESS: f64 = 8.0;
 
 impl<'a> Lookahead<'a> {
-    pub(super) fn new(corpus: &'a Corpus, census: &'a Census, prior: &Prior) -> Self {
+    pub(super) fn new(
+        corpus: &'a Corpus,
+        census: &Census,
+        futures: &'a Futures,
+        prior: &Prior,
+    ) -> Self {
         let kinds = corpus.token_kinds();
         let fallback = census.fallback(census.targets(), kinds);
         let concentration = prior.concentration() as f32;
@@ -67,7 +73,7 @@ impl<'a> Lookahead<'a> {
         for edge in &census.edges[1..] {
             steps.get_mut(edge.source, edge.token).target = edge.target;
         }
-        Self { corpus, census, steps, unseen_token, unseen_state, fallback }
+        Self { corpus, futures, steps, unseen_token, unseen_state, fallback }
     }
 
     /// Adds to each rival's gain the change in log likelihood after the first token, were `edges`
@@ -82,12 +88,12 @@ impl<'a> Lookahead<'a> {
     ) -> Option<Rival> {
         let total: u32 = edges.iter().map(|edge| edge.count).sum();
         // Only so many suffixes are followed. A loss on these is scaled up to all, and a gain is not.
-        let share = REMEMBERED as f64 / f64::from(total);
+        let share = f64::from(REMEMBERED) / f64::from(total);
         let at_first = rivals.clone();
         let mut followed = 0.0;
         for edge in edges {
-            for position in
-                self.census.positions(edge).take((share * f64::from(edge.count)).ceil() as usize)
+            let wanted = (share * f64::from(edge.count)).ceil() as usize;
+            for position in self.futures.positions(edge).iter().take(wanted).map(|&at| at as usize)
             {
                 if rivals.is_empty() {
                     return None;

@@ -1,16 +1,16 @@
 //! Improves a graph by local moves until they stop paying.
 
-mod census;
 mod lookahead;
 mod retarget;
 mod split;
 
 use pdfa_core::StateId;
 
-pub(super) use self::census::{Census, UsedEdge};
 use self::retarget::Retargeting;
 use self::split::Split;
+use super::census::Census;
 use super::corpus::Corpus;
+use super::futures::Futures;
 use super::prior::Prior;
 use super::structure::Structure;
 
@@ -67,15 +67,7 @@ impl<'a> Refiner<'a> {
         for pass in 0..MAX_PASSES {
             let census = &best.census;
             tracing::info!("refining: pass {}, {} states", pass + 1, census.state_count());
-            let targets =
-                Retargeting::new(self.corpus, census, &self.prior).targets(self.state_cost);
-            let mut splits = split::find(
-                census,
-                &targets,
-                &self.prior,
-                self.corpus.token_kinds(),
-                self.state_cost,
-            );
+            let (targets, mut splits) = self.moves(census);
             splits.truncate(max_states.saturating_sub(census.state_count()));
             if splits.is_empty() && census.targets().eq(targets.iter().copied()) {
                 break;
@@ -111,8 +103,11 @@ impl<'a> Refiner<'a> {
         while census.state_count() > max_states {
             let excess = census.state_count() - max_states;
             tracing::info!("shrinking: {} states", census.state_count());
-            let merged =
-                Retargeting::new(self.corpus, &census, &self.prior).merges(state_cost, excess);
+            let merged = {
+                let futures = Futures::new(self.corpus, &census, |_| true);
+                Retargeting::new(self.corpus, &census, &futures, &self.prior)
+                    .merges(state_cost, excess)
+            };
             let targets: Vec<u32> =
                 census.edges.iter().map(|edge| merged[edge.target as usize]).collect();
             let next = self.apply(&census, &targets, Vec::new());
@@ -122,6 +117,18 @@ impl<'a> Refiner<'a> {
             census = next;
         }
         census
+    }
+
+    /// The target that each edge should have, and the splits that pay after that.
+    fn moves(&self, census: &Census) -> (Vec<u32>, Vec<Split>) {
+        let Self { corpus, prior, state_cost } = self;
+        let futures = Futures::new(corpus, census, |_| true);
+        let targets = match census.state_count() {
+            1 => census.targets().collect(),
+            _ => Retargeting::new(corpus, census, &futures, prior).targets(*state_cost),
+        };
+        let splits = split::find(census, &futures, &targets, prior, *state_cost);
+        (targets, splits)
     }
 
     /// Gives edges their new `targets`, makes the `splits`, and recounts.

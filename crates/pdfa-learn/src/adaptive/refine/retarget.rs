@@ -2,10 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::census::{Census, UsedEdge};
 use super::lookahead::{Lookahead, Rival};
+use crate::adaptive::census::{Census, UsedEdge};
 use crate::adaptive::corpus::{Corpus, Token};
 use crate::adaptive::entrances::{Entrances, Wiring};
+use crate::adaptive::futures::Futures;
 use crate::adaptive::prior::Prior;
 use crate::adaptive::shortlist::{Profiles, Shortlist};
 
@@ -23,6 +24,7 @@ const BATCH: usize = 64;
 
 pub(super) struct Retargeting<'a> {
     census: &'a Census,
+    futures: &'a Futures,
     prior: &'a Prior,
     /// By state: the edges that enter it.
     entering: Vec<Vec<u32>>,
@@ -38,7 +40,12 @@ struct Scratch {
 }
 
 impl<'a> Retargeting<'a> {
-    pub(super) fn new(corpus: &'a Corpus, census: &'a Census, prior: &'a Prior) -> Self {
+    pub(super) fn new(
+        corpus: &'a Corpus,
+        census: &'a Census,
+        futures: &'a Futures,
+        prior: &'a Prior,
+    ) -> Self {
         let mut profiles = Profiles::new(prior, corpus.token_kinds());
         for state in (0..census.state_count() as u32).filter(|&state| Some(state) != census.ground)
         {
@@ -52,11 +59,12 @@ impl<'a> Retargeting<'a> {
         let entering = census.entering(census.targets());
         Self {
             census,
+            futures,
             prior,
             entering,
             profiles,
             entrances,
-            lookahead: Lookahead::new(corpus, census, prior),
+            lookahead: Lookahead::new(corpus, census, futures, prior),
         }
     }
 
@@ -118,7 +126,7 @@ impl<'a> Retargeting<'a> {
                 entrances.bonus(edge.token, state)
             })
         };
-        let counts = census.following(edge);
+        let counts = self.futures.following(edge);
         let held = |token, count| census.counts.get(edge.target, token) - count;
         let staying = prior.gain(counts, held, census.totals[edge.target as usize] - edge.count)
             + bonus(edge.target)

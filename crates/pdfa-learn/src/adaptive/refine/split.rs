@@ -4,7 +4,8 @@
 
 use rayon::prelude::*;
 
-use super::census::{Census, UsedEdge};
+use crate::adaptive::census::{Census, UsedEdge};
+use crate::adaptive::futures::Futures;
 use crate::adaptive::prior::Prior;
 
 /// If even the oddest edge gains less than this by leaving, the rest are not tried.
@@ -24,6 +25,7 @@ pub(super) struct Split {
 struct Sides<'a> {
     prior: &'a Prior,
     census: &'a Census,
+    futures: &'a Futures,
     counts: [Vec<u32>; 2],
     totals: [u32; 2],
     /// By an edge's own token: how many such edges each side has.
@@ -33,17 +35,18 @@ struct Sides<'a> {
 /// Every split that gains more than `state_cost` once edges have these `targets`, the best first.
 pub(super) fn find(
     census: &Census,
+    futures: &Futures,
     targets: &[u32],
     prior: &Prior,
-    kinds: usize,
     state_cost: f64,
 ) -> Vec<Split> {
     let mut entering = census.entering(targets.iter().copied());
     if let Some(ground) = census.ground {
         entering[ground as usize].clear();
     }
-    let zeros = || [vec![0; kinds], vec![0; kinds]];
-    let sides = || Sides { prior, census, counts: zeros(), totals: [0; 2], entrances: zeros() };
+    let zeros = || [0, 1].map(|_| vec![0; prior.token_kinds()]);
+    let sides =
+        || Sides { prior, census, futures, counts: zeros(), totals: [0; 2], entrances: zeros() };
     let mut splits: Vec<Split> = (entering.into_par_iter().enumerate())
         .with_min_len(16)
         .map_init(sides, |sides, (state, edges)| {
@@ -122,7 +125,7 @@ impl Sides<'_> {
         let mut gain = prior.total(self.totals[from]) - prior.total(self.totals[from] - edge.count)
             + prior.total(self.totals[to])
             - prior.total(self.totals[to] + edge.count);
-        for &(token, count) in self.census.following(edge) {
+        for &(token, count) in self.futures.following(edge) {
             let (left, joined) =
                 (self.counts[from][usize::from(token)], self.counts[to][usize::from(token)]);
             gain += prior.cell(token, left - count) - prior.cell(token, left)
@@ -135,7 +138,7 @@ impl Sides<'_> {
     }
 
     fn add(&mut self, edge: &UsedEdge, side: usize) {
-        for &(token, count) in self.census.following(edge) {
+        for &(token, count) in self.futures.following(edge) {
             self.counts[side][usize::from(token)] += count;
         }
         self.totals[side] += edge.count;
@@ -143,7 +146,7 @@ impl Sides<'_> {
     }
 
     fn remove(&mut self, edge: &UsedEdge, side: usize) {
-        for &(token, count) in self.census.following(edge) {
+        for &(token, count) in self.futures.following(edge) {
             self.counts[side][usize::from(token)] -= count;
         }
         self.totals[side] -= edge.count;
