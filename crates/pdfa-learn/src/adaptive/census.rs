@@ -7,13 +7,16 @@ use super::corpus::{Corpus, STOP, Token, label};
 use super::prior::Prior;
 use super::structure::Structure;
 use super::table::Table;
+use super::walk::{BLOCK, Step, walk};
 
-/// The used part of a graph, with its counts. States and edges are numbered in order of first use.
+/// The used part of a graph, with its counts. States and edges are numbered as they are met.
 pub(super) struct Census {
     /// Edge 0 stands for the start of a sequence, and enters state 0.
     pub(super) edges: Vec<UsedEdge>,
-    /// The same edges by state and token.
+    /// The same edges by state and token. The default is right for stop, and marks an unused edge.
     steps: Table<Step>,
+    /// The edge that leads to each position, if the corpus is short. Otherwise it is walked again.
+    trail: Option<Vec<u32>>,
     /// Next-token counts by state.
     pub(super) counts: Table<u32>,
     pub(super) totals: Vec<u32>,
@@ -34,12 +37,18 @@ pub(super) struct UsedEdge {
     pub(super) positions: u32,
 }
 
-/// The default, edge 0 into state 0, is right for stop and marks any other token as not yet met.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Step {
-    edge: u32,
-    target: u32,
+/// Numbers the states and edges of a structure as a walk meets them.
+struct Explorer<'a> {
+    structure: &'a Structure,
+    steps: Table<Step>,
+    edges: Vec<UsedEdge>,
+    /// By state: its node in the structure.
+    nodes: Vec<StateId>,
+    state_of_node: Vec<Option<u32>>,
 }
+
+/// The most positions in a trail.
+const LONGEST_TRAIL: usize = 3 << 19;
 
 /// The visits that the ground state's row starts with, since few sequences get lost in training.
 const GROUND_VISITS: u64 = 1000;
@@ -47,54 +56,49 @@ const GROUND_VISITS: u64 = 1000;
 impl Census {
     /// Counts `corpus`, adding the missing edges that it needs.
     pub(super) fn take(corpus: &Corpus, structure: &Structure) -> Self {
-        let Structure { graph, fallback, ground } = structure;
-        let mut nodes = vec![graph.start()];
-        nodes.extend(ground);
-        let mut state_of_node = vec![None; graph.node_count()];
-        (0..).zip(&nodes).for_each(|(state, node)| state_of_node[node.index()] = Some(state));
-        let mut steps = Table::<Step>::new(nodes.len(), corpus.token_kinds());
-        let mut edges = vec![UsedEdge::default()];
+        let mut explorer = Explorer::new(structure, corpus.token_kinds());
+        let (mut counts, mut positions) = (Vec::new(), Vec::new());
+        let length = corpus.tokens.len();
+        let mut trail = (length <= LONGEST_TRAIL).then(|| Vec::with_capacity(length));
+        walk(
+            &corpus.tokens,
+            |state, token| explorer.step(state, token),
+            |first, edges| {
+                let known = counts
+                    .len()
+                    .max(edges.iter().fold(0, |last, &edge| edge.max(last)) as usize + 1);
+                counts.resize(known, 0);
+                positions.resize(known, 0);
+                corpus.add_weights(first, edges, &mut counts);
+                edges.iter().for_each(|&edge| positions[edge as usize] += 1);
+                trail.iter_mut().for_each(|trail| trail.extend_from_slice(edges));
+            },
+        );
 
-        let mut at = Step::default();
-        for (position, &token) in corpus.tokens.iter().enumerate() {
-            let taken = &mut edges[at.edge as usize];
-            taken.count += corpus.weight(position);
-            taken.positions += 1;
-            let source = at.target;
-            at = steps.get(source, token);
-            if (at.edge == 0) != (token == STOP) {
-                let node = (graph.target(nodes[source as usize], label(token)))
-                    .unwrap_or(fallback[usize::from(token)]);
-                let target = *state_of_node[node.index()].get_or_insert_with(|| {
-                    nodes.push(node);
-                    steps.add_row()
-                });
-                at = Step { edge: edges.len() as u32, target };
-                *steps.get_mut(source, token) = at;
-                edges.push(UsedEdge {
-                    index: at.edge,
-                    source,
-                    token,
-                    target,
-                    ..Default::default()
-                });
-            }
+        let Explorer { mut edges, steps, nodes, .. } = explorer;
+        for ((edge, count), positions) in edges.iter_mut().zip(counts).zip(positions) {
+            (edge.count, edge.positions) = (count, positions);
         }
-
-        let (counts, totals) =
-            (Table::new(nodes.len(), corpus.token_kinds()), vec![0; nodes.len()]);
-        let mut census = Self { edges, steps, counts, totals, ground: ground.map(|_| 1) };
+        let mut census = Self {
+            edges,
+            steps,
+            trail,
+            counts: Table::new(nodes.len(), corpus.token_kinds()),
+            totals: vec![0; nodes.len()],
+            ground: structure.ground.map(|_| 1),
+        };
         census.fill_rows(corpus);
         census
     }
 
-    /// Calls `visit` with each position of `corpus`, its token, and the edge that leads there.
-    #[inline]
-    pub(super) fn walk(&self, corpus: &Corpus, mut visit: impl FnMut(usize, Token, u32)) {
-        let mut at = Step::default();
-        for (position, &token) in corpus.tokens.iter().enumerate() {
-            visit(position, token, at.edge);
-            at = self.steps.get(at.target, token);
+    /// Reads the same corpus again, and visits its blocks as [`walk`] does.
+    pub(super) fn walk(&self, corpus: &Corpus, mut visit: impl FnMut(usize, &[u32])) {
+        match &self.trail {
+            Some(trail) => (0..)
+                .step_by(BLOCK)
+                .zip(trail.chunks(BLOCK))
+                .for_each(|(first, edges)| visit(first, edges)),
+            None => walk(&corpus.tokens, |state, token| self.steps.get(state, token), visit),
         }
     }
 
@@ -184,6 +188,45 @@ impl Census {
                 self.totals[ground as usize] += count;
             }
         }
+    }
+}
+
+impl<'a> Explorer<'a> {
+    fn new(structure: &'a Structure, kinds: usize) -> Self {
+        let mut nodes = vec![structure.graph.start()];
+        nodes.extend(structure.ground);
+        let mut state_of_node = vec![None; structure.graph.node_count()];
+        (0..).zip(&nodes).for_each(|(state, node)| state_of_node[node.index()] = Some(state));
+        let steps = Table::new(nodes.len(), kinds);
+        Self { structure, steps, edges: vec![UsedEdge::default()], nodes, state_of_node }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, state: u32, token: Token) -> Step {
+        let step = self.steps.get(state, token);
+        if (step.edge == 0) == (token == STOP) { step } else { self.meet(state, token) }
+    }
+
+    #[cold]
+    fn meet(&mut self, source: u32, token: Token) -> Step {
+        let Structure { graph, fallback, .. } = self.structure;
+        let node = (graph.target(self.nodes[source as usize], label(token)))
+            .unwrap_or(fallback[usize::from(token)]);
+        let target = *self.state_of_node[node.index()].get_or_insert_with(|| {
+            self.nodes.push(node);
+            self.steps.add_row()
+        });
+        let step = Step { edge: self.edges.len() as u32, target };
+        *self.steps.get_mut(source, token) = step;
+        self.edges.push(UsedEdge {
+            index: step.edge,
+            source,
+            token,
+            target,
+            count: 0,
+            positions: 0,
+        });
+        step
     }
 }
 

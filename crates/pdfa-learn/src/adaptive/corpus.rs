@@ -25,7 +25,6 @@ pub(super) struct Corpus {
     starts: Vec<u32>,
     /// The count of the sequence at each position, as far as those that occur once.
     weights: Vec<u32>,
-
     /// Indexed by symbol.
     ranks: Vec<Token>,
     /// Indexed by token: its occurrences, repeats included.
@@ -38,28 +37,22 @@ impl Corpus {
         let length = sample.distinct_length() + sample.distinct_count();
         let share =
             (MAX_LENGTH as f64 / length as f64).min(MAX_TOTAL as f64 / total as f64).min(1.0);
+        let counts = thinned_counts(sample, share, seed);
         let sequences = || {
-            let mut thinning = Thinning::new(share, seed);
-            let mut room = 2 * MAX_LENGTH;
-            sample.iter().enumerate().filter_map(move |(index, (symbols, count))| {
-                // The first sequence always stays, so that there is one.
-                let count = thinning.take(count).max((index == 0).into());
-                let symbols = &symbols[..symbols.len().min(MAX_LENGTH)];
-                room =
-                    room.checked_sub(if count == 0 { return None } else { symbols.len() + 1 })?;
-                Some((symbols, count))
-            })
+            let sequences =
+                sample.iter().map(|(symbols, _)| &symbols[..symbols.len().min(MAX_LENGTH)]);
+            sequences.zip(counts.iter().copied())
         };
 
         let mut by_symbol = vec![0u64; sample.alphabet().len()];
-        for (symbols, count) in sequences() {
-            symbols.iter().for_each(|symbol| by_symbol[symbol.index()] += count);
+        for (symbols, count) in sequences().filter(|&(_, count)| count > 0) {
+            symbols.iter().for_each(|symbol| by_symbol[symbol.index()] += u64::from(count));
         }
         let mut order: Vec<usize> = (0..by_symbol.len()).collect();
         order.sort_by_key(|&symbol| std::cmp::Reverse(by_symbol[symbol]));
         let mut ranks = vec![STOP; order.len()];
         let mut frequencies = vec![0; order.len().min(Token::MAX.into()) + 1];
-        frequencies[0] = sequences().map(|(_, count)| count).sum();
+        frequencies[0] = counts.iter().copied().map(u64::from).sum();
         for (rank, symbol) in (1usize..).zip(order) {
             ranks[symbol] = Token::try_from(rank).unwrap_or(Token::MAX);
             frequencies[usize::from(ranks[symbol])] += by_symbol[symbol];
@@ -70,13 +63,12 @@ impl Corpus {
             tokens: Vec::with_capacity(length.min(2 * MAX_LENGTH)),
             starts: vec![0],
             weights: Vec::new(),
-
             ranks,
             frequencies,
         };
         for (symbols, count) in sequences().filter(|&(_, count)| count > 1) {
             corpus.push(symbols);
-            corpus.weights.resize(corpus.tokens.len(), count as u32);
+            corpus.weights.resize(corpus.tokens.len(), count);
         }
         sequences().filter(|&(_, count)| count == 1).for_each(|(symbols, _)| corpus.push(symbols));
         corpus
@@ -102,6 +94,14 @@ impl Corpus {
         self.weights.get(position).copied().unwrap_or(1)
     }
 
+    /// Adds the weight of each position from `first` on to the entry of `sums` that `cells` names.
+    pub(super) fn add_weights(&self, first: usize, cells: &[u32], sums: &mut [u32]) {
+        let weights = self.weights.get(first..).unwrap_or_default();
+        let (repeated, single) = cells.split_at(cells.len().min(weights.len()));
+        repeated.iter().zip(weights).for_each(|(&cell, weight)| sums[cell as usize] += weight);
+        single.iter().for_each(|&cell| sums[cell as usize] += 1);
+    }
+
     /// Where each distinct sequence starts.
     pub(super) fn starts(&self) -> &[u32] {
         &self.starts[..self.starts.len() - 1]
@@ -113,6 +113,20 @@ impl Corpus {
         self.starts
             .push(u32::try_from(self.tokens.len()).expect("the search has a bounded sample"));
     }
+}
+
+/// By distinct sequence: about `share` of its count, and zero once there is no more room.
+fn thinned_counts(sample: &Sample, share: f64, seed: u64) -> Vec<u32> {
+    let mut thinning = Thinning::new(share, seed);
+    let mut room = 2 * MAX_LENGTH;
+    let thin = |(index, (symbols, count)): (usize, (&[SymbolId], u64))| {
+        // The first sequence always stays, so that there is one.
+        let count = thinning.take(count).max((index == 0).into());
+        let left = room.checked_sub(symbols.len().min(MAX_LENGTH) + 1).filter(|_| count > 0);
+        room = left.unwrap_or(room);
+        left.map_or(0, |_| count as u32)
+    };
+    sample.iter().enumerate().map(thin).collect()
 }
 
 /// The label of a token's edges in the hypothesis graph.

@@ -5,6 +5,7 @@
 use super::census::{Census, UsedEdge};
 use super::corpus::{Corpus, Token};
 use super::table::{DENSE_WIDTH, push_nonzero};
+use super::walk::BLOCK;
 
 /// The most positions that are remembered for an edge.
 pub(super) const REMEMBERED: u32 = 400;
@@ -22,35 +23,33 @@ struct Lists<T> {
 }
 
 impl Futures {
-    /// Only the edges that are `wanted` may be asked about.
-    pub(super) fn new(
+    pub(super) fn new(corpus: &Corpus, census: &Census) -> Self {
+        if corpus.token_kinds() <= DENSE_WIDTH {
+            let (following, positions) = rayon::join(
+                || count_in_table(corpus, census),
+                || positions_by_edge(corpus, census, |edge| edge.positions.min(REMEMBERED)),
+            );
+            return Self { following, positions };
+        }
+        let mut positions = positions_by_edge(corpus, census, |edge| edge.positions);
+        let following = count_at(corpus, &positions);
+        positions.truncate_each(REMEMBERED as usize);
+        Self { following, positions }
+    }
+
+    /// Just the next tokens, and just those of the edges that are `wanted`.
+    pub(super) fn next_tokens(
         corpus: &Corpus,
         census: &Census,
         wanted: impl Fn(&UsedEdge) -> bool,
     ) -> Self {
-        let kinds = corpus.token_kinds();
-        let room = |most: u32| {
-            let wanted = &wanted;
-            move |edge: &UsedEdge| if wanted(edge) { edge.positions.min(most) } else { 0 }
+        let following = if corpus.token_kinds() <= DENSE_WIDTH {
+            count_in_table(corpus, census)
+        } else {
+            let room = |edge: &UsedEdge| if wanted(edge) { edge.positions } else { 0 };
+            count_at(corpus, &positions_by_edge(corpus, census, room))
         };
-        if kinds > DENSE_WIDTH {
-            // A table of edges by tokens would be nearly empty, so all positions are sorted by edge.
-            let mut positions = positions_by_edge(corpus, census, room(u32::MAX), |_, _, _| {});
-            let following = count_tokens(corpus, &positions);
-            positions.truncate_each(REMEMBERED as usize);
-            return Self { following, positions };
-        }
-        let mut counts = vec![0; census.edges.len() * kinds];
-        let positions =
-            positions_by_edge(corpus, census, room(REMEMBERED), |position, token, edge| {
-                counts[edge as usize * kinds + usize::from(token)] += corpus.weight(position);
-            });
-        let mut following = Lists::new();
-        for row in counts.chunks(kinds) {
-            push_nonzero(row.iter().copied(), &mut following.items);
-            following.end_list();
-        }
-        Self { following, positions }
+        Self { following, positions: Lists::new() }
     }
 
     /// The counts of the tokens that come straight after `edge`.
@@ -64,13 +63,11 @@ impl Futures {
     }
 }
 
-/// The first `room(edge)` positions after each edge. `visit` sees the walk that finds them.
-#[inline]
+/// The first `room(edge)` positions after each edge.
 fn positions_by_edge(
     corpus: &Corpus,
     census: &Census,
     room: impl Fn(&UsedEdge) -> u32,
-    mut visit: impl FnMut(usize, Token, u32),
 ) -> Lists<u32> {
     let mut starts = vec![0];
     census.edges.iter().for_each(|edge| starts.push(starts[edge.index as usize] + room(edge)));
@@ -78,19 +75,47 @@ fn positions_by_edge(
     // A position that has no room goes to a spare slot, which is cheaper than a branch.
     let spare = starts[census.edges.len()];
     let mut items = vec![0; spare as usize + 1];
-    census.walk(corpus, |position, token, edge| {
-        let slots = &mut unfilled[edge as usize];
-        let has_room = slots.start < slots.end;
-        items[std::hint::select_unpredictable(has_room, slots.start, spare) as usize] =
-            position as u32;
-        slots.start += u32::from(has_room);
-        visit(position, token, edge);
+    let (mut offsets, mut slots) = ([0; BLOCK], [0; BLOCK]);
+    census.walk(corpus, |first, edges| {
+        let mut wanted = 0;
+        for (offset, &edge) in (0u32..).zip(edges) {
+            offsets[wanted % BLOCK] = offset;
+            wanted += usize::from(!unfilled[edge as usize].is_empty());
+        }
+        for (slot, &offset) in slots.iter_mut().zip(&offsets[..wanted]) {
+            let unfilled = &mut unfilled[edges[offset as usize] as usize];
+            let has_room = unfilled.start < unfilled.end;
+            *slot = std::hint::select_unpredictable(has_room, unfilled.start, spare);
+            unfilled.start += u32::from(has_room);
+        }
+        for (&slot, offset) in slots.iter().zip(&offsets[..wanted]) {
+            items[slot as usize] = first as u32 + offset;
+        }
     });
     Lists { items, starts }
 }
 
-/// The counts of the tokens at each list of positions.
-fn count_tokens(corpus: &Corpus, positions: &Lists<u32>) -> Lists<(Token, u32)> {
+/// The counts of the tokens after each edge, by way of a table of edges by tokens.
+fn count_in_table(corpus: &Corpus, census: &Census) -> Lists<(Token, u32)> {
+    let kinds = corpus.token_kinds();
+    let mut counts = vec![0; census.edges.len() * kinds];
+    let mut cells = [0; BLOCK];
+    census.walk(corpus, |first, edges| {
+        for ((cell, edge), &token) in cells.iter_mut().zip(edges).zip(&corpus.tokens[first..]) {
+            *cell = edge * kinds as u32 + u32::from(token);
+        }
+        corpus.add_weights(first, &cells[..edges.len()], &mut counts);
+    });
+    let mut following = Lists::new();
+    for row in counts.chunks(kinds) {
+        push_nonzero(row.iter().copied(), &mut following.items);
+        following.end_list();
+    }
+    following
+}
+
+/// The counts of the tokens at each list of positions, for when such a table would be nearly empty.
+fn count_at(corpus: &Corpus, positions: &Lists<u32>) -> Lists<(Token, u32)> {
     let mut following = Lists::new();
     let (mut counts, mut seen) = (vec![0; corpus.token_kinds()], Vec::new());
     for edge in 0..positions.len() {

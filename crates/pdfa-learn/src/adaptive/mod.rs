@@ -19,6 +19,7 @@ mod refine;
 mod shortlist;
 mod structure;
 mod table;
+mod walk;
 
 use pdfa_core::{Pdfa, Sample};
 
@@ -108,9 +109,10 @@ impl Learner {
         if self.max_states == 0 {
             return Err(LearnError::NoStates);
         }
-        Ok(match self.goal {
+        // On a thread of the pool, handing out work need not wait for another thread to wake.
+        Ok(rayon::scope(|_| match self.goal {
             Goal::Compact => compact::learn(sample, self.max_states, self.seed),
             Goal::Predict => predict::learn(sample, self.max_states, self.seed),
-        })
+        }))
     }
 }

@@ -80,8 +80,9 @@ impl<'a> Outline<'a> {
         edges.sort_by_key(|edge| std::cmp::Reverse(edge.count));
         edges.truncate(MAX_ENTRANCES);
         let least = edges.last().map_or(u32::MAX, |edge| edge.count);
-        let futures =
-            Futures::new(self.corpus, census, |edge| edge.count >= least && is_minor(&edge));
+        let futures = Futures::next_tokens(self.corpus, census, |edge| {
+            edge.count >= least && is_minor(&edge)
+        });
         edges.into_iter().map(|edge| self.entrance(edge, futures.following(edge))).collect()
     }
 

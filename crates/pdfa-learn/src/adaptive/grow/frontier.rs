@@ -26,6 +26,14 @@ pub(super) struct Frontier<'a> {
     candidates: BinaryHeap<(u32, std::cmp::Reverse<(u32, Token)>)>,
 }
 
+/// The suffixes after some prefix.
+#[derive(Clone, Copy)]
+pub(super) enum Sight<'a> {
+    Row(u32),
+    /// The only one, and its count. It ends at its first stop, if not before.
+    Suffix(&'a [Token], u32),
+}
+
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Cell {
     count: u32,
@@ -149,6 +157,20 @@ impl<'a> Frontier<'a> {
     pub(super) fn follow(&mut self, row: u32, token: Token, least: u32) -> Option<u32> {
         let cell = self.cells.get(row, token);
         cell.link.row().or_else(|| (cell.count >= least).then(|| self.open(row, token)))
+    }
+
+    /// What comes after `token`. A sequence that waits there alone is left unread.
+    #[inline]
+    pub(super) fn look(&mut self, row: u32, token: Token) -> Sight<'a> {
+        let link = self.cells.get(row, token).link;
+        match link.row().ok_or_else(|| self.waiting[link.0 as usize]) {
+            Ok(row) => Sight::Row(row),
+            Err(Waiting { position, end, weight, next: 0 }) => {
+                let end = self.tokens.len().min(end as usize);
+                Sight::Suffix(&self.tokens[position as usize..end], weight)
+            }
+            Err(_) => Sight::Row(self.open(row, token)),
+        }
     }
 
     /// The row after `token`, which is made if the sequences there are still waiting.

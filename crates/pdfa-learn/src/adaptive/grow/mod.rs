@@ -39,7 +39,7 @@ struct Grower<'a> {
     state_of_row: Vec<StateId>,
     profiles: Profiles,
     entrances: Entrances,
-    probe: Probe,
+    probe: Probe<'a>,
     shortlist: Shortlist,
     /// Candidates that have waited already, at these sizes.
     postponed: HashSet<(u32, Token, u32)>,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::frontier::Frontier;
+use super::frontier::{Frontier, Sight};
 use crate::adaptive::corpus::{STOP, Token};
 use crate::adaptive::prior::Prior;
 
@@ -20,16 +20,16 @@ const HOPELESS: f64 = -10.0;
 
 /// The frequent prefixes of one candidate's suffixes, copied out to be held against many states.
 #[derive(Default)]
-pub(super) struct Probe {
+pub(super) struct Probe<'a> {
     /// The candidate's own row comes first, and a node's children are adjacent.
-    nodes: Vec<Node>,
+    nodes: Vec<Node<'a>>,
     counts: Vec<(Token, u32)>,
 }
 
-struct Node {
+struct Node<'a> {
     /// The token that leads here from the parent.
     token: Token,
-    row: u32,
+    suffixes: Sight<'a>,
     depth: u32,
     counts: Range<usize>,
     children: Range<usize>,
@@ -47,14 +47,14 @@ pub(super) struct Evidence {
     pub(super) different: f64,
 }
 
-impl Probe {
+impl<'a> Probe<'a> {
     /// Describes the candidate whose row is `row`.
-    pub(super) fn load(&mut self, frontier: &mut Frontier<'_>, row: u32, prior: &Prior) {
+    pub(super) fn load(&mut self, frontier: &mut Frontier<'a>, row: u32, prior: &Prior) {
         let total = frontier.total(row);
         let least = (total / SHARE).max(1);
-        let node = |token, row, depth| Node {
+        let node = |token, suffixes, depth| Node {
             token,
-            row,
+            suffixes,
             depth,
             counts: 0..0,
             children: 0..0,
@@ -62,14 +62,23 @@ impl Probe {
         };
         self.counts.clear();
         self.nodes.clear();
-        self.nodes.push(node(STOP, row, 1));
+        self.nodes.push(node(STOP, Sight::Row(row), 1));
         let mut index = 0;
-        while let Some(&Node { row, depth, .. }) = self.nodes.get(index) {
+        while let Some(&Node { suffixes, depth, .. }) = self.nodes.get(index) {
             let (first_count, first_child) = (self.counts.len(), self.nodes.len());
-            frontier.push_counts(row, &mut self.counts);
+            match suffixes {
+                Sight::Row(row) => frontier.push_counts(row, &mut self.counts),
+                Sight::Suffix(tokens, count) => {
+                    self.counts.extend(tokens.first().map(|&token| (token, count)))
+                }
+            }
             for &(token, count) in &self.counts[first_count..] {
                 if token != STOP && count >= least && depth < DEPTH {
-                    self.nodes.push(node(token, frontier.open(row, token), depth + 1));
+                    let after = match suffixes {
+                        Sight::Row(row) => frontier.look(row, token),
+                        Sight::Suffix(tokens, count) => Sight::Suffix(&tokens[1..], count),
+                    };
+                    self.nodes.push(node(token, after, depth + 1));
                 }
             }
             self.nodes[index].children = first_child..self.nodes.len();
@@ -91,7 +100,7 @@ impl Probe {
 
     fn weigh_node(
         &self,
-        node: &Node,
+        node: &Node<'_>,
         frontier: &mut Frontier<'_>,
         row: u32,
         prior: &Prior,

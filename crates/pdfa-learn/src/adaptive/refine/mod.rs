@@ -104,7 +104,7 @@ impl<'a> Refiner<'a> {
             let excess = census.state_count() - max_states;
             tracing::info!("shrinking: {} states", census.state_count());
             let merged = {
-                let futures = Futures::new(self.corpus, &census, |_| true);
+                let futures = Futures::new(self.corpus, &census);
                 Retargeting::new(self.corpus, &census, &futures, &self.prior)
                     .merges(state_cost, excess)
             };
@@ -122,7 +122,7 @@ impl<'a> Refiner<'a> {
     /// The target that each edge should have, and the splits that pay after that.
     fn moves(&self, census: &Census) -> (Vec<u32>, Vec<Split>) {
         let Self { corpus, prior, state_cost } = self;
-        let futures = Futures::new(corpus, census, |_| true);
+        let futures = Futures::new(corpus, census);
         let targets = match census.state_count() {
             1 => census.targets().collect(),
             _ => Retargeting::new(corpus, census, &futures, prior).targets(*state_cost),
