@@ -153,7 +153,7 @@ fn share_flagged(model: &Pdfa, calibration: &Calibration, rate: f64, data: &Samp
     let mut detector = Detector::new(model, calibration, rate)?;
     let data = data.renumbered(model.alphabet());
     let flagged = data.iter().filter(|(symbols, _)| detector.judge(symbols).anomaly);
-    Ok(flagged.map(|(_, count)| count as f64).sum::<f64>() / data.sequence_count() as f64)
+    Ok(flagged.map(|(_, count)| count).sum::<u64>() as f64 / data.sequence_count() as f64)
 }
 
 fn f1(caught: f64, faults: f64, false_alarms: f64) -> f64 {

@@ -3,20 +3,23 @@
 //! Sweeps alone need about as many rounds as a walk has steps. The Krylov method removes the few
 //! slow directions that cause this, so its cost follows how well the component mixes instead.
 
+use std::borrow::Cow;
+
 use ndarray::{Array1, ArrayView1, Zip};
 use pdfa_core::{SeededRng, seeded_rng};
 use rand::Rng;
 
-use super::Side;
 use super::block::Block;
-use super::sweep::Sweep;
+use super::{Side, Sparse};
 
 /// About the most by which one call can reduce its residual before rounding takes over.
 const REDUCTION: f64 = 1e-10;
 
 pub(super) struct Iteration<'a> {
-    sweep: Sweep,
+    /// Row `i` holds the terms of equation `i`.
+    terms: Cow<'a, Sparse>,
     diagonal: &'a [f64],
+    side: Side,
     iterations_left: usize,
     rng: SeededRng,
 }
@@ -24,8 +27,12 @@ pub(super) struct Iteration<'a> {
 impl<'a> Iteration<'a> {
     /// All calls together may take `iterations`, of two sweeps each.
     pub(super) fn new(block: &'a Block, side: Side, iterations: usize) -> Self {
-        let (sweep, diagonal) = (Sweep::new(block, side), &block.diagonal);
-        Self { sweep, diagonal, iterations_left: iterations, rng: seeded_rng(0) }
+        let terms = match side {
+            Side::Weights => Cow::Owned(block.steps.transposed()),
+            Side::Values => Cow::Borrowed(&block.steps),
+        };
+        let diagonal = &block.diagonal;
+        Self { terms, diagonal, side, iterations_left: iterations, rng: seeded_rng(0) }
     }
 
     /// Solves for `right` until no equation is off by more than `tolerance` times its entry of `sizes`.
@@ -35,8 +42,8 @@ impl<'a> Iteration<'a> {
         sizes: &[f64],
         tolerance: f64,
     ) -> Option<Vec<f64>> {
-        let mut swept: Vec<f64> = right.iter().zip(self.diagonal).map(|(r, d)| r / d).collect();
-        self.sweep.start(&mut swept);
+        let mut swept = vec![0.0; right.len()];
+        self.sweep(&mut swept, |node| right[node]);
         let sizes = ArrayView1::from(sizes);
         let mut residual = Array1::from(swept) / sizes;
         let largest = magnitude(&residual);
@@ -102,11 +109,23 @@ impl<'a> Iteration<'a> {
         result: &'b mut [f64],
     ) -> ArrayView1<'b, f64> {
         Zip::from(&mut *result).and(vector).and(sizes).for_each(|out, x, size| *out = x * size);
-        self.sweep.advance(result);
+        self.sweep(result, |_| 0.0);
         Zip::from(&mut *result).and(vector).and(sizes).for_each(|out, x, size| {
             *out = x - *out / size;
         });
         ArrayView1::from(&*result)
+    }
+
+    /// Solves each equation in turn for its own unknown, in the direction that walks take.
+    fn sweep(&self, vector: &mut [f64], right: impl Fn(usize) -> f64) {
+        let nodes = 0..vector.len();
+        let update = |node: usize| {
+            vector[node] = (right(node) + self.terms.dot(node, vector)) / self.diagonal[node];
+        };
+        match self.side {
+            Side::Weights => nodes.for_each(update),
+            Side::Values => nodes.rev().for_each(update),
+        }
     }
 }
 

@@ -8,7 +8,6 @@ mod iterate;
 mod lapack;
 mod refine;
 mod sparse;
-mod sweep;
 #[cfg(test)]
 mod tests;
 

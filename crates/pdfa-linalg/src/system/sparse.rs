@@ -53,6 +53,25 @@ impl Sparse {
         self.row(row).for_each(|(column, value)| vector[column] += scale * value);
     }
 
+    pub(super) fn transposed(&self) -> Self {
+        // Each cursor starts at the beginning of its row and finishes at its end.
+        let mut cursors = vec![0; self.len()];
+        self.columns.iter().for_each(|&column| cursors[column as usize] += 1);
+        let mut total = 0;
+        for cursor in &mut cursors {
+            total += std::mem::replace(cursor, total);
+        }
+        let (mut columns, mut values) = (vec![0; total], vec![0.0; total]);
+        for row in 0..self.len() {
+            for (column, value) in self.row(row) {
+                columns[cursors[column]] = row as u32;
+                values[cursors[column]] = value;
+                cursors[column] += 1;
+            }
+        }
+        Self { ends: cursors, columns, values }
+    }
+
     #[inline]
     fn span(&self, row: usize) -> std::ops::Range<usize> {
         row.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[row]
