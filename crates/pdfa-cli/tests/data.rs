@@ -140,12 +140,53 @@ fn convert_goes_by_extension() {
     );
 }
 
+#[test]
+fn an_output_replaces_only_a_file_of_its_own_kind() {
+    const DATA: &str = "{\"id\":\"k\",\"symbols\":[\"a\"]}\n";
+    let cases = [
+        ("learn - -o x.json", "x.json"),
+        ("learn - -o x.pdfa", "x.pdfa"),
+        ("learn - -o x.sdfa", "x.sdfa"),
+        ("learn - --goal detect -o x.json.gz", "x.json.gz"),
+        ("fit model.json - -o x.json", "x.json"),
+        ("detect model.json --calibrate - --save x.json", "x.json"),
+        ("convert model.json -o x.json", "x.json"),
+        ("convert model.json -o x.txt --to json", "x.txt"),
+        ("convert model.json -o x.att", "x.att"),
+        ("convert model.json -o x.att", "x.syms"),
+        ("convert model.json -o x.prism", "x.prism"),
+        ("convert model.json -o x.dot.gz", "x.dot.gz"),
+        ("convert model.json -o x.svg", "x.svg"),
+    ];
+    let in_place_of_data = cases.map(|(arguments, name)| (arguments, name, DATA));
+    let in_place_of_a_model = [
+        ("convert model.json -o x.json --to dot", "x.json", MODEL),
+        ("sample model.json -o x.txt", "x.txt", MODEL),
+        ("report model.json -o x.html", "x.html", MODEL),
+    ];
+    let input = "a bc\nbc\n".repeat(20);
+    for (arguments, name, old) in in_place_of_data.into_iter().chain(in_place_of_a_model) {
+        let folder = folder();
+        let path = folder.path().join(name);
+        fs::write(&path, old).unwrap();
+        let (status, _, notes) = run(folder.path(), arguments, &input);
+        assert!(status == 2 && notes.contains(name), "{arguments}: {status} {notes}");
+        assert_eq!(fs::read_to_string(&path).unwrap(), old);
+
+        fs::write(&path, "").unwrap();
+        for _ in 0..2 {
+            let (status, _, notes) = run(folder.path(), arguments, &input);
+            assert_eq!(status, 0, "{arguments}: {notes}");
+        }
+    }
+}
+
 /// A limit on file size kills the process in mid-write, or fails the write as a full disk would.
 #[cfg(target_os = "linux")]
 #[test]
 fn a_write_that_is_cut_off_leaves_the_old_file_and_no_other() {
     let folder = folder();
-    fs::write(folder.path().join("old.json"), "old").unwrap();
+    fs::write(folder.path().join("old.json"), MODEL).unwrap();
     for prelude in ["", "trap '' XFSZ;"] {
         let script = format!(
             "{prelude} ulimit -c 0; ulimit -f 0; exec \"$0\" convert model.json -o old.json"
@@ -156,7 +197,7 @@ fn a_write_that_is_cut_off_leaves_the_old_file_and_no_other() {
             .current_dir(folder.path())
             .output();
         assert!(!output.unwrap().status.success());
-        assert_eq!(fs::read_to_string(folder.path().join("old.json")).unwrap(), "old");
+        assert_eq!(fs::read_to_string(folder.path().join("old.json")).unwrap(), MODEL);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     }
 }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pdfa_io::{Detail, ExportOptions, ModelFormat, OutputFile};
+use pdfa_io::{Detail, ExportOptions, ModelFormat};
 
 use crate::data_args::LimitArgs;
-use crate::output::{UsageError, note};
+use crate::output::{UsageError, converted_file, note};
 
 /// Write a model in another format, chosen by the output's extension
 ///
@@ -49,7 +49,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             extensions().collect::<Vec<_>>().join(", .")
         ))
     })?;
-    let output = OutputFile::create_apart_from(&args.output, [&args.model])?;
+    let output = converted_file(&args.output, format, &args.model)?;
     let model = args.limits.load_model(&args.model)?;
     let detail = Detail { min_uses: args.min_uses, max_edges: args.max_edges };
     let options = ExportOptions { detail, limits: args.limits.limits() };

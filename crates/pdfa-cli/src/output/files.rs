@@ -29,19 +29,24 @@ pub(crate) fn model_file(
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> anyhow::Result<OutputFile> {
     let output = OutputFile::create_apart_from(path, inputs)?;
-    let remedy = "give the model a name that ends in .json or .pdfa";
     match Kind::of(&output) {
-        Some(Kind::Model) => Ok(output),
+        Some(Kind::Model) | None => unless_foreign(ModelFormat::Json, output),
         Some(kind) => refuse(
             path,
             kind.objection(),
-            &format!("{remedy}; `pdfa convert` then exports it, and `pdfa report` makes a page"),
+            "give the model a name that ends in .json or .pdfa; `pdfa convert` then exports it, \
+             and `pdfa report` makes a page",
         ),
-        None if output.replaces_contents() && Model::load(path).is_err() => {
-            refuse(path, "this file exists and is not a model", remedy)
-        }
-        None => Ok(output),
     }
+}
+
+/// A file for `model` in another format.
+pub(crate) fn converted_file(
+    path: &Path,
+    format: ModelFormat,
+    model: &Path,
+) -> anyhow::Result<OutputFile> {
+    unless_foreign(format, OutputFile::create_apart_from(path, [model])?)
 }
 
 /// Like [`model_file`], in a format that also keeps a calibration.
@@ -64,6 +69,9 @@ pub(crate) fn page_file(
     let output = OutputFile::create_apart_from(path, inputs)?;
     let remedy = "give the page a name that ends in .html";
     match Kind::of(&output) {
+        Some(Kind::Page) | None if holds_model(&output) => {
+            refuse(path, "this file holds a model", "give the page another name")
+        }
         Some(Kind::Page) => Ok(output),
         Some(kind) => refuse(
             path,
@@ -82,12 +90,11 @@ pub(crate) fn data_file(path: &Path, model: &Path) -> anyhow::Result<OutputFile>
     let output = OutputFile::create_apart_from(path, [model])?;
     let remedy = "give the sequences a name that ends in .txt or .jsonl";
     match Kind::of(&output) {
-        Some(Kind::Data) => Ok(output),
-        Some(kind) => refuse(path, kind.objection(), remedy),
-        None if output.replaces_contents() && Model::load(path).is_ok() => {
-            refuse(path, "this file holds a model", remedy)
+        Some(Kind::Data) | None if holds_model(&output) => {
+            refuse(path, "this file holds a model", "give the sequences another name")
         }
-        None => Ok(output),
+        Some(Kind::Data) | None => Ok(output),
+        Some(kind) => refuse(path, kind.objection(), remedy),
     }
 }
 
@@ -111,6 +118,19 @@ impl Kind {
             Self::Document => "pdfa does not write this format",
         }
     }
+}
+
+fn unless_foreign(format: ModelFormat, output: OutputFile) -> anyhow::Result<OutputFile> {
+    let Some(path) = format.foreign_file(&output) else { return Ok(output) };
+    let objection = match format.can_be_loaded() {
+        true => "this file exists and is not a model that pdfa can load",
+        false => "this file exists and is not an earlier export in this format",
+    };
+    refuse(&path, objection, "choose another name, or remove the file first")
+}
+
+fn holds_model(output: &OutputFile) -> bool {
+    output.replaces_contents() && Model::load(output.path()).is_ok()
 }
 
 fn is_page(path: &Path) -> bool {

@@ -12,7 +12,7 @@ use pdfa_io::{Reader, Summary};
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
-pub(crate) use files::{calibrated_model_file, data_file, model_file, page_file};
+pub(crate) use files::{calibrated_model_file, converted_file, data_file, model_file, page_file};
 pub(crate) use numbers::{counted, json_number, readable, significant};
 pub(crate) use rows::Rows;
 

@@ -9,6 +9,23 @@ use super::escape;
 /// The name of label 0, which OpenFst keeps for the empty string.
 const EPSILON: &str = "<eps>";
 
+pub(crate) const TABLE_EXTENSION: &str = "syms";
+
+/// Whether the line is an edge or a stop, with its weight.
+pub(crate) fn recognises(first_line: &str) -> bool {
+    let is_state = |field: &str| field.parse::<u32>().is_ok();
+    let is_weight = |field: &str| field.parse::<f64>().is_ok() && !is_state(field);
+    match first_line.splitn(5, '\t').collect::<Vec<_>>()[..] {
+        [state, weight] => is_state(state) && is_weight(weight),
+        [from, to, _, weight] => is_state(from) && is_state(to) && is_weight(weight),
+        _ => false,
+    }
+}
+
+pub(crate) fn recognises_symbols(first_line: &str) -> bool {
+    first_line.strip_prefix(EPSILON) == Some("\t0")
+}
+
 pub(crate) fn write(automaton: &Pdfa, out: &mut dyn Write) -> io::Result<()> {
     let labels = labels(automaton);
     // Adding zero turns -0 into 0.

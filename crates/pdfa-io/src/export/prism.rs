@@ -15,6 +15,10 @@ const PREAMBLE: &str = r#"// A probabilistic deterministic finite automaton.
 dtmc
 "#;
 
+pub(crate) fn recognises(first_line: &str) -> bool {
+    PREAMBLE.lines().next() == Some(first_line)
+}
+
 pub(crate) fn write(automaton: &Pdfa, out: &mut dyn Write) -> io::Result<()> {
     let (stopped, symbols) = (automaton.state_count(), automaton.alphabet().len());
     writeln!(out, "{PREAMBLE}\nmodule automaton")?;

@@ -2,6 +2,7 @@
 
 mod binary;
 mod calibration;
+mod format;
 mod json;
 mod metadata;
 mod pautomac;
@@ -13,11 +14,12 @@ use std::path::Path;
 
 use pdfa_core::{Calibration, Fingerprint, Pdfa, Sample};
 
+pub use format::ModelFormat;
 pub use json::model_schema;
 
 use crate::error::Result;
 use crate::export::{check_expanded_size, dot, openfst, prism};
-use crate::input::{Input, plain_name};
+use crate::input::Input;
 use crate::output::write_error;
 use crate::{Detail, Error, Limit, Limits, Outline, OutputFile, Picture, Splitting};
 
@@ -49,26 +51,6 @@ pub struct Model {
     pub calibration: Option<Calibration>,
 }
 
-/// A format in which a [`Model`] can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ModelFormat {
-    /// Readable, and writable by hand.
-    Json,
-    /// The same contents in binary, with a checksum.
-    Binary,
-    /// Ebi's stochastic deterministic finite automaton.
-    Sdfa,
-    /// An OpenFst acceptor in the log semiring, with its symbol table in a `.syms` file beside it.
-    OpenFst,
-    /// A PRISM Markov chain.
-    Prism,
-    /// A picture in Graphviz's language.
-    Dot,
-    /// A flow chart, already laid out.
-    Svg,
-}
-
 /// How a [`Model`] is exported.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ExportOptions {
@@ -76,40 +58,6 @@ pub struct ExportOptions {
     pub detail: Detail,
     /// Bounds the formats that spell out back-off, and so may be far larger than the model.
     pub limits: Limits,
-}
-
-impl ModelFormat {
-    /// Every format, by its extension.
-    pub const EXTENSIONS: &[(&str, Self)] = &[
-        ("json", Self::Json),
-        ("pdfa", Self::Binary),
-        ("sdfa", Self::Sdfa),
-        ("att", Self::OpenFst),
-        ("prism", Self::Prism),
-        ("dot", Self::Dot),
-        ("gv", Self::Dot),
-        ("svg", Self::Svg),
-    ];
-
-    /// The format that the extension of `path` stands for, before any `.gz` or `.zst`.
-    pub fn of(path: &Path) -> Option<Self> {
-        Self::from_extension(plain_name(path).rsplit_once('.')?.1)
-    }
-
-    /// The format with this extension, given without a dot.
-    pub fn from_extension(extension: &str) -> Option<Self> {
-        Self::EXTENSIONS.iter().find(|entry| entry.0 == extension).map(|entry| entry.1)
-    }
-
-    /// Whether [`Model::load`] reads it.
-    pub fn can_be_loaded(self) -> bool {
-        matches!(self, Self::Json | Self::Binary | Self::Sdfa)
-    }
-
-    /// Whether it holds all of a [`Model`], and not only the automaton.
-    pub fn keeps_metadata(self) -> bool {
-        matches!(self, Self::Json | Self::Binary)
-    }
 }
 
 impl Model {
@@ -182,7 +130,7 @@ impl Model {
             ModelFormat::Sdfa => fill(&mut output, |out| sdfa::write(automaton, out))?,
             ModelFormat::Prism => fill(&mut output, |out| prism::write(automaton, out))?,
             ModelFormat::OpenFst => {
-                let mut table = output.beside("syms")?;
+                let mut table = output.beside(openfst::TABLE_EXTENSION)?;
                 fill(&mut output, |out| openfst::write(automaton, out))?;
                 fill(&mut table, |out| openfst::write_symbols(automaton, out))?;
                 remark = Some(format!("the symbol table is in {}", table.path().display()));

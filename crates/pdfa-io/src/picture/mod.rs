@@ -3,7 +3,7 @@
 mod chart;
 mod excerpt;
 mod layout;
-mod svg;
+pub(crate) mod svg;
 mod text;
 
 use pdfa_core::{Pdfa, StateId, SymbolId};

@@ -1,0 +1,89 @@
+//! The formats in which a model is written, and how their files are known.
+
+use std::path::{Path, PathBuf};
+
+use crate::export::{dot, openfst, prism};
+use crate::input::{Input, plain_name, text};
+use crate::picture::svg;
+use crate::{Limits, Model, OutputFile};
+
+/// A format in which a [`Model`] can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ModelFormat {
+    /// Readable, and writable by hand.
+    Json,
+    /// The same contents in binary, with a checksum.
+    Binary,
+    /// Ebi's stochastic deterministic finite automaton.
+    Sdfa,
+    /// An OpenFst acceptor in the log semiring, with its symbol table in a `.syms` file beside it.
+    OpenFst,
+    /// A PRISM Markov chain.
+    Prism,
+    /// A picture in Graphviz's language.
+    Dot,
+    /// A flow chart, already laid out.
+    Svg,
+}
+
+impl ModelFormat {
+    /// Every format, by its extension.
+    pub const EXTENSIONS: &[(&str, Self)] = &[
+        ("json", Self::Json),
+        ("pdfa", Self::Binary),
+        ("sdfa", Self::Sdfa),
+        ("att", Self::OpenFst),
+        ("prism", Self::Prism),
+        ("dot", Self::Dot),
+        ("gv", Self::Dot),
+        ("svg", Self::Svg),
+    ];
+
+    /// The format that the extension of `path` stands for, before any `.gz` or `.zst`.
+    pub fn of(path: &Path) -> Option<Self> {
+        Self::from_extension(plain_name(path).rsplit_once('.')?.1)
+    }
+
+    /// The format with this extension, given without a dot.
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        Self::EXTENSIONS.iter().find(|entry| entry.0 == extension).map(|entry| entry.1)
+    }
+
+    /// Whether [`Model::load`] reads it.
+    pub fn can_be_loaded(self) -> bool {
+        matches!(self, Self::Json | Self::Binary | Self::Sdfa)
+    }
+
+    /// Whether it holds all of a [`Model`], and not only the automaton.
+    pub fn keeps_metadata(self) -> bool {
+        matches!(self, Self::Json | Self::Binary)
+    }
+
+    /// A file that writing `output` in this format would replace, though it is not of its kind.
+    ///
+    /// Any model that loads is of the kind of any other. An export is of a kind only with earlier
+    /// exports in its format. An empty file is of every kind.
+    pub fn foreign_file(self, output: &OutputFile) -> Option<PathBuf> {
+        let path = output.path();
+        let is_own = || match self {
+            Self::Json | Self::Binary | Self::Sdfa => Model::load(path).is_ok(),
+            Self::OpenFst => begins_as(path, openfst::recognises),
+            Self::Prism => begins_as(path, prism::recognises),
+            Self::Dot => begins_as(path, dot::recognises),
+            Self::Svg => begins_as(path, svg::recognises),
+        };
+        if output.replaces_contents() && !is_own() {
+            return Some(path.to_owned());
+        }
+        let table =
+            (self == Self::OpenFst).then(|| output.beside(openfst::TABLE_EXTENSION))?.ok()?;
+        (table.replaces_contents() && !begins_as(table.path(), openfst::recognises_symbols))
+            .then(|| table.path().to_owned())
+    }
+}
+
+fn begins_as(path: &Path, recognises: fn(&str) -> bool) -> bool {
+    let Ok(mut input) = Input::open(path, None, Limits::default()) else { return false };
+    matches!(input.next_line(), Ok(Some(line)) if text(line).is_ok_and(recognises))
+}
