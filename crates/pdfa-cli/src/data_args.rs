@@ -6,8 +6,8 @@ use std::path::Path;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use pdfa_core::Sample;
 use pdfa_io::{
-    Columns, DateOrder, Encoding, Format, Limit, Limits, Model, ReadOptions, Reader, Splitting,
-    Summary, Unit, Window,
+    DateOrder, Encoding, Format, Limit, Limits, Model, ReadOptions, Reader, Splitting, Summary,
+    Unit, Window,
 };
 
 // Flatten this into a command that reads data. A doc comment here would replace the command's own.
@@ -70,28 +70,32 @@ pub(crate) struct LimitArgs {
 
 impl DataArgs {
     pub(crate) fn options(&self) -> ReadOptions {
-        let Self { case, symbol, time, sequence, id, count, .. } = self.clone();
-        let stride = self.stride.unwrap_or(NonZeroUsize::MIN);
-        let (unit, delimiter) = match self.split.as_deref() {
-            Some("words") => (Some(Unit::Words), None),
-            Some("chars") => (Some(Unit::Chars), None),
-            Some("tab") => (None, Some("\t".to_owned())),
-            delimiter => (None, delimiter.map(str::to_owned)),
-        };
-        ReadOptions {
-            format: self.format,
-            encoding: self.encoding,
-            splitting: Splitting {
-                unit,
-                delimiter,
-                columns: Columns { case, symbol, time, sequence, id, count },
-                window: self.window.map(|size| Window { size, stride }),
-            },
-            separator: self.separator,
-            date_order: self.date_order,
-            skip_incomplete: self.skip_incomplete,
-            limits: self.limits.limits(),
+        let mut options = ReadOptions::default();
+        options.format = self.format;
+        options.encoding = self.encoding;
+        options.splitting = self.splitting();
+        options.separator = self.separator;
+        options.date_order = self.date_order;
+        options.skip_incomplete = self.skip_incomplete;
+        options.limits = self.limits.limits();
+        options
+    }
+
+    fn splitting(&self) -> Splitting {
+        let mut splitting = Splitting::default();
+        match self.split.as_deref() {
+            Some("words") => splitting.unit = Some(Unit::Words),
+            Some("chars") => splitting.unit = Some(Unit::Chars),
+            Some("tab") => splitting.delimiter = Some("\t".to_owned()),
+            delimiter => splitting.delimiter = delimiter.map(str::to_owned),
         }
+        let Self { case, symbol, time, sequence, id, count, .. } = self.clone();
+        let columns = &mut splitting.columns;
+        (columns.case, columns.symbol, columns.time) = (case, symbol, time);
+        (columns.sequence, columns.id, columns.count) = (sequence, id, count);
+        let stride = self.stride.unwrap_or(NonZeroUsize::MIN);
+        splitting.window = self.window.map(|size| Window { size, stride });
+        splitting
     }
 
     /// Loads a model within the limits given.
@@ -133,9 +137,9 @@ impl LimitArgs {
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(Format::ALL.map(Format::name).into_iter().chain(["tsv"])).map(
-        |name| Format::ALL.into_iter().find(|format| format.name() == name).unwrap_or(Format::Csv),
-    )
+    let formats = || Format::ALL.iter().copied();
+    PossibleValuesParser::new(formats().map(Format::name).chain(["tsv"]))
+        .map(move |name| formats().find(|format| format.name() == name).unwrap_or(Format::Csv))
 }
 
 fn date_order_parser() -> impl TypedValueParser<Value = DateOrder> {
@@ -156,8 +160,10 @@ fn parse_separator(text: &str) -> Result<u8, &'static str> {
 
 fn parse_limit(text: &str) -> Result<(Limit, u64), String> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=N, as in line=2G")?;
-    let limit = (Limit::ALL.into_iter().find(|limit| limit.name() == name))
-        .ok_or_else(|| format!("the limits are {}", Limit::ALL.map(Limit::name).join(", ")))?;
+    let limits = || Limit::ALL.iter().copied();
+    let limit = (limits().find(|limit| limit.name() == name)).ok_or_else(|| {
+        format!("the limits are {}", Vec::from_iter(limits().map(Limit::name)).join(", "))
+    })?;
     Ok((limit, parse_size(value)?))
 }
 

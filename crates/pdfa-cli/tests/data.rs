@@ -86,11 +86,11 @@ fn bad_data_is_status_1_and_bad_usage_is_status_2() {
 #[test]
 fn a_line_from_a_pipe_is_answered_before_the_next_is_sent() {
     let cases = [
-        ("cat - --model model.json", ["a\n", "bc a\r\n"]),
+        ("cat - --model model.json", ["bc\n", "bc a\r\n"]),
         ("cat - --model model.json", ["new a\n", "a\n\n"]),
         ("cat - --model model.json", ["k,a bc\n", "l,a\n"]),
         ("cat - --model model.json", ["id,sequence\nk,a bc\n", "l,a\n"]),
-        ("cat - --format chars", ["a\n", "b\n"]),
+        ("cat - --format chars", ["ab\n", "b\n"]),
         ("cat - --format stream --window 2", ["a\nb\n", "c\n"]),
         ("cat -", ["[\"a\"]\n", "[]\n"]),
     ];

@@ -117,9 +117,7 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// A JSON parser's message without the position, which it counts from the start of its own input.
-pub(crate) fn json_message(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
-    format!("{} (column {})", message.chars().take(300).collect::<String>(), error.column())
+/// The line, from 1, of the byte at `offset`.
+pub(crate) fn line_at(bytes: &[u8], offset: usize) -> u64 {
+    memchr::memchr_iter(b'\n', &bytes[..offset]).count() as u64 + 1
 }

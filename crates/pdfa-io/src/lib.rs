@@ -32,7 +32,7 @@ pub use data::{
 };
 pub use error::{Error, ErrorKind};
 pub use export::{Detail, Outline};
-pub use input::{Encoding, is_rereadable};
+pub use input::Encoding;
 pub use limits::{Limit, Limits};
 pub use model::{ExportOptions, Model, ModelFormat, model_schema};
 pub use output::{OutputFile, remove_pending_files};

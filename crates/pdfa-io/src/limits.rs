@@ -25,8 +25,8 @@ pub struct Limits([u64; Limit::ALL.len()]);
 
 impl Limit {
     /// Every limit.
-    pub const ALL: [Self; 5] =
-        [Self::Line, Self::Alphabet, Self::Nesting, Self::Decompressed, Self::Model];
+    pub const ALL: &[Self] =
+        &[Self::Line, Self::Alphabet, Self::Nesting, Self::Decompressed, Self::Model];
 
     /// The name by which messages and the command line know it.
     pub fn name(self) -> &'static str {
@@ -48,6 +48,7 @@ impl Limits {
     }
 
     /// These limits with one changed.
+    #[must_use]
     pub fn with(mut self, limit: Limit, value: u64) -> Self {
         self.0[limit as usize] = value;
         self

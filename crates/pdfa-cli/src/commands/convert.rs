@@ -51,8 +51,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     })?;
     let output = converted_file(&args.output, format, &args.model)?;
     let model = args.limits.load_model(&args.model)?;
-    let detail = Detail { min_uses: args.min_uses, max_edges: args.max_edges };
-    let options = ExportOptions { detail, limits: args.limits.limits() };
+    let mut options = ExportOptions::default();
+    options.detail.min_uses = args.min_uses;
+    options.detail.max_edges = args.max_edges;
+    options.limits = args.limits.limits();
     if let Some(remark) = model.export(format, output, &options)? {
         note(remark);
     }

@@ -1,11 +1,10 @@
 //! `pdfa predict`.
 
 use std::collections::HashMap;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use pdfa_core::{Pdfa, Predictor, StateId};
-use pdfa_io::{Reader, Window};
+use pdfa_io::Reader;
 use pdfa_linalg::Analysis;
 use serde::Serialize;
 
@@ -66,8 +65,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let mut options = args.data.options();
     let window = options.splitting.window.or(model.splitting.window);
     let context = window.map_or(usize::MAX, |window| window.size.get() - 1);
-    // An endless window cuts nothing, and still lets data with no cases be read as one stream.
-    options.splitting.window = window.map(|window| Window { size: NonZeroUsize::MAX, ..window });
+    options.keep_whole = true;
     let mut reader = Reader::for_model(&args.files, &options, &model)?;
     let predictor = Predictor::new(pdfa);
     // Only completions need the analysis, which passes over the whole model.
@@ -103,7 +101,6 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     })?;
     let mut summary = reader.summary();
     if window.is_some() {
-        summary.notes.retain(|note| !note.contains("shorter than the window"));
         summary.notes.push(format!("answered from the last {}", counted(context as u64, "symbol")));
     }
     note_reading(&summary, reader.alphabet(), pdfa);

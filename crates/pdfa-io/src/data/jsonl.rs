@@ -1,102 +1,191 @@
 //! JSON Lines: an array of symbols a line, or an object with `symbols`, `id` and `count`.
+//!
+//! The parser is pulled by hand so that a number keeps its spelling (`1.10` is not `1.1`) and a
+//! symbol goes straight to its id.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
-use serde::Deserialize;
-use serde_json::value::RawValue;
+use jiter::{Jiter, JiterError, Peek};
 
 use super::summary::BLANK_LINE;
 use super::{Extent, Notes, Slot, Source, Symbols, parse_count, trim};
-use crate::Error;
-use crate::error::{Result, json_message, quote};
+use crate::error::{Result, line_at, quote};
 use crate::input::{Input, text};
+use crate::{Error, Limit, Limits};
 
-pub(super) struct JsonLines(pub(super) Input);
+const KEYS: [&str; 4] = ["symbols", "id", "count", "whole"];
 
-/// Values stay raw so that a number keeps its spelling: `1.10` is not `1.1`.
-#[derive(Default, Deserialize)]
-struct Object<'a> {
-    #[serde(borrow)]
-    symbols: Vec<&'a RawValue>,
-    id: Option<&'a RawValue>,
-    count: Option<&'a RawValue>,
-    #[serde(default)]
-    whole: bool,
+pub(super) enum JsonLines {
+    Lines(Input),
+    /// One array of all the sequences, as `json.dump` writes a list, with the range of each.
+    Array {
+        document: Vec<u8>,
+        items: std::vec::IntoIter<Range<usize>>,
+        line: u64,
+        offset: usize,
+    },
+}
+
+/// Whether a file that has this `start` is JSON. Damage there must not turn it into plain text.
+pub(super) fn looks_like_json(start: &[u8]) -> bool {
+    let is_opening = |byte: &&u8| matches!(byte, b'[' | b'{') || byte.is_ascii_whitespace();
+    let opening = start.iter().take_while(is_opening).count();
+    opening > 0 && start.get(opening) == Some(&b'"')
+        || start.starts_with(b"[") && serde_json::from_slice::<Vec<f64>>(start).is_ok()
+        || start.starts_with(b"[[")
+            && start.contains(&b',')
+            && serde_json::from_slice::<Vec<Vec<f64>>>(start).is_ok()
+}
+
+impl JsonLines {
+    pub(super) fn open(mut input: Input, limits: Limits) -> Result<Self> {
+        if !is_one_array(&mut input)? {
+            return Ok(Self::Lines(input));
+        }
+        let mut document = Vec::new();
+        while let Some(line) = input.next_line()? {
+            document.extend(line.iter().chain(b"\n"));
+            limits.check(Limit::Line, document.len() as u64)?;
+        }
+        let items = items(&document).map_err(|error| {
+            let line = line_at(&document, error.index.min(document.len() - 1));
+            let message = format!("{}; correct the JSON, or get a fresh copy", error.error_type);
+            text(&document).err().unwrap_or(Error::invalid(message)).at(line)
+        })?;
+        Ok(Self::Array { document, items: items.into_iter(), line: 1, offset: 0 })
+    }
 }
 
 impl Source for JsonLines {
     fn read(&mut self, slot: &mut Slot, symbols: &mut Symbols, notes: &mut Notes) -> Result<bool> {
-        loop {
-            slot.line = self.0.line() + 1;
-            match self.0.next_line()?.map(trim) {
-                None => return Ok(false),
-                Some([]) => notes.add(BLANK_LINE, 1),
-                Some(line) => {
-                    parse(line, slot, symbols).map_err(|error| error.at(slot.line))?;
-                    self.0.release();
-                    return Ok(true);
+        match self {
+            Self::Lines(input) => loop {
+                slot.line = input.line() + 1;
+                match input.next_line()?.map(trim) {
+                    None => return Ok(false),
+                    Some([]) => notes.add(BLANK_LINE, 1),
+                    Some(line) => {
+                        parse(line, slot, symbols).map_err(|error| error.at(slot.line))?;
+                        input.release();
+                        return Ok(true);
+                    }
                 }
+            },
+            Self::Array { document, items, line, offset } => {
+                let Some(item) = items.next() else { return Ok(false) };
+                *line += line_at(&document[*offset..], item.start - *offset) - 1;
+                (*offset, slot.line) = (item.start, *line);
+                parse(&document[item], slot, symbols).map_err(|error| error.at(*line))?;
+                Ok(true)
             }
         }
     }
 
     fn may_block(&self) -> bool {
-        self.0.may_block()
-    }
-}
-
-/// Whether a line begins like JSON. A damaged first line must not turn the file into plain text.
-pub(super) fn looks_like_json(line: &[u8]) -> bool {
-    match line {
-        [b'{', rest @ ..] => matches!(rest.trim_ascii_start(), [b'"', ..]),
-        [b'[', rest @ ..] => {
-            matches!(rest.trim_ascii_start(), [b'"', ..] | [b'[' | b'{', b'"', ..])
-                || serde_json::from_slice::<Vec<f64>>(line).is_ok()
-        }
-        _ => false,
+        matches!(self, Self::Lines(input) if input.may_block())
     }
 }
 
 /// Reads one JSON array or object into `slot`.
-pub(super) fn parse(line: &[u8], slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {
-    let line = text(line)?;
-    let object = match line.starts_with('[') {
-        true => serde_json::from_str(line).map(|symbols| Object { symbols, ..Object::default() }),
-        false => serde_json::from_str(line),
+pub(super) fn parse(json: &[u8], slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {
+    let mut parser = Jiter::new(json);
+    let mut read = || {
+        match parser.peek().map_err(malformed)? {
+            Peek::Array => read_symbols(&mut parser, slot, symbols)?,
+            _ => read_object(&mut parser, slot, symbols)?,
+        }
+        parser.finish().map_err(malformed)
     };
-    let object = object.map_err(|error| {
-        Error::invalid(format_args!(
-            "{}; each line must be an array of symbols, or an object with \"symbols\"",
-            json_message(&error)
-        ))
-    })?;
-    for symbol in object.symbols {
-        slot.symbols.push(match scalar(symbol)? {
-            Cow::Borrowed(name) => symbols.id_of_bytes(name.as_bytes())?,
-            Cow::Owned(unescaped) => symbols.id(&unescaped)?,
-        });
+    read().map_err(|error| text(json).err().unwrap_or(error))
+}
+
+fn read_object(parser: &mut Jiter<'_>, slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {
+    let known = |key: &str| KEYS.iter().position(|&known| known == key);
+    let mut is_met = [false; KEYS.len()];
+    let mut next = parser.next_object().map_err(malformed)?.map(known);
+    while let Some(index) = next {
+        if let Some(index) = index.filter(|&index| std::mem::replace(&mut is_met[index], true)) {
+            return Err(Error::invalid(format!("{:?} is given twice; remove one", KEYS[index])));
+        }
+        let value = parser.peek().map_err(malformed)?;
+        match index.map(|index| KEYS[index]) {
+            Some("symbols") => read_symbols(parser, slot, symbols)?,
+            _ if index.is_none() || value == Peek::Null => {
+                parser.known_skip(value).map_err(malformed)?
+            }
+            Some("id") => slot.id.push_str(scalar(parser, value)?),
+            Some("count") => slot.count = parse_count(scalar(parser, value)?.as_bytes(), false)?,
+            _ if parser.known_bool(value).map_err(malformed)? => slot.extent = Extent::Whole,
+            _ => {}
+        }
+        next = parser.next_key().map_err(malformed)?.map(known);
     }
-    if let Some(id) = object.id {
-        slot.id.push_str(&scalar(id)?);
+    match is_met {
+        [true, ..] => Ok(()),
+        _ => Err(Error::invalid(
+            "the object has no \"symbols\"; list them under that key, or for an event a line, \
+             convert the file to CSV",
+        )),
     }
-    if let Some(count) = object.count {
-        slot.count = parse_count(count.get().trim_matches('"').as_bytes(), false)?;
-    }
-    if object.whole {
-        slot.extent = Extent::Whole;
+}
+
+#[inline]
+fn read_symbols(parser: &mut Jiter<'_>, slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {
+    let mut next = parser.next_array().map_err(malformed)?;
+    while let Some(value) = next {
+        slot.symbols.push(symbols.id(scalar(parser, value)?)?);
+        next = parser.array_step().map_err(malformed)?;
     }
     Ok(())
 }
 
-fn scalar(value: &RawValue) -> Result<Cow<'_, str>> {
-    let raw = value.get();
-    let found = match raw.as_bytes() {
-        [b'"', inner @ .., b'"'] if !inner.contains(&b'\\') => Some(raw[1..raw.len() - 1].into()),
-        [b'"', ..] => serde_json::from_str::<String>(raw).ok().map(Cow::Owned),
-        [b'[' | b'{' | b'n', ..] => None,
-        _ => Some(raw.into()),
-    };
-    found.ok_or_else(|| {
-        Error::invalid(format_args!("{} is no symbol or id; use a string or a number", quote(raw)))
-    })
+/// A string, or a number or truth value as it is spelled.
+#[inline]
+fn scalar<'a>(parser: &'a mut Jiter<'_>, value: Peek) -> Result<&'a str> {
+    if value == Peek::String {
+        return parser.known_str().map_err(malformed);
+    }
+    let start = parser.current_index();
+    parser.known_skip(value).map_err(malformed)?;
+    match parser.slice_to_current(start) {
+        raw @ [b'[' | b'{' | b'n', ..] => Err(Error::invalid(format!(
+            "{} is no symbol or id; use a string or a number",
+            quote(raw)
+        ))),
+        raw => text(raw),
+    }
+}
+
+/// Whether the first line opens an array that holds sequences, and not symbols.
+fn is_one_array(input: &mut Input) -> Result<bool> {
+    let mut cursor = input.cursor();
+    while let Some(line) = input.peek_line(&mut cursor)? {
+        match trim(line) {
+            [] => {}
+            [b'[', rest @ ..] => return Ok(matches!(trim(rest), [] | [b'[' | b'{', ..])),
+            _ => break,
+        }
+    }
+    Ok(false)
+}
+
+fn items(document: &[u8]) -> Result<Vec<Range<usize>>, JiterError> {
+    let (mut parser, mut items) = (Jiter::new(document), Vec::new());
+    let mut next = parser.next_array()?;
+    while let Some(value) = next {
+        let start = parser.current_index();
+        parser.known_skip(value)?;
+        items.push(start..parser.current_index());
+        next = parser.array_step()?;
+    }
+    parser.finish().map(|()| items)
+}
+
+#[cold]
+fn malformed(error: JiterError) -> Error {
+    Error::invalid(format!(
+        "{} (column {}); each line must be an array of symbols, or an object with \"symbols\"",
+        error.error_type,
+        error.index + 1
+    ))
 }

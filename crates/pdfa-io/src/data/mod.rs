@@ -3,10 +3,12 @@
 mod counted;
 mod detect;
 mod events;
-mod headless;
+mod files;
 mod jsonl;
+mod number;
 mod options;
 mod reader;
+mod record;
 mod summary;
 mod swar;
 mod symbols;
@@ -19,12 +21,13 @@ mod xes;
 use pdfa_core::SymbolId;
 
 pub use options::{Columns, DateOrder, Format, ReadOptions, Splitting, Unit, Window};
-pub use reader::{Id, Reader, Record, read_sample};
+pub use reader::{Reader, read_sample};
+pub use record::{Id, Record};
 pub use summary::Summary;
 pub use writer::SequenceWriter;
 
-use crate::Error;
-use crate::error::{Result, quote};
+use crate::error::Result;
+use number::{parse_count, whole_number};
 use summary::Notes;
 use symbols::Symbols;
 
@@ -81,36 +84,6 @@ impl Slot {
         self.symbols.shrink_to(1);
         self.event_lines.shrink_to(1);
     }
-}
-
-/// A run of decimal digits that fits 64 bits.
-#[inline]
-fn whole_number(digits: &[u8]) -> Option<u64> {
-    // Up to 19 digits cannot overflow.
-    if !(1..=19).contains(&digits.len()) {
-        return str::from_utf8(digits).ok().filter(|text| !text.starts_with('+'))?.parse().ok();
-    }
-    let append =
-        |number: u64, byte: &u8| Some(number * 10 + u64::from(char::from(*byte).to_digit(10)?));
-    digits.iter().try_fold(0, append)
-}
-
-/// How often a sequence occurred. `1,000` is a thousand only if `commas_group`, and `1.000` never.
-fn parse_count(text: &[u8], commas_group: bool) -> Result<u64> {
-    let text = trim(text);
-    let formatted = || match (events::open_mark(text), events::plain_number(text)?) {
-        (Some(b','), (lead, rest)) if commas_group => {
-            Some(lead * 1000 + i64::from(rest / 1_000_000))
-        }
-        (None, (count, 0)) => Some(count),
-        _ => None,
-    };
-    whole_number(text).or_else(|| formatted()?.try_into().ok()).ok_or_else(|| {
-        let found = quote(text);
-        Error::invalid(format!(
-            "the count {found} is not a plain whole number below 2^64; correct it"
-        ))
-    })
 }
 
 /// The runs between ASCII white space.

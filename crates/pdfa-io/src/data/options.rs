@@ -6,6 +6,7 @@ use crate::{Encoding, Limits};
 
 /// How to read data. The default works everything out from the file.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct ReadOptions {
     /// The format, instead of the one that the name and first lines suggest.
     pub format: Option<Format>,
@@ -19,6 +20,9 @@ pub struct ReadOptions {
     pub date_order: Option<DateOrder>,
     /// Whether to leave out events with no case, symbol or time, instead of failing.
     pub skip_incomplete: bool,
+    /// Whether to keep each sequence uncut even where there is a window, as a prefix must be. Data
+    /// with no cases is then one sequence.
+    pub keep_whole: bool,
     /// The largest input that is accepted.
     pub limits: Limits,
 }
@@ -31,7 +35,7 @@ pub enum Format {
     Lines,
     /// A sequence a line, each character a symbol.
     Chars,
-    /// An id, a comma (or `;` or `|`), and then as [`Self::Lines`].
+    /// An id, a comma (or `;`, `|` or a tab), and then as [`Self::Lines`].
     IdLines,
     /// One sequence a file, with symbols between white space or line breaks.
     Stream,
@@ -49,7 +53,7 @@ pub enum Format {
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: &[Self] = &[
         Self::Lines,
         Self::Chars,
         Self::IdLines,
@@ -70,6 +74,7 @@ impl Format {
 
 /// How data becomes symbols and sequences. A [`Model`](crate::Model) remembers it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Splitting {
     /// What a symbol is in plain text. Without it the text decides.
     pub unit: Option<Unit>,
@@ -83,6 +88,7 @@ pub struct Splitting {
 
 /// What a symbol is in plain text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Unit {
     /// A run between white space. A line is a sequence.
     Words,
@@ -94,6 +100,7 @@ pub enum Unit {
 
 /// Columns of a table, or attributes in XES. Those left out are recognised by their usual names.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Columns {
     /// Together they identify an event's case.
     pub case: Vec<String>,
@@ -120,6 +127,7 @@ pub struct Window {
 
 /// The order of the numbers in a date that does not begin with a four-digit year.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DateOrder {
     /// 01/02/2024 is in February.
     DayFirst,

@@ -54,13 +54,6 @@ impl Symbols {
         self.alphabet
     }
 
-    #[inline]
-    pub(super) fn id(&mut self, name: &str) -> Result<SymbolId> {
-        let id = self.declare(name)?;
-        self.is_met[id.index()] = true;
-        Ok(id)
-    }
-
     /// The id of a name that need not occur in the data.
     #[inline]
     pub(super) fn declare(&mut self, name: &str) -> Result<SymbolId> {
@@ -75,6 +68,20 @@ impl Symbols {
     /// The id of a name that has yet to be checked as text.
     #[inline]
     pub(super) fn id_of_bytes(&mut self, name: &[u8]) -> Result<SymbolId> {
+        self.cached_id(name, || text(name))
+    }
+
+    #[inline]
+    pub(super) fn id(&mut self, name: &str) -> Result<SymbolId> {
+        self.cached_id(name.as_bytes(), || Ok(name))
+    }
+
+    #[inline]
+    fn cached_id<'a>(
+        &mut self,
+        name: &[u8],
+        as_text: impl Fn() -> Result<&'a str>,
+    ) -> Result<SymbolId> {
         let key = match name.len() {
             ..7 => name.iter().fold(1, |key, &byte| key << 8 | u64::from(byte)) | SHORT_FIELD,
             _ => hashed(name) | HASHED_FIELD,
@@ -83,8 +90,16 @@ impl Symbols {
         if cached == key && (name.len() < 7 || self.alphabet.name(id).as_bytes() == name) {
             return Ok(id);
         }
-        self.cache[slot(key)] = (key, self.id(text(name)?)?);
-        Ok(self.cache[slot(key)].1)
+        self.remember(key, as_text()?)
+    }
+
+    /// Looks up a name that has missed the cache, and puts it there.
+    #[inline(never)]
+    fn remember(&mut self, key: u64, name: &str) -> Result<SymbolId> {
+        let id = self.declare(name)?;
+        self.is_met[id.index()] = true;
+        self.cache[slot(key)] = (key, id);
+        Ok(id)
     }
 
     /// Appends the runs between white space.
@@ -129,7 +144,7 @@ impl Symbols {
         for character in text(rest)?.chars() {
             let key = u64::from(character) | CHARACTER;
             if self.cache[slot(key)].0 != key {
-                self.cache[slot(key)] = (key, self.id(character.encode_utf8(&mut [0; 4]))?);
+                self.remember(key, character.encode_utf8(&mut [0; 4]))?;
             }
             out.push(self.cache[slot(key)].1);
         }
@@ -151,16 +166,13 @@ impl Symbols {
     #[cold]
     fn push_word(&mut self, word: &[u8], key: u64, out: &mut Vec<SymbolId>) -> Result<()> {
         let name = text(word)?;
-
         if name.is_empty() || name.contains(char::is_whitespace) {
             for part in name.split_whitespace() {
                 out.push(self.id(part)?);
             }
             return Ok(());
         }
-        let id = self.id(name)?;
-        self.cache[slot(key)] = (key, id);
-        out.push(id);
+        out.push(self.remember(key, name)?);
         Ok(())
     }
 }

@@ -7,6 +7,9 @@ use crate::Error;
 use crate::error::Result;
 use crate::input::{Input, text};
 
+/// What may end an id. An id before one of these may hold the later ones.
+pub(super) const ID_MARKS: [u8; 4] = *b",;|\t";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct TextLayout {
     pub(super) unit: Unit,
@@ -33,12 +36,15 @@ pub(super) enum IdLine<'a> {
 impl<'a> IdLine<'a> {
     /// The likeliest byte of `line` to end an id.
     pub(super) fn mark_in(line: &[u8]) -> Option<u8> {
-        // An id before a comma may hold the rarer marks.
-        b",;|".iter().copied().find(|mark| line.contains(mark))
+        ID_MARKS.into_iter().find(|mark| line.contains(mark))
     }
 
     pub(super) fn of(line: &'a [u8], mark: u8) -> Option<Self> {
-        let (id, symbols) = line.split_at(memchr::memchr(mark, line)?);
+        let Some(end) = memchr::memchr(mark, line) else {
+            // The tab before an empty sequence is trimmed with the line.
+            return (mark == b'\t' && !has_inner_space(line)).then_some(Self::Plain(line, &[]));
+        };
+        let (id, symbols) = line.split_at(end);
         let is_saved = line.starts_with(b"\"") || line.ends_with(b"\"") || line.ends_with(&[mark]);
         let row =
             is_saved.then(|| Row::of_line(line, mark)).flatten().filter(|row| row.width() <= 2);

@@ -20,6 +20,18 @@ const MOST_HELD: usize = 100_000;
 /// It writes `lines` or `chars` where that is safe, and JSON Lines where a symbol has white space
 /// or punctuation that another format uses, or the first lines could be taken for another format.
 /// It holds those first lines back to find out, so call [`finish`](Self::finish).
+///
+/// ```
+/// use pdfa_core::{RandomTarget, SymbolId, seeded_rng};
+/// use pdfa_io::{Model, SequenceWriter};
+///
+/// let model = Model::new(RandomTarget::new(5, 3).generate(&mut seeded_rng(1)));
+/// let mut writer = SequenceWriter::new(Vec::new(), &model);
+/// writer.write(&[2, 0, 1].map(SymbolId::new))?;
+/// writer.write(&[])?;
+/// assert_eq!(writer.finish()?, "2 0 1\nε\n".as_bytes());
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub struct SequenceWriter<W: Write> {
     out: W,
     names: Vec<String>,
@@ -61,12 +73,17 @@ impl<W: Write> SequenceWriter<W> {
     }
 
     /// Says which file `out` is, since a name such as `x.jsonl` bears on how it will be read.
+    #[must_use]
     pub fn named(mut self, path: &Path) -> Self {
         self.file_name = path.to_owned();
         self
     }
 
     /// Writes one sequence.
+    ///
+    /// # Errors
+    ///
+    /// If the output fails.
     ///
     /// # Panics
     ///
@@ -85,6 +102,10 @@ impl<W: Write> SequenceWriter<W> {
     }
 
     /// Writes what was held back, flushes, and returns the output.
+    ///
+    /// # Errors
+    ///
+    /// If the output fails.
     pub fn finish(mut self) -> io::Result<W> {
         self.settle()?;
         self.out.flush()?;
@@ -150,7 +171,7 @@ impl<W: Write> SequenceWriter<W> {
 
 fn is_plain(name: &str, unit: Unit) -> bool {
     let is_special = |character: char| {
-        character.is_whitespace() || character.is_control() || ",;|\u{feff}".contains(character)
+        character.is_whitespace() || character.is_control() || ",;|`\u{feff}".contains(character)
     };
     let length = name.chars().count();
     length > 0

@@ -22,6 +22,7 @@ const RAREST_LEVEL: f64 = 2e-4;
 
 /// How much of an automaton a picture shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Detail {
     /// An edge used less often than this per sequence is left out, unless it carries on a way that
     /// is shown. The default is 0.005.
@@ -65,6 +66,10 @@ impl Outline {
     }
 
     /// Like [`Self::of`], where the visits that a sequence pays to each state are known.
+    ///
+    /// # Panics
+    ///
+    /// If `visits` lacks an entry for some state.
     pub fn with_visits(automaton: &Pdfa, visits: &[f64], detail: Detail) -> Self {
         let Detail { min_uses, max_edges: most } = detail;
         Self::within(automaton, visits, min_uses, Budget { free: most / 2, enough: most, most })
@@ -96,6 +101,10 @@ impl Outline {
     }
 
     /// Ever larger outlines, from a sketch to a few hundred edges.
+    ///
+    /// # Panics
+    ///
+    /// If `visits` lacks an entry for some state.
     pub fn levels(automaton: &Pdfa, visits: &[f64]) -> Vec<Self> {
         let level = |min_uses, enough| {
             let budget = Budget { free: enough, enough, most: enough + FINISHING_EDGES };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::export::{dot, openfst, prism};
-use crate::input::{Input, plain_name, text};
+use crate::input::{Input, extension, text};
 use crate::picture::svg;
 use crate::{Limits, Model, OutputFile};
 
@@ -42,7 +42,7 @@ impl ModelFormat {
 
     /// The format that the extension of `path` stands for, before any `.gz` or `.zst`.
     pub fn of(path: &Path) -> Option<Self> {
-        Self::from_extension(plain_name(path).rsplit_once('.')?.1)
+        Self::from_extension(&extension(path)?)
     }
 
     /// The format with this extension, given without a dot.

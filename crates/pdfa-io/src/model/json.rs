@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::metadata::{Metadata, is_default};
 use super::{VERSION, check_version, rows};
-use crate::error::{Result, json_message, quote};
+use crate::error::{Result, line_at, quote};
 use crate::{Error, Model};
 
 /// A probabilistic deterministic finite automaton.
@@ -76,8 +76,7 @@ pub fn model_schema() -> serde_json::Value {
     schemars::schema_for!(Document<'_>).to_value()
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Model> {
-    let text = text(bytes)?;
+pub(super) fn read(text: &str) -> Result<Model> {
     let document: Document = serde_json::from_str(text).map_err(|error| unparsed(text, &error))?;
     check_version(document.version)?;
     let at_row = |error: Error, row| match line_of_row(text, row) {
@@ -192,13 +191,9 @@ pub(super) fn line_of(text: &str, value: &RawValue) -> u64 {
     line_at(text.as_bytes(), value.get().as_ptr().addr() - text.as_ptr().addr())
 }
 
-pub(super) fn text(bytes: &[u8]) -> Result<&str> {
-    str::from_utf8(bytes).map_err(|error| {
-        Error::invalid("this is not UTF-8 text; save the model as UTF-8")
-            .at(line_at(bytes, error.valid_up_to()))
-    })
-}
-
-fn line_at(bytes: &[u8], offset: usize) -> u64 {
-    memchr::memchr_iter(b'\n', &bytes[..offset]).count() as u64 + 1
+/// A JSON parser's message without the position, which it counts from the start of its own input.
+fn json_message(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+    format!("{} (column {})", message.chars().take(300).collect::<String>(), error.column())
 }

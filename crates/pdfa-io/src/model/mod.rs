@@ -2,6 +2,7 @@
 
 mod binary;
 mod calibration;
+mod decimal;
 mod format;
 mod json;
 mod metadata;
@@ -17,7 +18,7 @@ use pdfa_core::{Calibration, Fingerprint, Pdfa, Sample};
 pub use format::ModelFormat;
 pub use json::model_schema;
 
-use crate::error::Result;
+use crate::error::{Result, line_at};
 use crate::export::{check_expanded_size, dot, openfst, prism};
 use crate::input::Input;
 use crate::output::write_error;
@@ -53,6 +54,7 @@ pub struct Model {
 
 /// How a [`Model`] is exported.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct ExportOptions {
     /// How much a picture shows.
     pub detail: Detail,
@@ -90,12 +92,20 @@ impl Model {
     }
 
     /// Like [`Self::load`], with other limits than the default ones.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::load`].
     pub fn load_within(path: impl AsRef<Path>, limits: Limits) -> Result<Self> {
         let path = path.as_ref();
         read(path, limits).map_err(|error| error.in_file(path))
     }
 
-    /// Writes `path` whole or not at all, as [`Self::write`] does.
+    /// Writes `path` whole or not at all, in the format of its extension or else as JSON.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::write`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.write(OutputFile::create(path)?)
     }
@@ -113,6 +123,10 @@ impl Model {
     /// Like [`Self::write`], in a given format.
     ///
     /// Returns a remark for the user, if there is one, such as what a picture leaves out.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::write`], or if the export would pass [`Limit::Model`].
     pub fn export(
         &self,
         format: ModelFormat,
@@ -169,14 +183,14 @@ fn read(path: &Path, limits: Limits) -> Result<Model> {
     let mut input = Input::open(path, None, limits)?;
     // The first bytes settle the format, so a data file given by mistake is not read to its end.
     while input.buffered().len() < 1 << 12 && input.fill()? {}
-    let pautomac = |bytes: &[u8]| pautomac::read(bytes, limits);
+    let sdfa = |bytes: &[u8]| sdfa::read(text(bytes)?);
     let parse: &dyn Fn(&[u8]) -> Result<Model> = match input.buffered().trim_ascii_start() {
         [] => return Err(Error::invalid("the file is empty; a model is made by `pdfa learn`")),
         start if binary::recognises(start) => &binary::read,
-        start if sdfa::recognises(start) => &sdfa::read,
-        [b'{', ..] if ModelFormat::of(path) == Some(ModelFormat::Sdfa) => &sdfa::read,
-        [b'{', ..] => &json::read,
-        [b'I', b':', ..] => &pautomac,
+        start if sdfa::recognises(start) => &sdfa,
+        [b'{', ..] if ModelFormat::of(path) == Some(ModelFormat::Sdfa) => &sdfa,
+        [b'{', ..] => &|bytes| json::read(text(bytes)?),
+        [b'I', b':', ..] => &|bytes| pautomac::read(text(bytes)?, limits),
         _ => {
             return Err(Error::invalid(
                 "this is not a model, or its start is damaged; expected a .json, .pdfa or .sdfa \
@@ -191,6 +205,13 @@ fn read(path: &Path, limits: Limits) -> Result<Model> {
     let model = parse(&bytes)?;
     limits.check(Limit::Alphabet, model.automaton.alphabet().len() as u64)?;
     Ok(model)
+}
+
+fn text(bytes: &[u8]) -> Result<&str> {
+    str::from_utf8(bytes).map_err(|error| {
+        Error::invalid("this is not UTF-8 text; save the model as UTF-8")
+            .at(line_at(bytes, error.valid_up_to()))
+    })
 }
 
 fn check_version(version: u64) -> Result<()> {

@@ -9,7 +9,6 @@ use pdfa_core::{Alphabet, Row};
 
 use super::rows;
 use crate::error::{Result, quote};
-use crate::input::text;
 use crate::{Error, Limit, Limits, Model, Unit};
 
 /// The files print 12 digits, and copies of them often fewer.
@@ -20,8 +19,8 @@ const SECTIONS: [(&str, usize); 4] = [("I:", 1), ("F:", 1), ("S:", 2), ("T:", 3)
 /// A section's positive probabilities and their lines, by state, symbol and target.
 type Section = BTreeMap<[u32; 3], (f64, u64)>;
 
-pub(super) fn read(bytes: &[u8], limits: Limits) -> Result<Model> {
-    let [initial, stops, emissions, targets] = sections(bytes)?;
+pub(super) fn read(text: &str, limits: Limits) -> Result<Model> {
+    let [initial, stops, emissions, targets] = sections(text)?;
     let mut starts = initial.iter();
     let (&[start, ..], &(certainty, line)) =
         starts.next().ok_or_else(|| Error::invalid("section I gives no start state; add one"))?;
@@ -85,11 +84,10 @@ pub(super) fn read(bytes: &[u8], limits: Limits) -> Result<Model> {
     Ok(model)
 }
 
-fn sections(bytes: &[u8]) -> Result<[Section; 4]> {
+fn sections(text: &str) -> Result<[Section; 4]> {
     let mut sections = <[Section; 4]>::default();
     let mut current = 0;
-    for (line, number) in bytes.split(|&byte| byte == b'\n').zip(1..) {
-        let line = text(line).map_err(|error| error.at(number))?.trim();
+    for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).map(str::trim).zip(1..) {
         if let Some(next) = SECTIONS.iter().position(|section| line.starts_with(section.0)) {
             current = next;
         } else if !line.is_empty() {

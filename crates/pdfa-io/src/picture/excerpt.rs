@@ -48,6 +48,10 @@ pub struct Entrance {
 
 impl Excerpt {
     /// Holds the `required` states, and others in order of `visits` up to 3,000 states or 60,000 edges.
+    ///
+    /// # Panics
+    ///
+    /// If `visits` lacks an entry for some state.
     pub fn of(automaton: &Pdfa, visits: &[f64], required: &[StateId]) -> Self {
         let fits = automaton.rows().map(|row| row.edges.len()).sum::<usize>() <= MOST_EDGES;
         let longest = if fits { usize::MAX } else { LONGEST_ROW };

@@ -55,6 +55,10 @@ impl Picture {
     pub const MAX_EDGES: usize = 2000;
 
     /// Lays out `outline`, which is one of `automaton`, in time that follows its edges squared.
+    ///
+    /// # Panics
+    ///
+    /// It may, if the outline is of another automaton.
     pub fn new(automaton: &Pdfa, outline: &Outline) -> Self {
         Self::build(automaton, outline, &|_, _| None, true)
     }

@@ -9,7 +9,7 @@ use pdfa_io::{
 };
 
 use crate::models::probability;
-use crate::{AWKWARD, Folder, VERSION_1, load, random_model};
+use crate::{AWKWARD, Folder, VERSION_1, busiest, load, random_model};
 
 /// Every sequence of up to two symbols.
 pub(crate) fn short_sequences(model: &Model) -> Vec<Vec<&str>> {
@@ -127,10 +127,7 @@ fn a_picture_says_what_it_hides() {
     let outline = Outline::of(&model.automaton, Detail::default());
     assert_eq!((outline.states.len(), outline.edges.len()), (1, 1));
     assert!((outline.hidden_mass - 0.001 / (1.0 - 0.5)).abs() < 1e-12);
-    assert_eq!(
-        Outline::of(&model.automaton, Detail { min_uses: 0.0, max_edges: 2 }).hidden_mass,
-        0.0
-    );
+    assert_eq!(Outline::of(&model.automaton, busiest(2)).hidden_mass, 0.0);
 
     let folder = Folder::new();
     let remark = export(&model, &folder.path("x.dot"), ExportOptions::default()).unwrap().unwrap();
@@ -142,8 +139,8 @@ fn a_picture_says_what_it_hides() {
 #[test]
 fn an_export_past_the_limit_writes_nothing() {
     let folder = Folder::new();
-    let options =
-        ExportOptions { limits: Limits::default().with(Limit::Model, 50), ..Default::default() };
+    let mut options = ExportOptions::default();
+    options.limits = Limits::default().with(Limit::Model, 50);
     let error = export(&load("x", VERSION_1).unwrap(), &folder.path("x.att"), options).unwrap_err();
     assert_eq!((error.kind(), folder.names().len()), (ErrorKind::Limit(Limit::Model), 0));
 }

@@ -89,6 +89,54 @@ fn ids_are_told_from_a_header() {
 }
 
 #[test]
+fn ids_never_pass_for_symbols() {
+    check(
+        &ReadOptions::default(),
+        &[
+            ("x", "k1\ta b\nk2\tb\nk3\t\n", "k1=a|b k2=b k3="),
+            ("x.tsv", "\"1\"\t\"a b\"\n\"2\"\t\"b a\"\n", "1=a|b 2=b|a"),
+            ("x", "ann\ta b\nbob\tb a\n", "ann=a|b bob=b|a"),
+            ("x", "id\tsymbols\nk1\ta b\nk2\tb\n", "k1=a|b k2=b"),
+            ("x", "key\tsteps\nk1\ta b\nk2\tb\n", "!--sequence"),
+            ("x", "My runs\nk1\ta b\nk2\tb a\nk3\ta\n", "!pass --"),
+            ("x", "k1,a b\nk2,b a\nk3,a b, c\n", "!--format id-lines"),
+            ("x", "k1,a b\nk2 b a\nk3,a c\n", "!--format id-lines"),
+            ("x", "s1\ts2\ns2\ts1\n", "1=s1|s2 2=s2|s1"),
+        ],
+    );
+}
+
+#[test]
+fn a_markdown_fence_is_no_part_of_the_data() {
+    let files = [
+        ("x.csv", "case,event\nA,a\nA,b", "A=a|b"),
+        ("x", "id,symbols\nk,a b", "k=a|b"),
+        ("x", "k1,a b\nk2,b", "k1=a|b k2=b"),
+        ("x", "ab\nb", "1=a|b 2=b"),
+        ("x.pautomac.train", "1 2\n2 0 1", "1=0|1"),
+        ("x.jsonl", "[\"a\"]", "1=a"),
+        ("x", "<log>\n<trace/></log>", "1="),
+    ];
+    for (name, data, expected) in files {
+        let fenced = format!("\u{feff}```text\r\n{data}\r\n```\r\n\r\n");
+        let followed = format!("```\n{data}\n```\nThat is all.\n");
+        check(
+            &ReadOptions::default(),
+            &[(name, &fenced, expected), (name, &followed, "!a Markdown fence")],
+        );
+    }
+    check(
+        &ReadOptions::default(),
+        &[
+            ("x", "```csv\ncase,event\nA,\n```", "!line 3: the row has no event"),
+            ("x", "Here:\n```csv\ncase,event\nA,a\n```", "!line 2: this line is a Markdown fence"),
+            ("x", "Here:\n\n```\na b\n```", "!line 3: this line is a Markdown fence"),
+            ("x", "case,event,note\nA,a,\"\n```\n\"\n", "A=a"),
+        ],
+    );
+}
+
+#[test]
 fn the_summary_tells_of_the_data_and_not_of_the_model() {
     let folder = Folder::new();
     let mut model = random_model(&["a", "b", "c", "d"], 0);
@@ -141,6 +189,14 @@ fn json_lines() {
             ("x", "{\"id\":7,\"symbols\":[\"a\"],\"count\":3.0,\"x\":[]}\n", "7=a*3"),
             ("x", "{\"symbols\":[\"a\"],\"count\":0}\n[\"b\"]\n", "1=b"),
             ("x", "[\"a\"]\n[\"a\",\n", "!line 2"),
+            ("x", "[[\"a\",2],[],{\"id\":\"k\",\"symbols\":[true]}]", "1=a|2 2= k=true"),
+            ("x", "[[1,2],[3]]", "1=1|2 2=3"),
+            ("x", "[\n [\n  \"a\"\n ],\n []\n]\n", "1=a 2="),
+            ("x", "[\n {\"symbols\":[]},\n {}\n]\n", "!line 3: the object has no \"symbols\""),
+            ("x", "[\n [\"a\"],\n [\"b\"]\n", "!line 3: EOF"),
+            ("x", "[[]]\n[][]\n", "1=[|[|]|] 2=[|]|[|]"),
+            ("x", "{\"symbols\":[\"a\"],\"symbols\":[]}", "!given twice"),
+            ("x", "{\"id\":null,\"symbols\":[\"a\"]} []", "!trailing"),
             ("x", "[\"a\",null]\n", "!is no symbol"),
             ("x", "{\"symbols\":[],\"count\":-1}", "!whole number"),
             (
@@ -169,6 +225,18 @@ fn windows() {
 }
 
 #[test]
+fn sequences_that_are_kept_whole_have_no_word_of_windows() {
+    let mut whole = windowed(2, 1);
+    whole.keep_whole = true;
+    for (contents, expected) in [("a b c\nd\n", "1=a|b|c 2=d"), ("in\nup\nout\n", "1=in|up|out")] {
+        let folder = Folder::new();
+        let mut reader = Reader::open(&[folder.write("x", contents)], &whole).unwrap();
+        assert_eq!(show(&mut reader).unwrap(), expected);
+        assert!(!reader.summary().to_string().contains("window"));
+    }
+}
+
+#[test]
 fn compression_and_encodings() {
     let plain = ReadOptions::default();
     let members = [gzip("a b\n"), gzip("b a\n")].concat();
@@ -181,7 +249,7 @@ fn compression_and_encodings() {
     }
     let error = read("x", b"a b\nv\xe9 b\n", &plain).unwrap_err();
     assert!(error.contains("line 2") && error.contains("--encoding"), "{error}");
-    let latin = options(|options| options.encoding = Some("latin-1".parse().unwrap()));
+    let latin = options(|options| options.encoding = Some("latin1".parse().unwrap()));
     assert_eq!(read("x", b"v\xe9 b\n", &latin).unwrap(), "1=vé|b");
 }
 

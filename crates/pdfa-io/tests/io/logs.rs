@@ -1,6 +1,6 @@
 //! Tables and XES.
 
-use pdfa_io::{Columns, DateOrder, ReadOptions, Reader};
+use pdfa_io::{DateOrder, ReadOptions, Reader};
 
 use crate::{Folder, check, options, random_model, read, show};
 
@@ -8,7 +8,8 @@ fn naming(case: &[&str], symbol: &[&str], time: &[&str]) -> ReadOptions {
     let [case, symbol, time] =
         [case, symbol, time].map(|names| names.iter().map(|name| name.to_string()).collect());
     options(|options| {
-        options.splitting.columns = Columns { case, symbol, time, ..Columns::default() }
+        let columns = &mut options.splitting.columns;
+        (columns.case, columns.symbol, columns.time) = (case, symbol, time);
     })
 }
 
@@ -40,6 +41,7 @@ fn an_event_a_row() {
             ("x", "case,event,Zeit\nA,b,2024-03-02 08:00\nA,a,2024-03-01 09:00\n", "A=a|b"),
             ("x", "id,event\n1,a\n1,b\n", "1=a|b"),
             ("x", "case,event\n", ""),
+            ("x", "case,event,cost\nA,a,2\nTotal,,2\n", "A=a"),
             ("x", "id,user,event\n1,u,a\n2,u,b\n", "!numbers events"),
             ("x", "case,event,from,to\nA,a,2024-03-02,2024-03-03\n", "!--time none"),
             ("x", "case,event,event\nA,a,a\nA,a,b\n", "!line 3: the two columns"),
@@ -96,12 +98,13 @@ fn a_date_and_a_time_of_day_are_one_time() {
         ("date,duration", days, "A=a|c|b"),
         ("day,time", ["Mon", "Tue"], "!not a complete date"),
         ("Tag,time", ["", "2024-01-02"], "!line 3: the row has no Tag"),
-        ("made,due,time", ["2024-01-01,2024-02-01", "2024-01-02,2024-02-02"], "A=a|b|c"),
+        ("made,sent,time", ["2024-01-01,2024-02-01", "2024-01-02,2024-02-02"], "A=a|b|c"),
+        ("made,due,time", ["2024-01-01,2024-02-02", "2024-01-02,2024-02-01"], "A=a|b|c"),
         ("due,date,start_time", ["2024-02-02,2024-01-01", "2024-02-01,2024-01-02"], "A=a|b|c"),
         (
-            "made,due,time",
+            "made,sent,time",
             ["2024-01-01,2024-02-02", "2024-01-02,2024-02-01"],
-            "!\"made\" + \"time\" and \"due\" + \"time\" disagree",
+            "!\"made\" + \"time\" and \"sent\" + \"time\" disagree",
         ),
     ];
     for (names, dates, expected) in cases {
@@ -112,6 +115,44 @@ fn a_date_and_a_time_of_day_are_one_time() {
     {
         check(&naming(&[], &[], time), &[("x", &log("on,at", days), expected)]);
     }
+}
+
+#[test]
+fn only_the_time_of_an_event_changes_the_order() {
+    let cases = [
+        ("created_at", "A=b|a"),
+        ("Start Date", "A=b|a"),
+        ("eventDateUTC", "A=b|a"),
+        ("due_date", "A=a|b"),
+        ("PaymentDueDate", "A=a|b"),
+        ("Date of birth", "A=a|b"),
+        ("Geburtsdatum", "A=a|b"),
+        ("expiry", "A=a|b"),
+        (
+            "ship_by",
+            "!line 3: the order of this event and the one on line 2 is in doubt: the dates",
+        ),
+        ("дата оплаты", "!--time none"),
+    ];
+    for (name, expected) in cases {
+        let log =
+            |[a, b]: [u8; 2]| format!("case,event,{name}\nA,a,2024-03-0{a}\nA,b,2024-03-0{b}");
+        let (against, along) = (log([2, 1]), log([1, 2]));
+        check(&ReadOptions::default(), &[("x", &against, expected), ("x", &along, "A=a|b")]);
+        check(&naming(&[], &[], &[name]), &[("x", &against, "A=b|a")]);
+    }
+    check(
+        &ReadOptions::default(),
+        &[
+            (
+                "x",
+                "case,event,due,Zeit\nA,b,2024-03-01,2024-01-02\nA,a,2024-03-02,2024-01-01",
+                "A=a|b",
+            ),
+            ("x", "case,event,born,time\nA,b,1970-01-01,10:00\nA,a,1980-01-01,09:00", "A=a|b"),
+            ("x", "case,event,date,due_time\nA,a,2024-01-01,10:00\nA,b,2024-01-01,09:00", "A=a|b"),
+        ],
+    );
 }
 
 /// The reading of two events in a case, of which the second row has the `early` time.
@@ -214,6 +255,7 @@ fn a_sequence_a_row() {
         &ReadOptions::default(),
         &[
             ("x", "id,sequence,count\nk,a bc,\"1,200\"\nl,,2.0\nTotal,,1202\n", "k=a|bc*1200 l=*2"),
+            ("x", "id,sequence,cost\nk,a b,2\nTotal,,2\n", "k=a|b"),
             ("x.csv", "sequence\nabba\n", "1=a|b|b|a"),
             (
                 "x",
@@ -277,7 +319,10 @@ fn xes() {
     check(&naming(&["the team"], &[], &[]), &[("x", XES, "t=R&D! u=b")]);
     let latin = XES.replace("UTF-8", "ISO-8859-1").replace("\"b\"", "\"é\"");
     let latin: Vec<u8> = latin.chars().map(|character| character as u8).collect();
-    assert_eq!(read("x", latin, &ReadOptions::default()).unwrap(), "A=R&D!|é 2=");
+    let error = read("x", &latin, &ReadOptions::default()).unwrap_err();
+    assert!(error.contains("line 8") && error.contains("--encoding"), "{error}");
+    let named = options(|options| options.encoding = Some("iso-8859-1".parse().unwrap()));
+    assert_eq!(read("x", latin, &named).unwrap(), "A=R&D!|é 2=");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use pdfa_core::{Alphabet, Pdfa, RandomTarget, StateId, seeded_rng};
-use pdfa_io::{Model, ReadOptions, Reader};
+use pdfa_io::{Detail, Model, ReadOptions, Reader};
 
 const VERSION_1: &str = include_str!("released/version-1.json");
 
@@ -22,7 +22,7 @@ const AWKWARD: &[&str] = &[
     "a", "b", "0", "1", "2", "10", "ε", "", " ", "a b", "a,b", ",", ";", "|", "\t", "\n", "\r",
     "\"", "'", "[", "]", "[]", "{", "[1]", "<log>", "<?xml", "<eps>", "%", "%20", "\\", "\\N",
     "&amp;", "é", "\u{a0}", "\u{feff}", "\0", "case", "activity", "sequence", "=1+1", "a:b", "_5F",
-    "PK", "(", "#",
+    "PK", "```", "(", "#",
 ];
 
 struct Folder(tempfile::TempDir);
@@ -89,6 +89,13 @@ fn options(change: impl FnOnce(&mut ReadOptions)) -> ReadOptions {
     let mut options = ReadOptions::default();
     change(&mut options);
     options
+}
+
+/// The `max_edges` busiest edges, however rare.
+fn busiest(max_edges: usize) -> Detail {
+    let mut detail = Detail::default();
+    (detail.min_uses, detail.max_edges) = (0.0, max_edges);
+    detail
 }
 
 fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {

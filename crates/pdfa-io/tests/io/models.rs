@@ -74,7 +74,9 @@ fn other_tools_models() {
     let model = load("x", PAUTOMAC).unwrap();
     assert_gives(&model, &["0", "2", "0"], 0.5 * 0.75 * 0.5);
     assert_eq!(model.automaton.alphabet().len(), 3);
+    assert_eq!(load("x", PAUTOMAC.replace('\n', "\r")).unwrap(), model);
     let model = load("x", SDFA).unwrap();
+    assert_eq!(load("x", format!("```json\n{SDFA}\n```\n")).unwrap(), model);
     assert_gives(&model, &["b", "a", "a"], 2.0 / 3.0 * 0.25 / 3.0 * 0.75);
     assert_gives(&model, &[], 0.0);
     let huge = format!("\"1{0}/4{0}\"", "0".repeat(400));

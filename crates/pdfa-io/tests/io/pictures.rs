@@ -6,9 +6,9 @@ use pdfa_core::{Edge, Pdfa, RandomTarget, Row, Sampler, Scorer, StateId, SymbolI
 use pdfa_io::{Detail, Excerpt, Outline, Picture};
 use quick_xml::events::Event;
 
-use crate::{AWKWARD, Folder, load, random_model};
+use crate::{AWKWARD, Folder, busiest, load, random_model};
 
-const EVERYTHING: Detail = Detail { min_uses: 0.0, max_edges: 1000 };
+const EVERYTHING: usize = 1000;
 
 /// The texts of a well-formed document, and the steps that it says it draws.
 fn parse(svg: &str) -> (Vec<String>, BTreeSet<String>) {
@@ -43,7 +43,8 @@ fn any_name_is_shown_as_text() {
     let alphabet = random_model(AWKWARD, 1).automaton.alphabet().clone();
     let edges = alphabet.symbols().map(|symbol| Edge::new(symbol, StateId::new(1), 0.01)).collect();
     let rows = [Row::new(1.0 - 0.01 * AWKWARD.len() as f64, edges), Row::new(1.0, vec![])];
-    let (texts, _) = parse(&draw(&Pdfa::new(alphabet, StateId::new(0), rows).unwrap(), EVERYTHING));
+    let (texts, _) =
+        parse(&draw(&Pdfa::new(alphabet, StateId::new(0), rows).unwrap(), busiest(EVERYTHING)));
     for shown in ["<log>", "<?xml", "&amp;", "\"", "a b", "␣", "\"\"", "\\n", "\\u{0}", "é"] {
         assert!(texts.iter().any(|text| text == shown), "{shown}");
     }
@@ -99,7 +100,7 @@ fn a_way_that_fans_out_into_rare_edges_still_reaches_an_end() {
     let rows = [Row::new(0.0, edges.collect()), Row::new(1.0, vec![])];
     let automaton = Pdfa::new(pdfa_core::Alphabet::numbered(500), StateId::new(0), rows).unwrap();
     assert_eq!(parse(&draw(&automaton, Detail::default())).0, ["start", "0", "end", "<1%"]);
-    assert_eq!(parse(&draw(&automaton, Detail { max_edges: 0, ..EVERYTHING })).0, ["start", "…"]);
+    assert_eq!(parse(&draw(&automaton, busiest(0))).0, ["start", "…"]);
 }
 
 #[test]
@@ -108,7 +109,7 @@ fn a_loop_keeps_its_way_out_though_other_edges_are_busier() {
         {"edges":[["ask",2,1]]},{"edges":[["retry",1,0.9],["accept",3,0.04],["no",3,0.03],["x",3,0.03]]},
         {"stop":1}]}"#;
     let automaton = load("x", text).unwrap().automaton;
-    let (texts, _) = parse(&draw(&automaton, Detail { max_edges: 5, ..EVERYTHING }));
+    let (texts, _) = parse(&draw(&automaton, busiest(5)));
     assert!(texts.iter().any(|text| text == "accept"), "{texts:?}");
 }
 

@@ -5,7 +5,6 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use crate::Error;
 use crate::error::Result;
 use crate::input::text;
 
@@ -61,11 +60,14 @@ impl CaseIds {
                 self.runs.push((key, 1));
             }
         }
-        if self.runs.len() == BATCH { self.settle() } else { Ok(()) }
+        if self.runs.len() == BATCH {
+            self.settle();
+        }
+        Ok(())
     }
 
     /// Looks up what is waiting. The methods below see only what has been.
-    pub(super) fn settle(&mut self) -> Result<()> {
+    pub(super) fn settle(&mut self) {
         let Self { known, numbers, hasher, waiting, runs, of_event, .. } = self;
         let likely = |run: &(u64, usize)| {
             numbers.find(hasher.hash_one(run.0), |entry| entry.0 == run.0).map(|entry| entry.1)
@@ -78,9 +80,7 @@ impl CaseIds {
             let number = match likely.filter(is_it).or_else(search) {
                 Some(number) => number,
                 None => {
-                    let number = u32::try_from(known.ends.len()).map_err(|_| {
-                        Error::invalid("there are 2^32 cases or more; group them into counts first")
-                    })?;
+                    let number = known.ends.len() as u32;
                     known.push(name);
                     numbers.insert_unique(hash, (key, number), |entry| hasher.hash_one(entry.0));
                     number
@@ -91,7 +91,6 @@ impl CaseIds {
         runs.clear();
         waiting.bytes.clear();
         waiting.ends.clear();
-        Ok(())
     }
 
     pub(super) fn len(&self) -> usize {

@@ -2,9 +2,10 @@
 
 use jiff::civil::Date;
 
-use crate::data::{trim, whole_number};
+use super::stamps::{DAY, Stamp};
+use crate::data::number::{open_mark, plain_number, whole_number};
+use crate::data::trim;
 
-const DAY: i64 = 86_400;
 const MONTHS: &str = "january february march april may june july august september october \
                       november december";
 const FILLERS: &str = "monday tuesday wednesday thursday friday saturday sunday st nd rd at of";
@@ -28,18 +29,6 @@ const ZONES: [(&str, i64); 15] = [
     ("pst", -8),
 ];
 
-/// A point in time under each [`DateOrder`](crate::DateOrder).
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stamp {
-    seconds: i64,
-    nanoseconds: u32,
-    /// The days to add if the month, or the year, comes first.
-    shifts: [i32; 2],
-    /// In a number such as `1,234`, the mark that may be decimal or may group thousands.
-    open_mark: Option<u8>,
-    pub(super) has_offset: bool,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::data) enum Kind {
     Number,
@@ -57,43 +46,6 @@ pub(super) struct Time {
     pub(super) has_marks: bool,
 }
 
-/// One way to read the values that are ambiguous.
-#[derive(Clone, Copy)]
-pub(super) struct Reading {
-    /// A `DateOrder`.
-    pub(super) order: usize,
-    pub(super) thousands_mark: u8,
-}
-
-impl Stamp {
-    #[inline]
-    pub(super) fn key(&self, reading: Reading) -> (i64, u32) {
-        if self.open_mark == Some(reading.thousands_mark) {
-            return (self.seconds * 1000 + i64::from(self.nanoseconds / 1_000_000), 0);
-        }
-        let shift = reading.order.checked_sub(1).map_or(0, |index| self.shifts[index]);
-        (self.seconds + i64::from(shift) * DAY, self.nanoseconds)
-    }
-
-    pub(super) fn open_mark(&self) -> Option<u8> {
-        self.open_mark
-    }
-
-    /// Whether the order of its date's parts matters.
-    pub(super) fn is_open(&self) -> bool {
-        self.shifts != [0, 0]
-    }
-
-    pub(super) fn is_midnight(&self) -> bool {
-        self.seconds % DAY == 0 && self.nanoseconds == 0
-    }
-
-    /// This date at the time of day `clock`.
-    pub(super) fn at(self, clock: Self) -> Self {
-        Self { seconds: self.seconds + clock.seconds, shifts: self.shifts, ..clock }
-    }
-}
-
 /// `text` as a time. Two-digit years come first only between dashes, or if `year_may_lead`.
 #[inline]
 pub(super) fn parse(text: &[u8], year_may_lead: bool) -> Option<Time> {
@@ -101,64 +53,38 @@ pub(super) fn parse(text: &[u8], year_may_lead: bool) -> Option<Time> {
     if let Some(time) = iso(text) {
         return Some(time);
     }
-    let whole = whole_number(text).and_then(|number| Some((number.try_into().ok()?, 0)));
-    match whole.or_else(|| plain_number(text)) {
-        Some((seconds, nanoseconds)) => {
-            let stamp =
-                Stamp { seconds, nanoseconds, open_mark: open_mark(text), ..Stamp::default() };
-            Some(Time { stamp, kind: Kind::Number, fits: [true; 3], has_marks: whole.is_none() })
-        }
-        None => free_form(text, year_may_lead),
+    let number = |stamp, has_marks| Time { stamp, kind: Kind::Number, fits: [true; 3], has_marks };
+    if let Some(seconds) = whole_number(text).and_then(|number| number.try_into().ok()) {
+        return Some(number(Stamp { seconds, ..Stamp::default() }, false));
     }
-}
-
-/// A number as its floor and billionths, with a decimal point or comma and any digit groups.
-pub(in crate::data) fn plain_number(text: &[u8]) -> Option<(i64, u32)> {
-    if text.iter().rev().any(|byte| matches!(byte, b':' | b'/')) {
-        return None;
-    }
-    let text = str::from_utf8(text).ok()?;
-    let (is_negative, text) = text.strip_prefix('-').map_or((false, text), |rest| (true, rest));
-    let (text, exponent) = match text.split_once(['e', 'E']) {
-        Some((digits, exponent)) => (digits, exponent.parse::<i8>().ok()?),
-        None => (text, 0),
+    let Some((seconds, nanoseconds)) = plain_number(text) else {
+        return free_form(text, year_may_lead);
     };
-    let point = text.rfind(['.', ',']).filter(|&at| !text[..at].contains(&text[at..=at]));
-    let (whole, fraction) = point.map_or((text, ""), |at| (&text[..at], &text[at + 1..]));
-    let mut groups = whole.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']);
-    let mut digits = groups.next()?.to_owned();
-    for group in groups {
-        digits.push_str(Some(group).filter(|group| group.len() == 3)?);
-    }
-    // A spreadsheet shows 1709287200000 as 1.70929E+12, and saves that.
-    let is_rounded = exponent >= 9 && !fraction.is_empty() && fraction.len() <= 5;
-    let fraction = &fraction.get(..fraction.len().min(18))?;
-    digits.push_str(fraction);
-    if is_rounded || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return None;
-    }
-    let power = 9 + i32::from(exponent) - fraction.len() as i32;
-    let scale = 10i128.checked_pow(power.unsigned_abs())?;
-    let digits: i128 = digits.parse().ok()?;
-    let billionths = if power < 0 { digits / scale } else { digits.checked_mul(scale)? };
-    let billionths = if is_negative { -billionths } else { billionths };
-    let floor = billionths.div_euclid(1_000_000_000).try_into().ok()?;
-    Some((floor, billionths.rem_euclid(1_000_000_000) as u32))
+    Some(number(
+        Stamp { seconds, nanoseconds, open_mark: open_mark(text), ..Stamp::default() },
+        true,
+    ))
 }
 
-/// The mark in a number such as `1,234` or `1.234`, which may be decimal or may group thousands.
-pub(in crate::data) fn open_mark(number: &[u8]) -> Option<u8> {
-    let [lead @ .., mark @ (b'.' | b','), _, _, _] = number else { return None };
-    let lead = lead.strip_prefix(b"-").unwrap_or(lead);
-    (lead.len() <= 3 && whole_number(lead)? > 0).then_some(*mark)
+#[inline]
+pub(in crate::data) fn is_missing_time(value: &[u8]) -> bool {
+    value.len() < 5
+        && matches!(
+            trim(value),
+            b"" | b"NA" | b"N/A" | b"NaT" | b"NaN" | b"NULL" | b"null" | b"\\N"
+        )
 }
 
-/// The mark for thousands in the convention that `number` follows, if it shows one.
-pub(super) fn thousands_mark(number: &[u8]) -> Option<u8> {
-    let last = number.iter().rposition(|byte| matches!(byte, b'.' | b','))?;
-    let other = if number[last] == b'.' { b',' } else { b'.' };
-    let is_repeated = number[..last].contains(&number[last]);
-    open_mark(number).is_none().then_some(if is_repeated { number[last] } else { other })
+/// What kind of time `value` is. Programs write a plain date as its midnight.
+pub(in crate::data) fn kind_of(value: &[u8]) -> Option<Kind> {
+    // Three numbers with points may be a version.
+    let could_be_version = value.len() < 8 && value.contains(&b'.');
+    let time = parse(value, false)?;
+    match time.kind {
+        Kind::Date if could_be_version => None,
+        Kind::DateAndClock if time.stamp.is_midnight() => Some(Kind::Date),
+        kind => Some(kind),
+    }
 }
 
 /// The common case, without the search for parts: `2024-03-01 10:00:00` and any zone.

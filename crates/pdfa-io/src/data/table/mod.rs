@@ -15,7 +15,7 @@ use super::detect::HEAD_LINES;
 use super::summary::Note;
 use super::{Notes, ReadOptions, trim};
 use crate::error::{Result, counted};
-use crate::input::{Cursor, Input, text};
+use crate::input::{Cursor, Input, refuse_fence};
 use crate::{Error, Limits};
 use header::Header;
 
@@ -25,6 +25,7 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 const LONGEST_HEADER: usize = 1 << 20;
 
 const TITLE: Note = Note("line", "above the header skipped");
+const TOTAL_ROW: Note = Note("row", "of totals skipped");
 const EMPTY_ROW: Note = Note("empty row", "skipped");
 const REPEATED_HEADER: Note = Note("repeat", "of the header skipped");
 
@@ -81,7 +82,6 @@ pub(super) fn find_header(
         {
             continue;
         }
-        let encoding = text(line).map(drop).map_err(|error| error.at(lines_above + 1));
         let peek = |&separator| Some((Row::peek(input, &mut { cursor }, separator)?, separator));
         let mut rows: Vec<(Row, u8)> = separators.iter().filter_map(peek).collect();
         rows.sort_by_key(|(row, _)| std::cmp::Reverse(row.len()));
@@ -108,9 +108,6 @@ pub(super) fn find_header(
                 }
                 Err(_) => {}
             }
-        }
-        if is_table && filled_lines == 1 && input.buffered().contains(&0) {
-            encoding?;
         }
     }
     Ok(match likeliest {
@@ -179,8 +176,8 @@ impl Table {
         notes: &mut Notes,
     ) -> Result<Self> {
         let TableLayout { lines_above, separator, header } = layout;
-        for _ in 0..lines_above {
-            input.next_line()?;
+        for line in 1..=lines_above {
+            input.next_line()?.map_or(Ok(()), refuse_fence).map_err(|error| error.at(line))?;
         }
         notes.add(TITLE, lines_above);
         let mut row = Row::default();
@@ -229,6 +226,12 @@ impl Table {
             rows.extend(Some(row).filter(|row| row.width() > 0));
         }
         rows
+    }
+
+    /// Whether the row begins as one that a spreadsheet or report adds to sum those above it.
+    fn is_labelled_total(&self) -> bool {
+        let is_label = |label: &&str| self.row.get(0).eq_ignore_ascii_case(label.as_bytes());
+        ["total", "totals", "grand total", "sum"].iter().any(is_label)
     }
 
     fn format_name(&self) -> &'static str {

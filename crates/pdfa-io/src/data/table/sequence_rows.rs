@@ -3,9 +3,8 @@
 use pdfa_core::Alphabet;
 
 use super::header::SequenceRoles;
-use super::{Row, Table};
+use super::{Row, TOTAL_ROW, Table};
 use crate::Error;
-use crate::data::summary::Note;
 use crate::data::text::{has_inner_space, push_delimited, push_sequence};
 use crate::data::{
     Notes, Slot, Source, Splitting, Symbols, Unit, jsonl, parse_count, trim, whole_number,
@@ -18,8 +17,6 @@ const DELIMITERS: [&str; 6] = ["->", "→", ",", ";", "|", " > "];
 
 /// How many rows are looked at to see how the column is written.
 const HEAD_ROWS: usize = 1000;
-
-const TOTAL_ROW: Note = Note("row", "of totals skipped");
 
 pub(in crate::data) struct SequenceRows {
     /// The sum of the counts so far.
@@ -92,9 +89,8 @@ impl SequenceRows {
     fn is_total(&self) -> bool {
         let row = &self.table.row;
         let is_sum = |count| parse_count(row.get(count), true).is_ok_and(|sum| sum == self.total);
-        let is_label = |label: &&str| row.get(0).eq_ignore_ascii_case(label.as_bytes());
-        ["total", "totals", "grand total", "sum"].iter().any(is_label)
-            && self.roles.count.is_some_and(is_sum)
+        self.table.is_labelled_total()
+            && self.roles.count.map_or(row.get(self.roles.sequence).is_empty(), is_sum)
     }
 
     fn parse(&self, slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {

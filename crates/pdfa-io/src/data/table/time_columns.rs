@@ -16,9 +16,21 @@ const DATE_WORDS: [&str; 3] = ["date", "day", "datum"];
 const DURATIONS: [&str; 8] =
     ["duration", "dauer", "elapsed", "spent", "taken", "wait", "delay", "length"];
 
+/// A name made only of these is that of the time of an event.
+const EVENT_WORDS: &str = "date time timestamp datetime stamp day ts dt utc local at on of event \
+    activity action log logged created occurred recorded start started end ended complete completed \
+    finish finished when datum tag zeit uhrzeit zeitpunkt zeitstempel fecha hora data heure \
+    horodatage tijd tijdstip";
+
+/// How words begin that name a time which belongs to the case or the plan, not to the event.
+const OTHER_TIMES: &str =
+    "due deadline birth born dob expir planned promised expected estimated fällig frist geburt";
+
 pub(super) struct TimeColumns {
     /// One way to order events, or several pairs of a date and a time of day that must agree.
     choices: Vec<Vec<usize>>,
+    /// Only its values suggest the column, which may hold some other date than the event's.
+    is_guess: bool,
     has_rows: bool,
 }
 
@@ -29,12 +41,19 @@ impl TimeColumns {
         let names = &table.header.names;
         rows.retain(|row| !row.fields().eq(names.iter().map(String::as_bytes)));
         let values = Values { table, rows, taken };
+        let is_unnamed = role == TimeRole::Unknown;
         let (time, may_add_date, may_add_clock) = match role {
             TimeRole::Only(time) => (time, false, false),
             TimeRole::Named(time) => (time, true, false),
             TimeRole::Usual(time) => (time, true, true),
             TimeRole::Unknown => (values.dated_column()?, false, true),
         };
+        let is_event_word = |word: &String| EVENT_WORDS.split(' ').any(|known| known == word);
+        let is_event_time = |&column: &usize| {
+            let words = words_of(values.name(column));
+            !words.is_empty() && words.iter().all(is_event_word)
+        };
+        let is_guess = is_unnamed && !time.iter().all(is_event_time);
         let mut choices: Vec<Vec<usize>> = match time[..] {
             [clock] if may_add_date && values.holds(clock, &[Kind::Clock]) => {
                 values.dates().into_iter().map(|date| vec![date, clock]).collect()
@@ -47,7 +66,7 @@ impl TimeColumns {
         if choices.is_empty() {
             choices.push(time);
         }
-        Ok(Self { choices, has_rows: !values.rows.is_empty() })
+        Ok(Self { choices, is_guess, has_rows: !values.rows.is_empty() })
     }
 
     pub(super) fn first(&self) -> &[usize] {
@@ -63,10 +82,17 @@ impl TimeColumns {
         if self.choices.len() > 1 {
             let shown: Vec<String> =
                 self.choices.iter().map(|pair| table.header.show(pair)).collect();
-            log.doubt_pairs(format!(
-                "the times {} disagree on the order of this event and the one on line {{}}; name \
-                 the right pair with --time DATE,TIME, or keep the file's order with --time none",
+            log.doubts().rival_pairs = Some(format!(
+                "the times {} disagree; name the right pair with --time DATE,TIME, or keep the \
+                 file's order with --time none",
                 shown.join(" and ")
+            ));
+        }
+        if self.is_guess {
+            log.doubts().guessed_column = Some(format!(
+                "the dates in {} go against the order of the rows, and may not be those of the \
+                 events; name the column with --time if they are, or else pass --time none",
+                table.header.show(self.first())
             ));
         }
         if self.has_rows { log.expect_times(self.all().len()) } else { Ok(()) }
@@ -102,7 +128,7 @@ impl Values<'_> {
         if dated.is_empty() {
             // Days may be numbered. If they cannot be read at all, that must be reported.
             return self.fullest(self.free(|column| {
-                self.name(column).split([' ', '_', '-', '.', ':']).any(is_date_word)
+                words_of(self.name(column)).iter().any(|word| is_date_word(word))
                     && self.filled(column).next().is_some()
                     && !self.holds(column, &[Kind::Clock])
             }));
@@ -129,9 +155,13 @@ impl Values<'_> {
         columns
     }
 
+    /// The wanted columns among those that have no role and whose names do not rule them out.
     fn free(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
-        let columns = 0..self.table.header.names.len();
-        columns.filter(|column| !self.taken.contains(column) && is_wanted(*column)).collect()
+        let is_other = |word: &String| OTHER_TIMES.split(' ').any(|start| word.starts_with(start));
+        (0..self.table.header.names.len())
+            .filter(|column| !self.taken.contains(column) && is_wanted(*column))
+            .filter(|&column| !words_of(self.name(column)).iter().any(is_other))
+            .collect()
     }
 
     fn is_dated(&self, column: usize) -> bool {
@@ -155,4 +185,14 @@ impl Values<'_> {
     fn name(&self, column: usize) -> &str {
         &self.table.header.names[column]
     }
+}
+
+/// The words of a name such as `due_date` or `PaymentDueDate`, in lower case.
+fn words_of(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let is_one_word = |a: &char, b: &char| {
+        a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase())
+    };
+    let words = letters.chunk_by(is_one_word).filter(|word| word[0].is_alphabetic());
+    words.map(|word| String::from_iter(word).to_lowercase()).collect()
 }

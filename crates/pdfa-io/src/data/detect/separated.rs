@@ -1,11 +1,11 @@
-//! Text that has separators and no header: lines with ids, and lists of symbols.
+//! Text with separators and no usable header, which words or characters would misread.
 
 use pdfa_core::Alphabet;
 
-use super::detect::{HEAD_LINES, Head};
-use super::text::{IdLine, has_inner_space, is_empty_row};
-use super::words;
+use super::Head;
 use crate::Error;
+use crate::data::table::Row;
+use crate::data::text::has_inner_space;
 use crate::error::{Result, quote};
 use crate::input::Input;
 
@@ -15,82 +15,35 @@ const LIST_MARKS: [&str; 7] = ["\t", ",", ";", "|", "->", "→", ">"];
 /// How much of each line is searched for them.
 const LIST_BYTES: usize = 1024;
 
-/// Whether each line begins with an id of its own and has no second separator.
-pub(super) enum Ids {
-    After(u8),
-    /// So they do, but the first line may well name the columns.
-    BelowHeader,
-    Absent,
-}
-
-impl Ids {
-    /// `knows` says whether a word is a symbol of the model.
-    pub(super) fn find(
-        input: &mut Input,
-        expects_header: bool,
-        knows: impl Fn(Option<&[u8]>) -> bool,
-    ) -> Result<Self> {
-        let Some(mark) = Head::new(input).next()?.and_then(IdLine::mark_in) else {
-            return Ok(Self::Absent);
-        };
+/// Whether the first lines are fields between separators, which no plain text format would suit.
+pub(super) fn looks_like_table(input: &mut Input, has_usual_name: bool) -> Result<bool> {
+    for separator in *b",;\t" {
         let mut head = Head::new(input);
-        let mut ids: Vec<Vec<u8>> = Vec::new();
-        // The words of the first line, and whether each comes again.
-        let mut first: Vec<(Vec<u8>, bool)> = Vec::new();
-        let (mut is_known, mut has_spaces, mut is_bare_comma) = (false, false, mark == b',');
+        let (mut widths, mut has_spaces, mut prose) = (Vec::new(), false, 0);
         while let Some(line) = head.next()? {
-            if is_empty_row(line, mark) {
-                continue;
-            }
-            let Some(parts) = IdLine::of(line, mark) else { return Ok(Self::Absent) };
-            let (id, rest) = (parts.id(), parts.symbols());
-            let has = |pair: [u8; 2]| line.windows(2).any(|own| own == pair);
-            let is_prose = has_inner_space(id) || has([b' ', mark]);
-            let is_title = ids.is_empty() && id == b"sep=";
-            if is_prose || is_title || rest.contains(&mark) || ids.iter().any(|seen| seen == id) {
-                return Ok(Self::Absent);
-            }
-            if ids.is_empty() {
-                is_known = knows(words(rest).next());
-                let entry = |word: &[u8]| (word.to_vec(), knows(Some(word)));
-                first = words(rest).take(HEAD_LINES).map(entry).collect();
-            } else {
-                for (own, recurs) in first.iter_mut().filter(|entry| !entry.1) {
-                    *recurs = words(rest).any(|word| word == own);
-                }
-            }
-            has_spaces |= has_inner_space(rest);
-            is_bare_comma &= !has([mark, b' ']);
-            ids.push(id.to_vec());
-            if is_known && head.would_wait() {
-                break;
-            }
+            let line = &line[..line.len().min(1 << 16)];
+            widths.push(Row::of_line(line, separator).map_or(0, |row| row.width()));
+            has_spaces |= line.split(|&byte| byte == separator).any(has_inner_space);
+            prose += usize::from(line.windows(2).any(|pair| pair == [b' ', separator]));
         }
-        let Some((first_id, others)) = ids.split_first().filter(|_| is_known || has_spaces) else {
-            return Ok(Self::Absent);
-        };
-        let is_numbered = |id: &Vec<u8>| id.iter().any(u8::is_ascii_digit);
-        let recurring = first.iter().filter(|entry| entry.1).count();
-        let may_be_header = match recurring {
-            _ if recurring == first.len() => false,
-            0 if first.len() == 1 || expects_header => true,
-            _ if others.is_empty() || is_numbered(first_id) => false,
-            _ => recurring == 0 || others.iter().all(is_numbered),
-        };
-        // A sentence may also have one comma or semicolon, after its first word.
-        let is_clear = is_bare_comma
-            || is_known
-            || recurring == first.len()
-            || ids[usize::from(!others.is_empty())..].iter().all(is_numbered);
-        Ok(match (is_clear, may_be_header) {
-            (true, false) => Self::After(mark),
-            (true, true) => Self::BelowHeader,
-            (false, _) => Self::Absent,
-        })
+        // A title may come before the rows of even width.
+        let last = widths.last().copied().unwrap_or(0);
+        let even = widths.iter().rev().take_while(|&&width| width == last).count();
+        let is_even =
+            last > 1 && (even > 1 && even == widths.len() || even > 2 && widths.len() - even <= 3);
+        let split = widths.iter().filter(|&&width| width > 1).count();
+        let is_list = separator == b',' && !has_spaces && 2 * split > widths.len();
+        // Tabs are white space, so they may just as well separate the symbols of `lines`.
+        let is_separator =
+            2 * prose < split && (separator != b'\t' || has_usual_name && has_spaces);
+        if is_separator && (is_even || is_list) {
+            return Ok(true);
+        }
     }
+    Ok(false)
 }
 
-/// Lines that seem to list symbols between some mark, which words or characters would misread.
+/// Lines that seem to list symbols between some mark.
 pub(super) struct List {
     mark: &'static str,
     example: String,

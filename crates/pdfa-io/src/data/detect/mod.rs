@@ -1,26 +1,29 @@
 //! Tells formats apart by the file's name and first lines, reading no further than it must.
 
+mod counts;
+mod head;
+mod ids;
+mod separated;
+
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use pdfa_core::Alphabet;
 
-use super::counted::{Header, fields};
-use super::headless::{Ids, List};
+pub(super) use head::HEAD_LINES;
+
 use super::jsonl::looks_like_json;
-use super::table::{Roles, Row, Search, TableLayout, Wanted, find_header};
+use super::table::{Roles, Search, TableLayout, Wanted, find_header};
 use super::text::{IdLine, TextLayout, has_inner_space};
 use super::xes::looks_like_xes;
-use super::{EMPTY_SEQUENCE, Format, ReadOptions, Splitting, Unit, trim, whole_number, words};
+use super::{EMPTY_SEQUENCE, Format, ReadOptions, Splitting, Unit, words};
 use crate::Error;
 use crate::error::Result;
-use crate::input::{Cursor, Input, is_rereadable, plain_name};
-
-/// The most lines that any test of the format looks at, besides the search for white space.
-pub(super) const HEAD_LINES: usize = 24;
-
-/// How much of a pipe is held back while looking for white space.
-const HEAD_BYTES: usize = 16 << 20;
+use crate::input::{Input, is_rereadable, plain_name, refuse_fence};
+use counts::counted_format;
+use head::{HEAD_BYTES, Head};
+use ids::{Ids, refuse_stray_ids};
+use separated::{List, looks_like_table};
 
 /// With a window, lone words up to this long are events and not runs of characters.
 const LONGEST_EVENT: usize = 48;
@@ -99,12 +102,13 @@ impl<'a> Detector<'a> {
         let is_known = self.knows_line(first);
         let is_known_after_id = IdLine::mark_in(first)
             .and_then(|mark| IdLine::of(first, mark))
+            .filter(|line| !first.contains(&b'\t') || line.symbols().contains(&b' '))
             .is_some_and(|line| self.knows(words(line.symbols()).next()));
         let may_be_header =
             !is_known && !is_known_after_id && memchr::memchr3(b',', b';', b'|', first).is_some();
         if looks_like_xes(first) {
             return Ok(Some(Layout::Xes));
-        } else if has_extension(&[".jsonl", ".ndjson", ".json"]) || looks_like_json(first) {
+        } else if has_extension(&[".jsonl", ".ndjson", ".json"]) || begins_as_json(input)? {
             return Ok(Some(Layout::Jsonl));
         } else if let Some(format) = counted_format(name, input)? {
             return Ok(Some(Layout::Counted(format)));
@@ -116,6 +120,7 @@ impl<'a> Detector<'a> {
                 Search::Failed { error, is_familiar } => (error, is_familiar),
                 Search::Empty => return Ok(None),
             };
+        refuse_fences(input)?;
         let is_split = self.options.splitting.delimiter.is_some() || self.given.unit.is_some();
         if has_columns {
             return Err(error);
@@ -136,7 +141,7 @@ impl<'a> Detector<'a> {
         match List::find(input, self.known)? {
             Some(list) if !is_table || !is_familiar && list.is_headless => Err(list.refusal()),
             _ if is_table => Err(error),
-            _ => Ok(None),
+            _ => refuse_stray_ids(input).map(|()| None),
         }
     }
 
@@ -236,32 +241,25 @@ fn text(unit: Unit) -> Layout {
     Layout::Text(TextLayout { unit, id_mark: None, is_guess: false })
 }
 
-/// Whether the first lines are fields between separators, which no plain text format would suit.
-fn looks_like_table(input: &mut Input, has_usual_name: bool) -> Result<bool> {
-    for separator in *b",;\t" {
-        let mut head = Head::new(input);
-        let (mut widths, mut has_spaces, mut prose) = (Vec::new(), false, 0);
-        while let Some(line) = head.next()? {
-            let line = &line[..line.len().min(1 << 16)];
-            widths.push(Row::of_line(line, separator).map_or(0, |row| row.width()));
-            has_spaces |= line.split(|&byte| byte == separator).any(has_inner_space);
-            prose += usize::from(line.windows(2).any(|pair| pair == [b' ', separator]));
-        }
-        // A title may come before the rows of even width.
-        let last = widths.last().copied().unwrap_or(0);
-        let even = widths.iter().rev().take_while(|&&width| width == last).count();
-        let is_even =
-            last > 1 && (even > 1 && even == widths.len() || even > 2 && widths.len() - even <= 3);
-        let split = widths.iter().filter(|&&width| width > 1).count();
-        let is_list = separator == b',' && !has_spaces && 2 * split > widths.len();
-        // Tabs are white space, so they may just as well separate the symbols of `lines`.
-        let is_separator =
-            2 * prose < split && (separator != b'\t' || has_usual_name && has_spaces);
-        if is_separator && (is_even || is_list) {
-            return Ok(true);
+/// An indented document has only brackets on its first lines.
+fn begins_as_json(input: &mut Input) -> Result<bool> {
+    let (mut head, mut brackets) = (Head::new(input), Vec::new());
+    while let Some(line) = head.next_at_hand()? {
+        match line {
+            b"[" | b"{" => brackets.extend_from_slice(line),
+            _ if brackets.is_empty() => return Ok(looks_like_json(line)),
+            _ => return Ok(looks_like_json(&[&brackets, line].concat())),
         }
     }
     Ok(false)
+}
+
+fn refuse_fences(input: &mut Input) -> Result<()> {
+    let mut head = Head::new(input);
+    while let Some(line) = head.next_at_hand()? {
+        refuse_fence(line).map_err(|error| error.at(head.line()))?;
+    }
+    Ok(())
 }
 
 /// Whether the first lines, of which there are several, each hold one short word.
@@ -274,83 +272,4 @@ fn is_event_list(input: &mut Input) -> Result<bool> {
         }
     }
     Ok(head.taken > 1)
-}
-
-/// PAutomaC or Abbadingo, if the name says so or the first lines keep to the header's counts.
-fn counted_format(name: &str, input: &mut Input) -> Result<Option<Format>> {
-    const FORMATS: [Format; 2] = [Format::Pautomac, Format::Abbadingo];
-    let parts: Vec<&str> = name.split('.').skip(1).collect();
-    let named = match parts[..] {
-        [.., "abbadingo" | "abd"] | [.., "abbadingo", "train" | "test"] => Some(Format::Abbadingo),
-        [.., "pautomac"] | [.., "pautomac" | "spice", "train" | "test"] => Some(Format::Pautomac),
-        [.., "spice", "prefix", _] => Some(Format::Pautomac),
-        _ => None,
-    };
-    let mut head = Head::new(input);
-    let Some(header) = head.next()?.and_then(Header::parse) else { return Ok(named) };
-    let (mut lines, mut fits, mut is_in_range) = (0, [0, 0], [true, true]);
-    while let Some(line) = head.next()? {
-        lines += 1;
-        for (index, format) in FORMATS.into_iter().enumerate() {
-            if let Some((_, length, rest)) = fields(line, format)
-                && words(rest).count() as u64 == length
-            {
-                fits[index] += 1;
-                is_in_range[index] &=
-                    words(rest).all(|word| whole_number(word).is_none() || header.numbers(word));
-            }
-        }
-        // A pipe is kept waiting only while the question is open.
-        if fits == [0, 0] && (lines == 2 || head.would_wait()) {
-            break;
-        }
-    }
-    let is_dat = parts.last() == Some(&"dat");
-    let prefers_abbadingo = named.map_or(is_dat, |format| format == Format::Abbadingo);
-    let (preferred, other) = (usize::from(prefers_abbadingo), usize::from(!prefers_abbadingo));
-    // People add labels to a PAutomaC file and keep its name, but one odd line does not show that.
-    let is_other =
-        fits[other] > fits[preferred] && (named.is_none() || fits[other] == lines && lines > 2);
-    let best = if is_other { other } else { preferred };
-    let (fits, is_in_range) = (fits[best], is_in_range[best]);
-    let is_marked = match lines.cmp(&header.sequences) {
-        _ if named.is_some() => true,
-        _ if is_dat && fits > 0 && 2 * fits >= lines => true,
-        std::cmp::Ordering::Equal => 2 * fits > lines && (is_in_range || fits > 2),
-        std::cmp::Ordering::Less => fits > 1 && 4 * fits >= 3 * lines && (is_in_range || fits > 4),
-        std::cmp::Ordering::Greater => fits > 1 && fits == lines && is_in_range,
-    };
-    Ok(is_marked.then_some(FORMATS[best]))
-}
-
-/// The first [`HEAD_LINES`] lines that are not blank, trimmed and not consumed.
-pub(super) struct Head<'a> {
-    input: &'a mut Input,
-    cursor: Cursor,
-    taken: usize,
-}
-
-impl<'a> Head<'a> {
-    pub(super) fn new(input: &'a mut Input) -> Self {
-        Self { cursor: input.cursor(), input, taken: 0 }
-    }
-
-    pub(super) fn would_wait(&self) -> bool {
-        self.input.may_block_at(self.cursor)
-    }
-
-    pub(super) fn next(&mut self) -> Result<Option<&[u8]>> {
-        while self.taken < HEAD_LINES && self.cursor.offset < HEAD_BYTES {
-            let mut before = self.cursor;
-            match self.input.peek_line(&mut self.cursor)?.map(trim) {
-                None => break,
-                Some([]) => {}
-                Some(_) => {
-                    self.taken += 1;
-                    return Ok(self.input.peek_line(&mut before)?.map(trim));
-                }
-            }
-        }
-        Ok(None)
-    }
 }

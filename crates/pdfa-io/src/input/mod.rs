@@ -1,11 +1,14 @@
 //! A file or pipe as decompressed UTF-8, by lines or by bytes, with look-ahead.
 
+mod compressed;
+mod fence;
+
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::path::Path;
+
+pub(crate) use fence::refuse_fence;
 
 use crate::error::Result;
 use crate::{Error, Limit, Limits};
@@ -13,9 +16,6 @@ use crate::{Error, Limit, Limits};
 const CHUNK: usize = 1 << 16;
 const LONG_LINE: usize = 4 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-
-/// Real logs compress up to about 50-fold, so a file below this ratio may be of any size.
-const PLAUSIBLE_RATIO: u64 = 200;
 
 type Bytes = Box<dyn Read + Send>;
 
@@ -27,16 +27,26 @@ impl std::str::FromStr for Encoding {
     type Err = Error;
 
     fn from_str(label: &str) -> Result<Self> {
-        let find = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
-        find(label).or_else(|| find(&label.replace('-', ""))).map(Self).ok_or_else(|| {
-            Error::invalid("unknown encoding; try utf-8, utf-16le, windows-1252 or shift_jis")
-        })
+        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Self).ok_or_else(
+            || Error::invalid("unknown encoding; try utf-16le, latin1, windows-1252 or shift_jis"),
+        )
     }
 }
 
 /// Whether `path` can be read more than once, unlike standard input or a pipe.
-pub fn is_rereadable(path: &Path) -> bool {
+pub(crate) fn is_rereadable(path: &Path) -> bool {
     path != Path::new("-") && path.is_file()
+}
+
+pub(crate) fn check_exists(path: &Path) -> Result<()> {
+    if path != Path::new("-") {
+        path.metadata().map_err(|error| unopened(error).in_file(path))?;
+    }
+    Ok(())
+}
+
+fn unopened(error: io::Error) -> Error {
+    Error::io("cannot open it; check the path", error)
 }
 
 /// The file's name in lower case, without the extension of its compression.
@@ -46,14 +56,21 @@ pub(crate) fn plain_name(path: &Path) -> String {
     bare.unwrap_or(&name).to_owned()
 }
 
+/// The extension of the [`plain_name`].
+pub(crate) fn extension(path: &Path) -> Option<String> {
+    Some(plain_name(path).rsplit_once('.')?.1.to_owned())
+}
+
 /// `bytes` as text, or an error that names the remedy.
 #[inline]
 pub(crate) fn text(bytes: &[u8]) -> Result<&str> {
-    match std::str::from_utf8(bytes) {
+    match str::from_utf8(bytes) {
         Ok(text) if !bytes.contains(&0) => Ok(text),
-        _ => Err(Error::invalid(
-            "this is not UTF-8 text; name its encoding, as in --encoding windows-1252 or \
-             --encoding utf-16le",
+        Ok(_) => Err(Error::invalid(
+            "the text has a NUL character; remove it or, for UTF-16, pass --encoding utf-16le",
+        )),
+        Err(_) => Err(Error::invalid(
+            "this is not UTF-8 text; save it so, or name its encoding as in --encoding windows-1252",
         )),
     }
 }
@@ -66,7 +83,6 @@ pub(crate) struct Input {
     end: usize,
     exhausted: bool,
     is_pipe: bool,
-    is_decoded: bool,
     /// The last line ended in a carriage return, so a line feed that follows is part of that break.
     after_return: bool,
     /// The number of lines consumed.
@@ -78,7 +94,7 @@ pub(crate) struct Input {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cursor {
     pub(crate) offset: usize,
-    lines: u64,
+    pub(crate) lines: u64,
     after_return: bool,
 }
 
@@ -89,13 +105,13 @@ impl Input {
         } else if path.is_dir() {
             return Err(Error::invalid("this is a folder; name the files in it"));
         } else {
-            let failed = |error| Error::io("cannot open it; check the path", error);
-            Box::new(File::open(path).map_err(failed)?)
+            Box::new(File::open(path).map_err(unopened)?)
         };
         let file = is_rereadable(path).then(|| path.to_owned());
-        let mut input = Self::new(source, limits).decompressed(file)?.decoded(encoding)?;
-        input.is_pipe = !is_rereadable(path);
-        Ok(input)
+        let is_pipe = file.is_none();
+        let bytes = compressed::decompressed(Self::new(source, limits), file)?;
+        let input = fence::unfenced(Self { is_pipe, ..bytes.decoded(encoding) })?;
+        Ok(Self { is_pipe, ..input })
     }
 
     pub(crate) fn new(source: Bytes, limits: Limits) -> Self {
@@ -106,7 +122,6 @@ impl Input {
             end: 0,
             exhausted: false,
             is_pipe: false,
-            is_decoded: false,
             after_return: false,
             line: 0,
             limits,
@@ -121,11 +136,6 @@ impl Input {
 
     pub(crate) fn is_pipe(&self) -> bool {
         self.is_pipe
-    }
-
-    /// Whether a byte order mark or the user has settled the encoding.
-    pub(crate) fn is_decoded(&self) -> bool {
-        self.is_decoded
     }
 
     /// Whether getting the next line that is not blank may have to wait for a writer.
@@ -252,45 +262,16 @@ impl Input {
         Ok(Some(line))
     }
 
-    fn decompressed(mut self, file: Option<PathBuf>) -> Result<Self> {
-        if self.starts_with(b"PK\x03\x04")? {
-            return Err(Error::invalid(
-                "this is a zip archive or a workbook; unpack it, or save the sheet as CSV",
-            ));
-        }
-        let is_gzip = self.starts_with(b"\x1f\x8b")?;
-        // Parallel compressors begin with a skippable frame.
-        if !is_gzip && !self.starts_with(b"\x28\xb5\x2f\xfd")? && !self.starts_with(b"P*M\x18")? {
-            return Ok(self);
-        }
-        let (limits, compressed) = (self.limits, Arc::new(AtomicU64::new(0)));
-        let source = BufReader::with_capacity(CHUNK, Metered(self, Arc::clone(&compressed)));
-        let decoder: Bytes = if is_gzip {
-            Box::new(flate2::bufread::MultiGzDecoder::new(source))
-        } else {
-            Box::new(zstd::Decoder::with_buffer(source).map_err(damaged)?)
-        };
-        Ok(Self::new(
-            Box::new(Expansion { decoder, compressed, expanded: 0, limits, file }),
-            limits,
-        ))
-    }
-
-    pub(crate) fn decoded(mut self, encoding: Option<Encoding>) -> Result<Self> {
-        let encoding = encoding.map(|name| name.0).filter(|&name| name != encoding_rs::UTF_8);
-        // The decoder waits for three bytes, which would hold back a short first line on a pipe.
-        self.starts_with(BYTE_ORDER_MARK)?;
-        if encoding.is_none() && self.buffered().first().is_none_or(u8::is_ascii) {
-            return Ok(self);
-        }
-        let (limits, is_pipe) = (self.limits, self.is_pipe);
+    /// Bytes that are not UTF-8 pass through, so that [`text`] can name their line.
+    fn decoded(self, encoding: Option<Encoding>) -> Self {
+        let limits = self.limits;
         let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new()
-            .encoding(encoding)
+            .encoding(encoding.map(|name| name.0).filter(|&name| name != encoding_rs::UTF_8))
             .bom_override(true)
             .utf8_passthru(true)
             .strip_bom(true)
             .build(self);
-        Ok(Self { is_pipe, is_decoded: true, ..Self::new(Box::new(decoder), limits) })
+        Self::new(Box::new(decoder), limits)
     }
 }
 
@@ -318,49 +299,6 @@ impl BufRead for Input {
     fn consume(&mut self, count: usize) {
         self.start += count;
     }
-}
-
-/// Counts the compressed bytes that a decoder takes.
-struct Metered(Input, Arc<AtomicU64>);
-
-impl Read for Metered {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(out)?;
-        self.1.fetch_add(count as u64, Ordering::Relaxed);
-        Ok(count)
-    }
-}
-
-/// Holds a decoder to [`Limit::Decompressed`].
-struct Expansion {
-    decoder: Bytes,
-    compressed: Arc<AtomicU64>,
-    expanded: u64,
-    limits: Limits,
-    /// The compressed file, until it has been measured.
-    file: Option<PathBuf>,
-}
-
-impl Read for Expansion {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let count = self.decoder.read(out).map_err(|error| io::Error::other(damaged(error)))?;
-        self.expanded += count as u64;
-        if self.expanded / PLAUSIBLE_RATIO > self.compressed.load(Ordering::Relaxed) {
-            self.limits.check(Limit::Decompressed, self.expanded).map_err(io::Error::other)?;
-            // Decompressing is far quicker than parsing and keeps nothing, so look ahead that way.
-            if let Some(path) = self.file.take_if(|_| self.expanded > 4 << 20) {
-                let scout = Input::new(Box::new(File::open(path)?), self.limits).decompressed(None);
-                let most = self.limits.get(Limit::Decompressed).saturating_add(1);
-                let mut scout = scout.map_err(io::Error::other)?.take(most);
-                io::copy(&mut scout, &mut io::sink())?;
-            }
-        }
-        Ok(count)
-    }
-}
-
-fn damaged(error: io::Error) -> Error {
-    Error::io("the compressed data is damaged or cut short; get a fresh copy", error)
 }
 
 #[cfg(test)]

@@ -1,0 +1,134 @@
+//! Whether lines with no header begin with ids.
+
+use super::{HEAD_LINES, Head};
+use crate::Error;
+use crate::data::text::{ID_MARKS, IdLine, has_inner_space, is_empty_row};
+use crate::data::words;
+use crate::error::Result;
+use crate::input::Input;
+
+/// Whether each line begins with an id of its own and has no second separator.
+pub(super) enum Ids {
+    After(u8),
+    /// So they do, but the first line may well name the columns.
+    BelowHeader,
+    Absent,
+}
+
+impl Ids {
+    /// `knows` says whether a word is a symbol of the model.
+    pub(super) fn find(
+        input: &mut Input,
+        expects_header: bool,
+        knows: impl Fn(Option<&[u8]>) -> bool,
+    ) -> Result<Self> {
+        let Some(mark) = Head::new(input).next()?.and_then(IdLine::mark_in) else {
+            return Ok(Self::Absent);
+        };
+        let mut head = Head::new(input);
+        let mut ids: Vec<Vec<u8>> = Vec::new();
+        // The words of the first line, and whether each comes again.
+        let mut first: Vec<(Vec<u8>, bool)> = Vec::new();
+        let (mut is_known, mut has_spaces, mut is_bare_comma) = (false, false, mark == b',');
+        let mut is_id_known = false;
+        while let Some(line) = head.next()? {
+            if is_empty_row(line, mark) {
+                continue;
+            }
+            let Some(parts) = IdLine::of(line, mark) else { return Ok(Self::Absent) };
+            let (id, rest) = (parts.id(), parts.symbols());
+            let has = |pair: [u8; 2]| line.windows(2).any(|own| own == pair);
+            let is_prose = has_inner_space(id) || has([b' ', mark]);
+            let is_title = ids.is_empty() && id == b"sep=";
+            if is_prose || is_title || rest.contains(&mark) || ids.iter().any(|seen| seen == id) {
+                return Ok(Self::Absent);
+            }
+            if ids.is_empty() {
+                is_known = knows(words(rest).next());
+                let entry = |word: &[u8]| (word.to_vec(), knows(Some(word)));
+                first = words(rest).take(HEAD_LINES).map(entry).collect();
+            } else {
+                for (own, recurs) in first.iter_mut().filter(|entry| !entry.1) {
+                    *recurs = words(rest).any(|word| word == own);
+                }
+            }
+            has_spaces |= has_inner_space(rest);
+            is_id_known |= knows(Some(id));
+            is_bare_comma &= !has([mark, b' ']);
+            ids.push(id.to_vec());
+            if is_known && head.would_wait() {
+                break;
+            }
+        }
+        // A tab may just as well stand between two symbols of `lines`.
+        let is_id = |word: &[u8]| ids.iter().any(|id| id == word);
+        if mark == b'\t' && (!has_spaces || is_id_known || has_later_word(input, is_id)?) {
+            return Ok(Self::Absent);
+        }
+        let Some((first_id, others)) = ids.split_first().filter(|_| is_known || has_spaces) else {
+            return Ok(Self::Absent);
+        };
+        let is_numbered = |id: &Vec<u8>| has_digit(id);
+        let recurring = first.iter().filter(|entry| entry.1).count();
+        let may_be_header = match recurring {
+            _ if recurring == first.len() => false,
+            0 if first.len() == 1 || expects_header => true,
+            _ if others.is_empty() || is_numbered(first_id) => false,
+            _ => recurring == 0 || others.iter().all(is_numbered),
+        };
+        // A sentence may also have one comma or semicolon, after its first word.
+        let is_clear = is_bare_comma
+            || is_known
+            || recurring == first.len()
+            || ids[usize::from(!others.is_empty())..].iter().all(is_numbered);
+        Ok(match (is_clear, may_be_header) {
+            (true, false) => Self::After(mark),
+            (true, true) => Self::BelowHeader,
+            (false, _) => Self::Absent,
+        })
+    }
+}
+
+/// Fails if most of the first lines begin with an id, since `lines` would take those for symbols.
+pub(super) fn refuse_stray_ids(input: &mut Input) -> Result<()> {
+    for mark in ID_MARKS {
+        let (mut head, mut ids, mut has_spaces) = (Head::new(input), Vec::new(), false);
+        while let Some(line) = head.next()? {
+            if let Some(parts) = IdLine::of(line, mark).filter(|_| line.contains(&mark))
+                && let id = parts.id().to_vec()
+                && has_digit(&id)
+                && !has_inner_space(&id)
+                && !ids.contains(&id)
+            {
+                has_spaces |= parts.symbols().contains(&b' ');
+                ids.push(id);
+            }
+        }
+        let is_common = ids.len() > 1 && 2 * ids.len() > head.taken;
+        let is_id = |word: &[u8]| ids.iter().any(|id| id == word);
+        if is_common && has_spaces && !(mark == b'\t' && has_later_word(input, is_id)?) {
+            return Err(Error::invalid(format!(
+                "the lines seem to begin with an id and {:?}, but do not all keep to that shape; \
+                 remove any title and pass --format id-lines, or pass --format lines if there are \
+                 no ids",
+                char::from(mark)
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Whether a word after the first of its line is wanted, in the lines at hand.
+fn has_later_word(input: &mut Input, is_wanted: impl Fn(&[u8]) -> bool) -> Result<bool> {
+    let mut head = Head::new(input);
+    while let Some(line) = head.next_at_hand()? {
+        if words(line).skip(1).any(&is_wanted) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn has_digit(id: &[u8]) -> bool {
+    id.iter().any(u8::is_ascii_digit)
+}
