@@ -322,7 +322,7 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l skip-incomplete -d
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l false-alarm -d 'The share of normal sequences that may be flagged' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l calibrate -d 'Calibrate on these normal sequences, which the model was not learned from' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l calibrate -d 'Calibrate on these normal sequences, which you vouch that the model was not learned from' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l save -d 'Write the model with its new calibration' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
 chars\t''
