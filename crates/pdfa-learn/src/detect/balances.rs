@@ -7,18 +7,17 @@ use pdfa_core::{Measure, Sample, SymbolId};
 use super::measures::Measurer;
 
 /// The most symbols among which balances are sought. The search is cubic in this.
-const MOST_SYMBOLS: usize = 96;
+pub(super) const MOST_SYMBOLS: usize = 96;
 /// Each further term must leave at most this share of the variance.
 const GAIN: f64 = 0.5;
 
 /// Indices into the symbols searched, each with its factor.
 type Terms = Vec<(usize, i8)>;
 
-/// For each of the first of `symbols`, the whole multiples of one or two others that explain its
-/// count best, if they explain most of it.
-pub(super) fn propose(sample: &Sample, symbols: &[SymbolId]) -> Vec<Measure> {
-    let symbols = &symbols[..symbols.len().min(MOST_SYMBOLS)];
-    let covariance = covariance(sample, symbols);
+/// For each symbol of `moments`, the whole multiples of one or two others that explain its count
+/// best, if they explain most of it.
+pub(super) fn propose(moments: &Moments) -> Vec<Measure> {
+    let (symbols, covariance) = (&moments.symbols, moments.covariance());
     let mut proposed: Vec<Measure> = Vec::new();
     for (target, &symbol) in symbols.iter().enumerate() {
         let terms = regress(&covariance, target).into_iter();
@@ -69,28 +68,62 @@ fn regress(covariance: &[Vec<f64>], target: usize) -> Terms {
     best.1
 }
 
-fn covariance(sample: &Sample, symbols: &[SymbolId]) -> Vec<Vec<f64>> {
-    let mut index_of = vec![None; sample.alphabet().len()];
-    symbols.iter().zip(0..).for_each(|(symbol, index)| index_of[symbol.index()] = Some(index));
-    let total = sample.sequence_count() as f64;
-    let mut means = vec![0.0; symbols.len()];
-    let mut products = vec![means.clone(); symbols.len()];
-    let mut measurer = Measurer::new(index_of.len());
-    let mut counts: Vec<(usize, f64)> = Vec::new();
-    for (sequence, weight) in sample.iter() {
-        measurer.read(sequence);
-        counts.clear();
-        counts.extend(measurer.present().iter().filter_map(|&symbol| {
-            Some((index_of[symbol.index()]?, measurer.value(&Measure::Count(symbol)) as f64))
-        }));
-        for &(a, count) in &counts {
-            let share = count * weight as f64 / total;
-            means[a] += share;
-            counts.iter().for_each(|&(b, other)| products[a][b] += share * other);
+/// Sums over the sequences of a sample, from which the covariance of some symbols' counts follows.
+pub(super) struct Moments {
+    symbols: Vec<SymbolId>,
+    sequences: f64,
+    /// Of each count, and of each product of two, in the order of `symbols`.
+    sums: Vec<f64>,
+    products: Vec<Vec<f64>>,
+}
+
+impl Moments {
+    pub(super) fn of(sample: &Sample, symbols: &[SymbolId]) -> Self {
+        let mut index_of = vec![None; sample.alphabet().len()];
+        symbols.iter().zip(0..).for_each(|(symbol, index)| index_of[symbol.index()] = Some(index));
+        let (mut sequences, mut sums) = (0.0, vec![0.0; symbols.len()]);
+        let mut products = vec![sums.clone(); symbols.len()];
+        let mut measurer = Measurer::new(index_of.len());
+        let mut counts: Vec<(usize, f64)> = Vec::new();
+        for (sequence, weight) in sample.iter() {
+            sequences += weight as f64;
+            measurer.read(sequence);
+            counts.clear();
+            counts.extend(measurer.present().iter().filter_map(|&symbol| {
+                Some((index_of[symbol.index()]?, measurer.value(&Measure::Count(symbol)) as f64))
+            }));
+            for &(a, count) in &counts {
+                let (weighted, row) = (count * weight as f64, &mut products[a]);
+                sums[a] += weighted;
+                counts.iter().for_each(|&(b, other)| row[b] += weighted * other);
+            }
         }
+        Self { symbols: symbols.to_vec(), sequences, sums, products }
     }
-    for (row, mean) in products.iter_mut().zip(&means) {
-        row.iter_mut().zip(&means).for_each(|(product, other)| *product -= mean * other);
+
+    /// The moments of `symbols` in the sample without `part`, if these cover all of them.
+    pub(super) fn without(&self, part: &Sample, symbols: &[SymbolId]) -> Option<Self> {
+        let place = |symbol| self.symbols.iter().position(|known| known == symbol);
+        let places: Vec<usize> = symbols.iter().map(place).collect::<Option<_>>()?;
+        let less = |whole: &[f64], part: &[f64]| {
+            places.iter().zip(part).map(|(&place, part)| whole[place] - part).collect()
+        };
+        let part = Self::of(part, symbols);
+        let rows = places.iter().zip(&part.products);
+        Some(Self {
+            sequences: self.sequences - part.sequences,
+            sums: less(&self.sums, &part.sums),
+            products: rows.map(|(&place, row)| less(&self.products[place], row)).collect(),
+            symbols: part.symbols,
+        })
     }
-    products
+
+    fn covariance(&self) -> Vec<Vec<f64>> {
+        let mean = |sum: &f64| sum / self.sequences;
+        let row = |(products, sum): (&Vec<f64>, &f64)| {
+            let entries = products.iter().zip(&self.sums);
+            entries.map(|(product, other)| mean(product) - mean(sum) * mean(other)).collect()
+        };
+        self.products.iter().zip(&self.sums).map(row).collect()
+    }
 }

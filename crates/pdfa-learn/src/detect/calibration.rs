@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::DetectError;
 use super::evidence::{Evidence, Examiner, step_weight};
-use super::tallies::tally;
+use super::tallies::Totals;
 use crate::adaptive::{LearnError, Learner};
 
 const FOLDS: u64 = 10;
@@ -27,7 +27,8 @@ const DRAWN: (usize, usize) = (20_000, 4_000_000);
 ///
 /// As for [`Learner::learn`].
 pub fn learn(sample: &Sample, learner: &Learner) -> Result<(Pdfa, Calibration), LearnError> {
-    let (pdfa, tallies) = (learner.learn(sample)?, tally(sample));
+    let (pdfa, totals) = (learner.learn(sample)?, Totals::of(sample));
+    let tallies = totals.tallies(sample);
     let fold_size = sample.sequence_count().div_ceil(FOLDS);
     let folds = ENOUGH_SCORES.div_ceil(fold_size).min(FOLDS);
     let (whole, lone) = (Examiner::new(&pdfa, &tallies), lone_symbols(sample));
@@ -41,7 +42,8 @@ pub fn learn(sample: &Sample, learner: &Learner) -> Result<(Pdfa, Calibration), 
                 .collect());
         }
         let pdfa = learner.learn(&training)?;
-        let mut examiners = [Examiner::new(&pdfa, &tally(&training)), whole.clone()];
+        let tallies = totals.without(&held_out, &training).tallies(&training);
+        let mut examiners = [Examiner::new(&pdfa, &tallies), whole.clone()];
         let examine = |(symbols, count): (&[SymbolId], u64)| {
             // Had this sequence been new, its symbol would have been unknown.
             if symbols.iter().any(|symbol| lone[symbol.index()]) {
@@ -86,7 +88,7 @@ pub fn calibrate(
         }
         None => {
             let drawn = draw(pdfa);
-            let tallies = tally(&drawn);
+            let tallies = Totals::of(&drawn).tallies(&drawn);
             let weight = step_weight(examine_all(pdfa, &tallies, &drawn).into_iter());
             (tallies, weight)
         }

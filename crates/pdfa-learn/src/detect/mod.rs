@@ -34,6 +34,7 @@ mod evidence;
 mod explain;
 mod finding;
 mod groups;
+mod histogram;
 mod measures;
 mod rarity;
 mod tallies;

@@ -1,69 +1,120 @@
 //! Tallies the measures of normal sequences.
 
-use std::collections::BTreeMap;
+use pdfa_core::{Measure, Sample, SymbolId, Tally};
 
-use pdfa_core::{Measure, Sample, Tally};
-
-use super::balances;
+use super::balances::{self, Moments};
+use super::histogram::Histogram;
 use super::measures::Measurer;
 
 /// A balance is kept if it leaves its usual value this many times less often than its symbol's count.
 const STEADIER: u64 = 4;
 
-/// Nearly every value lies in this range, where a vector counts it faster than a map.
-const SMALL: std::ops::Range<i64> = -4..252;
+/// The sums over a sample from which its tallies follow. Those of a fold's training data are these
+/// less a pass over the tenth that is held out.
+pub(super) struct Totals {
+    histograms: Histograms,
+    moments: Moments,
+}
 
-/// A tally of the length, of each symbol's count and repeats, and of each steady balance.
-pub(super) fn tally(sample: &Sample) -> Vec<Tally> {
-    if sample.is_empty() {
-        return Vec::new();
+#[derive(Clone)]
+struct Histograms {
+    lengths: Histogram,
+    /// Indexed by symbol, over the sequences that have it.
+    counts: Vec<Histogram>,
+    repeats: Vec<Histogram>,
+}
+
+impl Totals {
+    pub(super) fn of(sample: &Sample) -> Self {
+        let histograms = Histograms::of(sample);
+        let counts = by_symbol(histograms.counts.clone(), Measure::Count, sample);
+        Self { moments: Moments::of(sample, &most_varying(&counts)), histograms }
     }
-    let symbols = || sample.alphabet().symbols();
-    let counts = tally_each(sample, symbols().map(Measure::Count).collect());
-    let exceptions_of: Vec<u64> = counts.iter().map(exceptions).collect();
-    let mut varying: Vec<_> =
-        symbols().filter(|symbol| exceptions_of[symbol.index()] >= STEADIER).collect();
-    varying.sort_by_key(|symbol| std::cmp::Reverse(exceptions_of[symbol.index()]));
 
-    let others = [Measure::Length].into_iter().chain(balances::propose(sample, &varying));
-    let mut tallies = tally_each(sample, others.chain(symbols().map(Measure::Repeats)).collect());
-    tallies.retain(|tally| match tally.measure {
-        Measure::Balance(symbol, _) => exceptions(tally) < exceptions_of[symbol.index()] / STEADIER,
-        _ => true,
-    });
-    [counts, tallies].concat()
+    /// The totals of `rest`, which with `part` makes up the sample.
+    pub(super) fn without(&self, part: &Sample, rest: &Sample) -> Self {
+        let mut histograms = self.histograms.clone();
+        histograms.remove(&Histograms::of(part));
+        let varying = most_varying(&by_symbol(histograms.counts.clone(), Measure::Count, rest));
+        let moments = self.moments.without(part, &varying);
+        Self { histograms, moments: moments.unwrap_or_else(|| Moments::of(rest, &varying)) }
+    }
+
+    /// A tally of each symbol's count, the length, each steady balance and each symbol's repeats.
+    /// `sample` is the one that was totalled.
+    pub(super) fn tallies(&self, sample: &Sample) -> Vec<Tally> {
+        if sample.is_empty() {
+            return Vec::new();
+        }
+        let Histograms { lengths, counts, repeats } = self.histograms.clone();
+        let counts = by_symbol(counts, Measure::Count, sample);
+        let length = vec![lengths.into_tally(Measure::Length, sample.sequence_count())];
+        let mut balances = tally_each(sample, balances::propose(&self.moments));
+        balances.retain(|balance| {
+            let explained = balance.measure.symbols().next().map(|symbol| &counts[symbol.index()]);
+            explained.is_some_and(|count| exceptions(balance) < exceptions(count) / STEADIER)
+        });
+        let repeats = by_symbol(repeats, Measure::Repeats, sample);
+        [counts, length, balances, repeats].into_iter().flatten().collect()
+    }
+}
+
+impl Histograms {
+    fn of(sample: &Sample) -> Self {
+        let symbols = sample.alphabet().len();
+        let mut lengths = Histogram::default();
+        let [mut counts, mut repeats] = [(); 2].map(|()| vec![Histogram::default(); symbols]);
+        let mut measurer = Measurer::new(symbols);
+        for (sequence, weight) in sample.iter() {
+            measurer.read(sequence);
+            lengths.add(measurer.value(&Measure::Length), weight);
+            for &symbol in measurer.present() {
+                counts[symbol.index()].add(measurer.value(&Measure::Count(symbol)), weight);
+                repeats[symbol.index()].add(measurer.value(&Measure::Repeats(symbol)), weight);
+            }
+        }
+        Self { lengths, counts, repeats }
+    }
+
+    fn remove(&mut self, part: &Self) {
+        self.lengths.remove(&part.lengths);
+        let own = self.counts.iter_mut().chain(&mut self.repeats);
+        own.zip(part.counts.iter().chain(&part.repeats)).for_each(|(own, part)| own.remove(part));
+    }
+}
+
+fn by_symbol(
+    histograms: Vec<Histogram>,
+    measure: fn(SymbolId) -> Measure,
+    sample: &Sample,
+) -> Vec<Tally> {
+    let total = sample.sequence_count();
+    let entries = histograms.into_iter().zip(sample.alphabet().symbols());
+    entries.map(|(histogram, symbol)| histogram.into_tally(measure(symbol), total)).collect()
+}
+
+/// The symbols among which balances are sought: those whose counts vary most often, in that order.
+fn most_varying(counts: &[Tally]) -> Vec<SymbolId> {
+    let mut varying: Vec<_> = counts.iter().map(exceptions).enumerate().collect();
+    varying.retain(|entry| entry.1 >= STEADIER);
+    varying.sort_by_key(|entry| std::cmp::Reverse(entry.1));
+    varying.iter().take(balances::MOST_SYMBOLS).map(|entry| SymbolId::new(entry.0)).collect()
 }
 
 fn tally_each(sample: &Sample, measures: Vec<Measure>) -> Vec<Tally> {
-    // A measure of one symbol is zero without it, which is counted at the end.
-    let mut always = Vec::new();
-    let mut when_present = vec![None; sample.alphabet().len()];
-    for (index, measure) in measures.iter().enumerate() {
-        match measure {
-            Measure::Count(symbol) | Measure::Repeats(symbol) => {
-                when_present[symbol.index()] = Some(index)
-            }
-            Measure::Length | Measure::Balance(..) => always.push(index),
-        }
+    if measures.is_empty() {
+        return Vec::new();
     }
     let mut histograms = vec![Histogram::default(); measures.len()];
     let mut measurer = Measurer::new(sample.alphabet().len());
     for (sequence, weight) in sample.iter() {
         measurer.read(sequence);
-        let present = measurer.present().iter().filter_map(|symbol| when_present[symbol.index()]);
-        for index in present.chain(always.iter().copied()) {
-            histograms[index].add(measurer.value(&measures[index]), weight);
+        for (histogram, measure) in histograms.iter_mut().zip(&measures) {
+            histogram.add(measurer.value(measure), weight);
         }
     }
-    let total = sample.sequence_count();
-    let finish = |(measure, mut histogram): (Measure, Histogram)| {
-        let absent = histogram.iter().fold(total, |left, (_, count)| left.saturating_sub(count));
-        histogram.add(0, absent);
-        let mut values: Vec<_> = histogram.iter().collect();
-        values.sort_unstable();
-        Tally { measure, values }
-    };
-    measures.into_iter().zip(histograms).map(finish).collect()
+    let (entries, total) = (histograms.into_iter().zip(measures), sample.sequence_count());
+    entries.map(|(histogram, measure)| histogram.into_tally(measure, total)).collect()
 }
 
 /// The sequences that do not have the commonest value.
@@ -72,31 +123,26 @@ fn exceptions(tally: &Tally) -> u64 {
     counts().fold(0, u64::saturating_add) - counts().max().unwrap_or(0)
 }
 
-#[derive(Clone, Default)]
-struct Histogram {
-    /// The counts from the start of [`SMALL`] up to the largest value seen in it.
-    small: Vec<u64>,
-    others: BTreeMap<i64, u64>,
-}
+#[cfg(test)]
+mod tests {
+    use pdfa_core::seeded_rng;
+    use rand::Rng;
 
-impl Histogram {
-    #[inline]
-    fn add(&mut self, value: i64, weight: u64) {
-        let count = if SMALL.contains(&value) {
-            let index = (value - SMALL.start) as usize;
-            if index >= self.small.len() {
-                self.small.resize(index + 1, 0);
-            }
-            &mut self.small[index]
-        } else {
-            self.others.entry(value).or_default()
-        };
-        *count = count.saturating_add(weight);
-    }
+    use super::*;
 
-    /// Each value seen and its count, in no order.
-    fn iter(&self) -> impl Iterator<Item = (i64, u64)> {
-        let others = self.others.iter().map(|(&value, &count)| (value, count));
-        SMALL.zip(self.small.iter().copied()).chain(others).filter(|entry| entry.1 > 0)
+    /// With 300 pairs of symbols, the part changes which of them vary most.
+    #[test]
+    fn taking_a_part_out_gives_the_tallies_of_the_rest() {
+        let mut rng = seeded_rng(1);
+        for pairs in [3, 300] {
+            let sample = Sample::from_sequences((0..3000).map(|_| {
+                let (pair, rounds) = (rng.random_range(0..pairs), rng.random_range(0..300));
+                [2 * pair, 2 * pair + 1].repeat(rounds).into_iter().map(|id: u32| id.to_string())
+            }));
+            let (rest, part) = sample.split(0.1, &mut rng);
+            let expected = Totals::of(&rest).tallies(&rest);
+            assert!(expected.iter().any(|tally| matches!(tally.measure, Measure::Balance(..))));
+            assert_eq!(Totals::of(&sample).without(&part, &rest).tallies(&rest), expected);
+        }
     }
 }
