@@ -6,7 +6,7 @@ use crate::{Error, ErrorKind};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Limit {
-    /// Bytes in a line, a CSV row or an XML tag. The default is 256 MiB.
+    /// Bytes in a line, a CSV row, an XML tag or JSON that is one array. The default is 256 MiB.
     Line,
     /// Distinct symbols. The default is a million.
     Alphabet,

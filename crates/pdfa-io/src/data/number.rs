@@ -11,9 +11,11 @@ pub(super) fn whole_number(digits: &[u8]) -> Option<u64> {
     if !(1..=19).contains(&digits.len()) {
         return str::from_utf8(digits).ok().filter(|text| !text.starts_with('+'))?.parse().ok();
     }
-    let append =
-        |number: u64, byte: &u8| Some(number * 10 + u64::from(char::from(*byte).to_digit(10)?));
-    digits.iter().try_fold(0, append)
+    let mut number = 0;
+    for byte in digits {
+        number = number * 10 + u64::from(byte.is_ascii_digit().then(|| byte - b'0')?);
+    }
+    Some(number)
 }
 
 /// How often a sequence occurred. `1,000` is a thousand only if `commas_group`, and `1.000` never.

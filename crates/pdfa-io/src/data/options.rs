@@ -47,7 +47,7 @@ pub enum Format {
     Csv,
     /// An IEEE 1849 event log.
     Xes,
-    /// A JSON array of symbols a line, or an object with `symbols`.
+    /// A JSON array of symbols a line, or an object with `symbols`. Also one array of those.
     Jsonl,
 }
 

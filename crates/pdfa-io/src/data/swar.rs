@@ -16,18 +16,49 @@ pub(super) fn eight_bytes(line: &[u8], position: usize) -> u64 {
     bytes >> shift | SPACES << 1 << (63 - shift)
 }
 
+/// Fewer than eight bytes as a number that no other run gives: the first in the lowest place, and
+/// a one above the last.
+#[inline]
+pub(super) fn packed(bytes: &[u8]) -> u64 {
+    let length = bytes.len();
+    let byte = |index: usize| u64::from(bytes[index]) << (8 * index);
+    let four = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes));
+    // Parts that overlap cover every length without a loop.
+    let number = match bytes.first_chunk().zip(bytes.last_chunk()) {
+        Some((first, last)) => four(first) | four(last) << (8 * (length - 4)),
+        None if length > 0 => byte(0) | byte(length / 2) | byte(length - 1),
+        None => 0,
+    };
+    number | 1 << (8 * length)
+}
+
+/// The top bit of each of the first `count` of eight bytes that is a control code, a space, `!`, `"`
+/// or not ASCII. Text with none needs no trimming, unquoting or checking.
+#[inline]
+pub(super) fn unusual(bytes: u64, count: usize) -> u64 {
+    let low = ONES * 0x7f;
+    let is_usual = ((bytes & low) + ONES * (0x80 - b'#' as u64)) & !bytes;
+    !is_usual & !low & u64::MAX.unbounded_shr(64 - 8 * count.min(8) as u32)
+}
+
 /// A bit for each of 64 bytes from `first` that is a space or a tab, and one for the line's end.
 #[inline]
 pub(super) fn gaps(line: &[u8], first: usize) -> u64 {
+    ends(line, first, |bytes, _| equal_to(bytes, b' ') | equal_to(bytes, b'\t'))
+}
+
+/// A bit for each of 64 bytes from `first` whose top bit `mark` gives, and one for the line's end.
+/// `mark` takes eight bytes, and how many the line has from the first of them.
+#[inline(always)]
+pub(super) fn ends(line: &[u8], first: usize, mut mark: impl FnMut(u64, usize) -> u64) -> u64 {
     let length = line.len() - first;
-    let mut gaps = 0;
+    let mut ends = 0;
     for chunk in 0..length.div_ceil(8).min(8) {
-        let bytes = eight_bytes(line, first + 8 * chunk);
-        let marks = equal_to(bytes, b' ') | equal_to(bytes, b'\t');
+        let marks = mark(eight_bytes(line, first + 8 * chunk), length - 8 * chunk);
         // The product gathers the top bits of the eight bytes in its last byte.
-        gaps |= marks.wrapping_mul(0x0002_0408_1020_4081) >> 56 << (8 * chunk);
+        ends |= marks.wrapping_mul(0x0002_0408_1020_4081) >> 56 << (8 * chunk);
     }
-    if length < 64 { gaps & !(u64::MAX << length) | 1 << length } else { gaps }
+    if length < 64 { ends & !(u64::MAX << length) | 1 << length } else { ends }
 }
 
 /// The top bit of each of eight bytes that equals `byte`.
@@ -42,6 +73,20 @@ mod tests {
     use rand::seq::IndexedRandom;
 
     use super::*;
+
+    #[test]
+    fn packing_and_classing_agree_with_a_loop() {
+        for length in 0..8 {
+            let bytes = &b"a\0\xff 1~z"[..length];
+            let expected = bytes.iter().rfold(1, |number, &byte| number << 8 | u64::from(byte));
+            assert_eq!(packed(bytes), expected);
+        }
+        for byte in 0..=u8::MAX {
+            let expected = if (b'#'..0x80).contains(&byte) { 0 } else { ONES << 7 };
+            assert_eq!(unusual(ONES * u64::from(byte), 9), expected);
+            assert_eq!(unusual(ONES * u64::from(byte), 3), expected >> 40);
+        }
+    }
 
     #[test]
     fn gaps_are_those_found_a_byte_at_a_time() {

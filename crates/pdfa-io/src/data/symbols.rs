@@ -2,7 +2,7 @@
 
 use pdfa_core::{Alphabet, SymbolId};
 
-use super::swar::{SPACES, eight_bytes, gaps};
+use super::swar::{SPACES, eight_bytes, gaps, packed};
 use crate::error::Result;
 use crate::input::text;
 use crate::{Limit, Limits};
@@ -76,14 +76,14 @@ impl Symbols {
         self.cached_id(name.as_bytes(), || Ok(name))
     }
 
-    #[inline]
+    #[inline(always)]
     fn cached_id<'a>(
         &mut self,
         name: &[u8],
         as_text: impl Fn() -> Result<&'a str>,
     ) -> Result<SymbolId> {
         let key = match name.len() {
-            ..7 => name.iter().fold(1, |key, &byte| key << 8 | u64::from(byte)) | SHORT_FIELD,
+            ..7 => packed(name) | SHORT_FIELD,
             _ => hashed(name) | HASHED_FIELD,
         };
         let (cached, id) = self.cache[slot(key)];

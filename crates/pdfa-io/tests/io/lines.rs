@@ -101,6 +101,7 @@ fn ids_never_pass_for_symbols() {
             ("x", "My runs\nk1\ta b\nk2\tb a\nk3\ta\n", "!pass --"),
             ("x", "k1,a b\nk2,b a\nk3,a b, c\n", "!--format id-lines"),
             ("x", "k1,a b\nk2 b a\nk3,a c\n", "!--format id-lines"),
+            ("x", "Runs,\nk1,a b\nk2,b\n", "!--sequence"),
             ("x", "s1\ts2\ns2\ts1\n", "1=s1|s2 2=s2|s1"),
         ],
     );

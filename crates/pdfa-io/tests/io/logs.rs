@@ -235,6 +235,15 @@ fn many_interleaved_cases_are_kept_apart() {
 }
 
 #[test]
+fn a_case_id_that_is_not_text_is_refused_at_its_line() {
+    for id in [&b"\xe9"[..], b"a\0", b"123456\xe9", b"a long name \xe9"] {
+        let log = [b"case,event\nA,a\n", id, b",a\n"].concat();
+        let error = read("x", log, &ReadOptions::default()).unwrap_err();
+        assert!(error.contains("line 3") && error.contains("--encoding"), "{error}");
+    }
+}
+
+#[test]
 fn a_case_goes_on_in_the_next_file_and_events_keep_their_lines() {
     let folder = Folder::new();
     let paths = [

@@ -71,6 +71,8 @@ impl Ids {
         let is_numbered = |id: &Vec<u8>| has_digit(id);
         let recurring = first.iter().filter(|entry| entry.1).count();
         let may_be_header = match recurring {
+            // A spreadsheet pads a title with a separator.
+            _ if first.is_empty() => !is_numbered(first_id) && others.iter().all(is_numbered),
             _ if recurring == first.len() => false,
             0 if first.len() == 1 || expects_header => true,
             _ if others.is_empty() || is_numbered(first_id) => false,

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use crate::data::swar::{packed, unusual};
 use crate::error::Result;
 use crate::input::text;
 
@@ -15,12 +16,17 @@ const BATCH: usize = 256;
 #[derive(Default)]
 pub(super) struct CaseIds {
     known: Names,
-    /// Each case's key and number. A name of up to 7 bytes is its own key; others have a hash.
-    numbers: HashTable<(u64, u32)>,
+    /// By case. A name of up to 7 bytes is [`packed`], and others have a hash.
+    keys: Vec<u64>,
+    /// The cases, by the hash of their key. Small entries keep the table in the cache.
+    numbers: HashTable<u32>,
     hasher: RandomState,
-    /// The name of each run of events not yet looked up, and the run's key and length.
-    waiting: Names,
+    /// The key and length of each run of events not yet looked up.
     runs: Vec<(u64, usize)>,
+    /// The names of those runs whose key is a hash.
+    waiting: Names,
+    /// For an id of several parts.
+    joined: Vec<u8>,
     /// The case of each event that has been looked up.
     of_event: Vec<u32>,
 }
@@ -33,33 +39,34 @@ struct Names {
 
 impl CaseIds {
     /// Adds an event of the case that `parts` identify.
-    #[inline]
-    pub(super) fn push<'a>(&mut self, parts: impl Iterator<Item = &'a [u8]>) -> Result<()> {
-        let Names { bytes, ends } = &mut self.waiting;
-        let start = bytes.len();
-        for (index, part) in parts.enumerate() {
-            if !part.iter().all(|byte| matches!(byte, 1..0x80)) {
-                text(part).inspect_err(|_| bytes.truncate(start))?;
-            }
-            bytes.extend((index > 0).then_some(0));
-            bytes.extend_from_slice(part);
-        }
-        let (earlier, name) = bytes.split_at(start);
+    #[inline(always)]
+    pub(super) fn push<'a>(
+        &mut self,
+        mut parts: impl ExactSizeIterator<Item = &'a [u8]>,
+    ) -> Result<()> {
+        let (name, is_checked) = match parts.len() {
+            ..2 => (parts.next().unwrap_or_default(), false),
+            _ => (join(parts, &mut self.joined)?, true),
+        };
         let key = match name.len() {
-            ..8 => name.iter().fold(1, |key, &byte| key << 8 | u64::from(byte)),
+            ..8 => packed(name),
             _ => self.hasher.hash_one(name) | 1 << 63,
         };
-        let last = || &earlier[ends.len().checked_sub(2).map_or(0, |before| ends[before])..];
         match self.runs.last_mut() {
-            Some(run) if run.0 == key && (is_name(key) || last() == name) => {
+            Some(run) if run.0 == key && (is_packed(key) || self.waiting.last() == name) => {
                 run.1 += 1;
-                bytes.truncate(start);
+                return Ok(());
             }
-            _ => {
-                ends.push(bytes.len());
-                self.runs.push((key, 1));
-            }
+            _ => {}
         }
+        let is_plain = is_packed(key) && unusual(key, name.len()) == 0;
+        if !is_checked && !is_plain {
+            text(name)?;
+        }
+        if !is_packed(key) {
+            self.waiting.push(name);
+        }
+        self.runs.push((key, 1));
         if self.runs.len() == BATCH {
             self.settle();
         }
@@ -68,25 +75,33 @@ impl CaseIds {
 
     /// Looks up what is waiting. The methods below see only what has been.
     pub(super) fn settle(&mut self) {
-        let Self { known, numbers, hasher, waiting, runs, of_event, .. } = self;
-        let likely = |run: &(u64, usize)| {
-            numbers.find(hasher.hash_one(run.0), |entry| entry.0 == run.0).map(|entry| entry.1)
+        let Self { known, keys, numbers, hasher, waiting, runs, of_event, .. } = self;
+        let likely = |&(key, _): &(u64, usize)| {
+            numbers.find(hasher.hash_one(key), |&number| keys[number as usize] == key).copied()
         };
         let likely: Vec<Option<u32>> = runs.iter().map(likely).collect();
-        for (index, (&(key, length), likely)) in runs.iter().zip(likely).enumerate() {
-            let (name, hash) = (waiting.get(index), hasher.hash_one(key));
-            let is_it = |number: &u32| is_name(key) || known.get(*number as usize) == name;
-            let search = || Some(numbers.find(hash, |entry| entry.0 == key && is_it(&entry.1))?.1);
-            let number = match likely.filter(is_it).or_else(search) {
-                Some(number) => number,
-                None => {
-                    let number = known.ends.len() as u32;
-                    known.push(name);
-                    numbers.insert_unique(hash, (key, number), |entry| hasher.hash_one(entry.0));
-                    number
-                }
+        let mut long_names = 0;
+        for (&(key, length), likely) in runs.iter().zip(likely) {
+            let bytes = key.to_le_bytes();
+            let name = if is_packed(key) {
+                &bytes[..key.ilog2() as usize / 8]
+            } else {
+                long_names += 1;
+                waiting.get(long_names - 1)
             };
-            of_event.extend(std::iter::repeat_n(number, length));
+            let is_it = |number: &u32| is_packed(key) || known.get(*number as usize) == name;
+            let search = || {
+                let is_case = |number: &u32| keys[*number as usize] == key && is_it(number);
+                numbers.find(hasher.hash_one(key), is_case).copied()
+            };
+            let number = likely.filter(is_it).or_else(search).unwrap_or_else(|| {
+                let number = keys.len() as u32;
+                known.push(name);
+                keys.push(key);
+                let hash = |&number: &u32| hasher.hash_one(keys[number as usize]);
+                *numbers.insert_unique(hash(&number), number, hash).get()
+            });
+            (0..length).for_each(|_| of_event.push(number));
         }
         runs.clear();
         waiting.bytes.clear();
@@ -94,7 +109,7 @@ impl CaseIds {
     }
 
     pub(super) fn len(&self) -> usize {
-        self.known.ends.len()
+        self.keys.len()
     }
 
     pub(super) fn of_events(&self) -> impl Iterator<Item = usize> {
@@ -107,7 +122,19 @@ impl CaseIds {
     }
 }
 
-fn is_name(key: u64) -> bool {
+fn join<'a, 'b>(
+    parts: impl Iterator<Item = &'a [u8]>,
+    joined: &'b mut Vec<u8>,
+) -> Result<&'b [u8]> {
+    joined.clear();
+    for part in parts {
+        joined.extend_from_slice(text(part)?.as_bytes());
+        joined.push(0);
+    }
+    Ok(&joined[..joined.len() - 1])
+}
+
+fn is_packed(key: u64) -> bool {
     key >> 63 == 0
 }
 
@@ -116,6 +143,11 @@ impl Names {
     fn get(&self, index: usize) -> &[u8] {
         let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
         &self.bytes[start..self.ends[index]]
+    }
+
+    #[inline]
+    fn last(&self) -> &[u8] {
+        self.get(self.ends.len() - 1)
     }
 
     #[inline]

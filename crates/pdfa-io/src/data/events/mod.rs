@@ -69,10 +69,10 @@ impl EventLog {
         self.cases.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push<'a>(
         &mut self,
-        case: impl Iterator<Item = &'a [u8]>,
+        case: impl ExactSizeIterator<Item = &'a [u8]>,
         symbol: SymbolId,
         place: Place,
         times: impl Iterator<Item = &'a [u8]>,
@@ -90,7 +90,7 @@ impl EventLog {
 }
 
 /// The name of a symbol made of `parts`.
-#[inline]
+#[inline(always)]
 pub(super) fn join<'a: 'b, 'b>(
     mut parts: impl ExactSizeIterator<Item = &'a [u8]>,
     buffer: &'b mut Vec<u8>,

@@ -2,7 +2,7 @@
 
 pub(super) const DAY: i64 = 86_400;
 
-/// The bits of [`Packed::rest`] that hold nanoseconds. The two above them are an index into [`FLAGS`].
+/// The bits of a detail that hold nanoseconds. The two above them are an index into [`FLAGS`].
 const NANOSECOND_BITS: u32 = 30;
 
 /// Each possible open mark and presence of an offset. A number has no offset.
@@ -21,19 +21,14 @@ pub(super) struct Stamp {
     pub(super) has_offset: bool,
 }
 
-/// A list of stamps, at 12 bytes each unless some date has several readings.
+/// A list of stamps. Few logs use every part of one, so the later lists end at their last entry
+/// that is not zero.
 #[derive(Default)]
 pub(super) struct Stamps {
-    packed: Vec<Packed>,
-    /// By stamp, up to the last that has any.
+    seconds: Vec<i64>,
+    /// Nanoseconds and flags.
+    details: Vec<u32>,
     shifts: Vec<[i32; 2]>,
-}
-
-#[derive(Clone, Copy)]
-#[repr(Rust, packed(4))]
-struct Packed {
-    seconds: i64,
-    rest: u32,
 }
 
 /// One way to read the values that are ambiguous.
@@ -65,27 +60,39 @@ impl Stamp {
 }
 
 impl Stamps {
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, stamp: Stamp) {
-        if stamp.shifts != [0, 0] {
-            self.shifts.resize(self.packed.len(), [0, 0]);
-            self.shifts.push(stamp.shifts);
-        }
         let flags = FLAGS.iter().position(|&flags| flags == (stamp.open_mark, stamp.has_offset));
-        let rest = stamp.nanoseconds | (flags.unwrap_or(0) as u32) << NANOSECOND_BITS;
-        self.packed.push(Packed { seconds: stamp.seconds, rest });
+        let detail = stamp.nanoseconds | (flags.unwrap_or(0) as u32) << NANOSECOND_BITS;
+        put(&mut self.details, self.seconds.len(), detail);
+        put(&mut self.shifts, self.seconds.len(), stamp.shifts);
+        self.seconds.push(stamp.seconds);
     }
 
     #[inline]
     pub(super) fn get(&self, index: usize) -> Stamp {
-        let Packed { seconds, rest } = self.packed[index];
-        let (open_mark, has_offset) = FLAGS[(rest >> NANOSECOND_BITS) as usize];
-        let shifts = self.shifts.get(index).copied().unwrap_or_default();
-        Stamp { seconds, nanoseconds: rest % (1 << NANOSECOND_BITS), shifts, open_mark, has_offset }
+        let detail = self.details.get(index).copied().unwrap_or_default();
+        let (open_mark, has_offset) = FLAGS[(detail >> NANOSECOND_BITS) as usize];
+        Stamp {
+            seconds: self.seconds[index],
+            nanoseconds: detail % (1 << NANOSECOND_BITS),
+            shifts: self.shifts.get(index).copied().unwrap_or_default(),
+            open_mark,
+            has_offset,
+        }
     }
 
     /// Whether the order of some date's parts matters.
     pub(super) fn has_open_date(&self) -> bool {
         !self.shifts.is_empty()
+    }
+}
+
+/// Sets an entry past the end of a list in which those left out are zero.
+#[inline]
+fn put<T: Copy + Default + PartialEq>(list: &mut Vec<T>, index: usize, value: T) {
+    if value != T::default() {
+        list.resize(index, T::default());
+        list.push(value);
     }
 }

@@ -54,8 +54,8 @@ pub(super) fn parse(text: &[u8], year_may_lead: bool) -> Option<Time> {
         return Some(time);
     }
     let number = |stamp, has_marks| Time { stamp, kind: Kind::Number, fits: [true; 3], has_marks };
-    if let Some(seconds) = whole_number(text).and_then(|number| number.try_into().ok()) {
-        return Some(number(Stamp { seconds, ..Stamp::default() }, false));
+    if let Some(stamp) = whole_seconds(text) {
+        return Some(number(stamp, false));
     }
     let Some((seconds, nanoseconds)) = plain_number(text) else {
         return free_form(text, year_may_lead);
@@ -66,9 +66,16 @@ pub(super) fn parse(text: &[u8], year_may_lead: bool) -> Option<Time> {
     ))
 }
 
+/// A time that is only digits.
+#[inline]
+pub(super) fn whole_seconds(text: &[u8]) -> Option<Stamp> {
+    Some(Stamp { seconds: whole_number(text)?.try_into().ok()?, ..Stamp::default() })
+}
+
 #[inline]
 pub(in crate::data) fn is_missing_time(value: &[u8]) -> bool {
     value.len() < 5
+        && !value.first().is_some_and(u8::is_ascii_digit)
         && matches!(
             trim(value),
             b"" | b"NA" | b"N/A" | b"NaT" | b"NaN" | b"NULL" | b"null" | b"\\N"

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::stamps::{Reading, Stamp, Stamps};
-use super::time::{self, Kind};
+use super::time::{self, Kind, Time};
 use crate::Error;
 use crate::data::number::thousands_mark;
 use crate::data::{DateOrder, trim};
@@ -59,7 +59,7 @@ impl Timeline {
     }
 
     /// Adds an event with a value for each column.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push<'a>(
         &mut self,
         values: impl Iterator<Item = &'a [u8]>,
@@ -67,25 +67,17 @@ impl Timeline {
     ) -> Result<()> {
         let mut date: Option<Stamp> = None;
         for (column, value) in values.enumerate() {
-            let time = time::parse(value, self.given_order == Some(DateOrder::YearFirst));
-            let time = time.ok_or_else(|| unreadable(value))?;
-            let kind = if time.kind == Kind::Date { Kind::DateAndClock } else { time.kind };
-            if *self.kinds[column].get_or_insert(kind) != kind {
-                let message =
-                    "is not the same kind of time as those above it; write them all alike";
-                return Err(Error::invalid(format!("{} {message}", quote(value))));
+            if date.is_none()
+                && self.kinds[column] == Some(Kind::Number)
+                && let Some(stamp) = time::whole_seconds(value)
+            {
+                self.stamps.push(stamp);
+                continue;
             }
-            if time.has_marks {
-                self.thousands_mark = self.thousands_mark.or_else(|| thousands_mark(trim(value)));
-                self.has_open_number |=
-                    time.stamp.open_mark.is_some_and(|mark| mark == b',' || self.doubts.points);
-            }
-            if time.fits != [true; 3] {
-                self.narrow_order(time.fits, value, line)?;
-            }
+            let time = self.parse(column, value, line)?;
             match date.take() {
                 // A date and a time of day are one instant, since an offset can change the date.
-                Some(date) if kind == Kind::Clock => {
+                Some(date) if time.kind == Kind::Clock => {
                     self.stamps.push(date.at(time.stamp));
                     self.stamps.push(Stamp::default());
                     continue;
@@ -193,6 +185,26 @@ impl Timeline {
     #[inline]
     fn stamp(&self, event: usize, column: usize) -> Stamp {
         self.stamps.get(event * self.columns() + column)
+    }
+
+    /// Reads a value, and notes what it shows about its column.
+    fn parse(&mut self, column: usize, value: &[u8], line: u64) -> Result<Time> {
+        let time = time::parse(value, self.given_order == Some(DateOrder::YearFirst));
+        let time = time.ok_or_else(|| unreadable(value))?;
+        let kind = if time.kind == Kind::Date { Kind::DateAndClock } else { time.kind };
+        if *self.kinds[column].get_or_insert(kind) != kind {
+            let message = "is not the same kind of time as those above it; write them all alike";
+            return Err(Error::invalid(format!("{} {message}", quote(value))));
+        }
+        if time.has_marks {
+            self.thousands_mark = self.thousands_mark.or_else(|| thousands_mark(trim(value)));
+            self.has_open_number |=
+                time.stamp.open_mark.is_some_and(|mark| mark == b',' || self.doubts.points);
+        }
+        if time.fits != [true; 3] {
+            self.narrow_order(time.fits, value, line)?;
+        }
+        Ok(time)
     }
 
     /// Rules out the orders under which `value` is no date.

@@ -186,7 +186,7 @@ impl Table {
     }
 
     /// Moves to the next row of data, or returns `false` at the end.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, notes: &mut Notes) -> Result<bool> {
         let names = &self.header.names;
         loop {
@@ -207,7 +207,8 @@ impl Table {
                 return Err(Error::invalid(message).at(self.line));
             } else if width == 0 {
                 notes.add(EMPTY_ROW, 1);
-            } else if width > 1 && names.iter().enumerate().all(is_name) {
+            } else if width > 1 && is_name((0, &names[0])) && names.iter().enumerate().all(is_name)
+            {
                 notes.add(REPEATED_HEADER, 1);
             } else {
                 return Ok(true);

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::data::swar::{eight_bytes, equal_to};
+use crate::data::swar::{ends, equal_to, unusual};
 use crate::data::trim;
 use crate::error::Result;
 use crate::input::{Cursor, Input};
@@ -34,10 +34,14 @@ impl Row {
         separator: u8,
         limits: Limits,
     ) -> Result<bool> {
-        self.split(separator, |bytes| {
-            limits.check(Limit::Line, bytes.len() as u64)?;
-            Ok(input.next_line()?.map(|line| bytes.extend_from_slice(line)).is_some())
-        })
+        let Some(line) = input.next_line()? else { return Ok(false) };
+        if !self.begin(line, separator) {
+            self.split_quoted(separator, |bytes| {
+                limits.check(Limit::Line, bytes.len() as u64)?;
+                Ok(input.next_line()?.map(|line| bytes.extend_from_slice(line)).is_some())
+            })?;
+        }
+        Ok(true)
     }
 
     /// The row at `cursor`, which moves past it, if it is well formed.
@@ -46,23 +50,25 @@ impl Row {
         cursor: &mut Cursor,
         separator: u8,
     ) -> Option<Self> {
-        let (mut row, mut lines) = (Self::default(), 0);
-        let found = row.split(separator, |bytes| {
-            lines += 1;
-            if lines > MOST_PEEKED_LINES || lines > 1 && input.may_block_at(*cursor) {
-                return Ok(false);
-            }
-            Ok(input.peek_line(cursor)?.map(|line| bytes.extend_from_slice(line)).is_some())
-        });
-        found.ok()?.then_some(row)
+        let (mut row, mut lines) = (Self::default(), 1);
+        if !row.begin(input.peek_line(cursor).ok()??, separator) {
+            let append_line = |bytes: &mut Vec<u8>| {
+                lines += 1;
+                if lines > MOST_PEEKED_LINES || input.may_block_at(*cursor) {
+                    return Ok(false);
+                }
+                Ok(input.peek_line(cursor)?.map(|line| bytes.extend_from_slice(line)).is_some())
+            };
+            row.split_quoted(separator, append_line).ok()?;
+        }
+        Some(row)
     }
 
     /// The fields of one line, if it is well formed.
     pub(in crate::data) fn of_line(line: &[u8], separator: u8) -> Option<Self> {
-        let (mut row, mut line) = (Self::default(), Some(line));
-        let found =
-            row.split(separator, |bytes| Ok(line.take().map(|line| bytes.extend(line)).is_some()));
-        found.ok()?.then_some(row)
+        let mut row = Self::default();
+        (row.begin(line, separator) || row.split_quoted(separator, |_| Ok(false)).is_ok())
+            .then_some(row)
     }
 
     #[inline]
@@ -71,7 +77,7 @@ impl Row {
     }
 
     /// A field, trimmed unless it was quoted. Those past the end are empty.
-    #[inline]
+    #[inline(always)]
     pub(in crate::data) fn get(&self, index: usize) -> &[u8] {
         self.fields.get(index).map_or(&[], |range| &self.bytes[range.clone()])
     }
@@ -86,20 +92,43 @@ impl Row {
         self.fields.iter().rposition(|range| !range.is_empty()).map_or(0, |index| index + 1)
     }
 
-    #[inline]
-    fn split(
+    /// Takes a row's first line, and splits it if it has no quote, which is the common case.
+    #[inline(always)]
+    fn begin(&mut self, line: &[u8], separator: u8) -> bool {
+        self.bytes.clear();
+        self.bytes.extend_from_slice(line);
+        self.fields.clear();
+        if line.len() >= MOST_FIELDS || separator == b' ' {
+            return false;
+        }
+        let (mut start, mut oddities) = (0, 0);
+        for block in 0..=line.len() / 64 {
+            let mut ends = ends(line, 64 * block, |bytes, left| {
+                let separators = equal_to(bytes, separator);
+                oddities |= unusual(bytes, left) & !separators;
+                separators
+            });
+            while ends != 0 {
+                let end = 64 * block + ends.trailing_zeros() as usize;
+                self.fields.push(start..end);
+                (start, ends) = (end + 1, ends & (ends - 1));
+            }
+        }
+        if oddities != 0 {
+            if memchr::memchr(b'"', line).is_some() {
+                return false;
+            }
+            self.fields.iter_mut().for_each(|field| *field = trimmed(line, field.clone()));
+        }
+        true
+    }
+
+    /// Splits the line that was begun, and any more that a quoted field goes on in.
+    fn split_quoted(
         &mut self,
         separator: u8,
         mut append_line: impl FnMut(&mut Vec<u8>) -> Result<bool>,
-    ) -> Result<bool> {
-        self.bytes.clear();
-        self.fields.clear();
-        if !append_line(&mut self.bytes)? {
-            return Ok(false);
-        }
-        if self.bytes.len() < MOST_FIELDS && separator != b' ' && self.split_unquoted(separator) {
-            return Ok(true);
-        }
+    ) -> Result<()> {
         self.fields.clear();
         let mut start = 0;
         while start <= self.bytes.len() {
@@ -112,40 +141,12 @@ impl Row {
                 self.take_quoted(opening + 1, separator, &mut append_line)?
             } else {
                 let end = self.find(separator, start).unwrap_or(self.bytes.len());
-                self.push_unquoted(start..end);
+                self.fields.push(trimmed(&self.bytes, start..end));
                 end
             };
             start = end + 1;
         }
-        Ok(true)
-    }
-
-    /// The common case. Returns `false` on meeting a quote.
-    #[inline]
-    fn split_unquoted(&mut self, separator: u8) -> bool {
-        let mut start = 0;
-        for position in (0..self.bytes.len()).step_by(8) {
-            let bytes = eight_bytes(&self.bytes, position);
-            if equal_to(bytes, b'"') != 0 {
-                return false;
-            }
-            let mut separators = equal_to(bytes, separator);
-            while separators != 0 {
-                let end = position + separators.trailing_zeros() as usize / 8;
-                self.push_unquoted(start..end);
-                start = end + 1;
-                separators &= separators - 1;
-            }
-        }
-        self.push_unquoted(start..self.bytes.len());
-        true
-    }
-
-    #[inline(always)]
-    fn push_unquoted(&mut self, range: Range<usize>) {
-        let field = trim(&self.bytes[range]);
-        let start = field.as_ptr().addr() - self.bytes.as_ptr().addr();
-        self.fields.push(start..start + field.len());
+        Ok(())
     }
 
     /// Tab-separated files often quote nothing, so there `"final" offer` is plain text.
@@ -206,4 +207,11 @@ impl Row {
         let is_padding = |byte: &&u8| matches!(byte, b' ' | b'\t') && **byte != separator;
         from + self.bytes[from..].iter().take_while(is_padding).count()
     }
+}
+
+#[inline]
+fn trimmed(bytes: &[u8], range: Range<usize>) -> Range<usize> {
+    let field = trim(&bytes[range]);
+    let start = field.as_ptr().addr() - bytes.as_ptr().addr();
+    start..start + field.len()
 }
