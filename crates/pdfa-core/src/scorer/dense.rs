@@ -1,26 +1,23 @@
-//! A cell for every state and symbol: one load a step.
+//! A cell for every state and symbol, so that a step is one look-up.
 
 use super::Walk;
 use crate::{Pdfa, StateId, SymbolId};
 
-/// A table of up to this many cells (4 MB) is built whatever the number of edges.
+/// A table of up to this many cells (3 MB) is built whatever the number of edges.
 const SMALL: usize = 1 << 18;
 /// A larger one is built if it has at most this many cells for each stored edge or row.
 const CELLS_PER_ENTRY: usize = 6;
 
+/// Each state has a cell per symbol, one for any unknown symbol, and one for stop.
 #[derive(Clone, Debug)]
 pub(super) struct DenseTable {
     symbols: usize,
-    /// For each state: a cell per symbol, one for any unknown symbol, and one for stop.
-    cells: Vec<Cell>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Cell {
-    log_prob: f64,
-    next: u32,
-    /// The state that this cell belongs to.
-    state: StateId,
+    /// By cell: the target's cursor. The cell for stop holds its own state's id instead.
+    ///
+    /// A step waits only for this, so it is kept apart from the probabilities and more of it stays
+    /// in the cache.
+    next: Vec<u32>,
+    log_probs: Vec<f64>,
 }
 
 impl DenseTable {
@@ -32,18 +29,21 @@ impl DenseTable {
         if size > SMALL.max(CELLS_PER_ENTRY * (pdfa.edge_count() + pdfa.row_count())) {
             return None;
         }
-        let mut cells = Vec::with_capacity(size);
-        for state in pdfa.states() {
-            let first = cells.len();
-            cells.resize(first + width, Cell { log_prob: f64::NEG_INFINITY, next: 0, state });
+        let (mut next, mut log_probs) = (vec![0; size], vec![f64::NEG_INFINITY; size]);
+        let rows = next.chunks_mut(width).zip(log_probs.chunks_mut(width));
+        for (state, (next, log_probs)) in pdfa.states().zip(rows) {
             for edge in pdfa.transitions(state) {
-                let next = (edge.target.index() * width) as u32;
-                cells[first + edge.symbol.index()] =
-                    Cell { log_prob: edge.probability.ln(), next, state };
+                next[edge.symbol.index()] = (edge.target.index() * width) as u32;
+                log_probs[edge.symbol.index()] = edge.probability.ln();
             }
-            cells[first + width - 1].log_prob = pdfa.stop(state).ln();
+            (next[width - 1], log_probs[width - 1]) = (state.index() as u32, pdfa.stop(state).ln());
         }
-        Some(Self { symbols, cells })
+        Some(Self { symbols, next, log_probs })
+    }
+
+    #[inline]
+    fn stop_cell(&self, cursor: u32) -> usize {
+        cursor as usize + self.symbols + 1
     }
 }
 
@@ -55,17 +55,17 @@ impl Walk for DenseTable {
 
     #[inline]
     fn state(&self, cursor: u32) -> StateId {
-        self.cells[cursor as usize].state
+        StateId::new(self.next[self.stop_cell(cursor)] as usize)
     }
 
     #[inline]
     fn advance(&self, cursor: u32, symbol: SymbolId) -> (u32, f64) {
-        let cell = &self.cells[cursor as usize + symbol.index().min(self.symbols)];
-        (cell.next, cell.log_prob)
+        let cell = cursor as usize + symbol.index().min(self.symbols);
+        (self.next[cell], self.log_probs[cell])
     }
 
     #[inline]
     fn log_stop(&self, cursor: u32) -> f64 {
-        self.cells[cursor as usize + self.symbols + 1].log_prob
+        self.log_probs[self.stop_cell(cursor)]
     }
 }

@@ -52,7 +52,7 @@ impl Intake {
             if input.is_none() && kept.is_full() {
                 // Until now the sample has stood for the input, which spared hashing each record.
                 let input = input.insert(Fingerprinter::default());
-                for (symbols, count) in kept.clone().finish(record.alphabet.clone()).iter() {
+                for (symbols, count) in kept.kept() {
                     input.push(symbols, count, record.alphabet);
                 }
             }

@@ -103,9 +103,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         Goal::Detect => calibrated_model_file(&args.output, &inputs)?,
         Goal::Compact | Goal::Predict => model_file(&args.output, &inputs)?,
     };
-    if let Some(threads) = args.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
-    }
+    let threads = args.threads.map_or(0, usize::from);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
     let (model, summary) = match args.algorithm {
         Algorithm::Adaptive if args.pac.any_given() => {
             let text = "the PAC options need --algorithm clark-thollard or palmer-goldberg";
@@ -164,17 +163,18 @@ fn learn_adaptive(args: &Args) -> anyhow::Result<(Model, Summary)> {
         check_independent(&intake.summary().splitting)?;
     }
 
-    let mut model = progress::show("learning", || learn_for_goal(args, &intake.sample))?;
+    let sample = &intake.sample;
+    let (model, training) = progress::show("learning", || {
+        rayon::join(|| learn_for_goal(args, sample), || Fingerprint::of(sample))
+    });
+    let mut model = model?;
     if will_count && !intake.is_whole() {
         model.automaton = progress::show("counting", || intake.count_rest(&model.automaton))?;
         note(intake.summary());
     }
     model.splitting = intake.summary().splitting;
     let mut summary = Summary::of(&model.automaton);
-    let (training, ()) = rayon::join(
-        || Fingerprint::of(&intake.sample),
-        || summary.add_fit(&model.automaton, &intake.sample),
-    );
+    summary.add_fit(&model.automaton, &intake.sample);
     std::iter::once(training).chain(intake.input()).for_each(|data| model.add_training(data));
     if args.holdout.is_some() {
         let held_out = intake.into_held_out();

@@ -1,6 +1,7 @@
 //! What `learn` prints about its model.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use pdfa_core::{Evaluation, Pdfa, Sample, Scorer};
 use pdfa_learn::certify::Certificate;
@@ -39,8 +40,13 @@ impl Summary {
     pub(super) fn add_fit(&mut self, pdfa: &Pdfa, sample: &Sample) {
         let scorer = Scorer::new(pdfa);
         let sequences = sample.sequence_count() as f64;
-        let log_prob: f64 =
-            sample.iter().map(|(symbols, count)| count as f64 * scorer.log_prob(symbols)).sum();
+        let log_prob_of = |indices: Range<usize>| -> f64 {
+            let sequences = indices.map(|index| sample.get(index));
+            sequences.map(|(symbols, count)| count as f64 * scorer.log_prob(symbols)).sum()
+        };
+        let (half, all) = (sample.distinct_count() / 2, sample.distinct_count());
+        let halves = rayon::join(|| log_prob_of(0..half), || log_prob_of(half..all));
+        let log_prob = halves.0 + halves.1;
         let bits = -log_prob / std::f64::consts::LN_2 / (sample.symbol_count() as f64 + sequences);
         self.add("training_bits_per_symbol", json_number(bits), readable(bits));
 
@@ -48,7 +54,6 @@ impl Summary {
         repeated.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         for (symbols, count) in repeated.into_iter().take(SHOWN) {
             let aligned = |share: f64| format!("{:6.2}%", 100.0 * share);
-
             self.commonest.push([
                 aligned(count as f64 / sequences),
                 aligned(scorer.log_prob(symbols).exp()),

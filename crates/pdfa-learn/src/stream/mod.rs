@@ -3,9 +3,13 @@
 //! Find the structure on a [`BoundedSample`], then count everything with a
 //! [`Fitter`](crate::fit::Fitter).
 
+mod background;
+
 use pdfa_core::{Alphabet, Sample, SampleBuilder, SeededRng, SymbolId, seeded_rng};
 use rand::Rng;
 use rand_distr::Binomial;
+
+use self::background::BackgroundBuilder;
 
 /// Takes each occurrence of a sequence with a fixed probability. The same seed takes the same ones.
 #[derive(Clone, Debug)]
@@ -40,27 +44,57 @@ impl Thinning {
 }
 
 /// Keeps every sequence while they fit in memory, and a uniform random share of them after that.
-#[derive(Clone, Debug)]
+///
+/// If rayon has several threads, it sorts out repeated sequences on a thread of its own.
+///
+/// ```
+/// use pdfa_core::{Alphabet, SymbolId};
+/// use pdfa_learn::stream::BoundedSample;
+///
+/// let mut bounded = BoundedSample::new(100_000, 1);
+/// for number in 0..10_000 {
+///     bounded.push(&[number / 100, number % 100].map(SymbolId::new), 1);
+/// }
+/// assert!(bounded.share() < 1.0);
+/// assert!(bounded.finish(Alphabet::numbered(100)).sequence_count() < 2000);
+/// ```
+#[derive(Debug)]
 pub struct BoundedSample {
-    builder: SampleBuilder,
+    builder: BackgroundBuilder,
     limit: usize,
     thinning: Thinning,
 }
+
+/// Learning from a sample takes up to this many times the sample's own memory.
+const LEARNING_FACTOR: usize = 4;
 
 impl BoundedSample {
     /// A sample that stays small enough to be learned from within about `memory` bytes.
     pub fn new(memory: usize, seed: u64) -> Self {
         Self {
-            builder: SampleBuilder::new(),
-            limit: memory / 4,
+            builder: BackgroundBuilder::default(),
+            limit: memory / LEARNING_FACTOR,
             thinning: Thinning::new(1.0, seed),
+        }
+    }
+
+    /// Offers `count` occurrences of a sequence.
+    #[inline]
+    pub fn push(&mut self, symbols: &[SymbolId], count: u64) {
+        match self.thinning.take(count) {
+            0 => {}
+            count if self.is_full() => {
+                let count = self.halve().take(count);
+                self.builder.push(symbols, count);
+            }
+            count => self.builder.push(symbols, count),
         }
     }
 
     /// Whether the next sequence will make room by dropping some.
     #[inline]
-    pub fn is_full(&self) -> bool {
-        self.builder.memory_usage() > self.limit
+    pub fn is_full(&mut self) -> bool {
+        self.builder.most_memory() > self.limit && self.builder.settle().memory_usage() > self.limit
     }
 
     /// The share of the sequences that is kept.
@@ -68,13 +102,9 @@ impl BoundedSample {
         self.thinning.share
     }
 
-    /// Offers `count` occurrences of a sequence.
-    #[inline]
-    pub fn push(&mut self, symbols: &[SymbolId], count: u64) {
-        if self.is_full() {
-            self.halve();
-        }
-        self.builder.push(symbols, self.thinning.take(count));
+    /// Each distinct sequence kept so far, and its count.
+    pub fn kept(&mut self) -> impl Iterator<Item = (&[SymbolId], u64)> {
+        self.builder.settle().iter()
     }
 
     /// The sequences kept, over `alphabet`.
@@ -82,21 +112,23 @@ impl BoundedSample {
     /// # Panics
     ///
     /// If one has a symbol that is not in `alphabet`.
-    pub fn finish(self, alphabet: Alphabet) -> Sample {
-        self.builder.finish(alphabet)
+    pub fn finish(mut self, alphabet: Alphabet) -> Sample {
+        std::mem::take(self.builder.settle()).finish(alphabet)
     }
 
+    /// Makes room, and returns the thinning that it applied.
     #[cold]
-    fn halve(&mut self) {
+    fn halve(&mut self) -> Thinning {
         let mut half = Thinning::new(0.5, self.thinning.rng.random());
-        let mut kept = SampleBuilder::new();
-        self.builder.iter().for_each(|(symbols, count)| kept.push(symbols, half.take(count)));
+        let (all, mut kept) = (self.builder.settle(), SampleBuilder::new());
+        all.iter().for_each(|(symbols, count)| kept.push(symbols, half.take(count)));
         if kept.iter().len() == 0 {
             // A few huge sequences have filled it, and there must be something to learn from.
-            self.limit = self.builder.memory_usage().saturating_mul(2);
-        } else {
-            self.builder = kept;
-            self.thinning.share /= 2.0;
+            self.limit = all.memory_usage().saturating_mul(2);
+            return Thinning::new(1.0, 0);
         }
+        *all = kept;
+        self.thinning.share /= 2.0;
+        half
     }
 }
