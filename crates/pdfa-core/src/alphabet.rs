@@ -1,6 +1,7 @@
 //! Symbol names and their ids.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -10,7 +11,10 @@ use crate::SymbolId;
 /// Distinct symbol names, numbered in the order they were added.
 #[derive(Clone, Default)]
 pub struct Alphabet {
-    names: Vec<Box<str>>,
+    /// The names, end to end.
+    text: String,
+    /// By id: where its name lies in `text`.
+    spans: Vec<Range<usize>>,
     ids: HashTable<SymbolId>,
     /// Seeded, because the names come from users' files.
     hasher: RandomState,
@@ -41,10 +45,12 @@ impl Alphabet {
         if let Some(id) = self.id(name) {
             return id;
         }
-        let Self { names, ids, hasher } = self;
-        let id = SymbolId::new(names.len());
-        names.push(name.into());
-        ids.insert_unique(hasher.hash_one(name), id, |id| hasher.hash_one(&*names[id.index()]));
+        let Self { text, spans, ids, hasher } = self;
+        let id = SymbolId::new(spans.len());
+        spans.push(text.len()..text.len() + name.len());
+        text.push_str(name);
+        let rehash = |id: &SymbolId| hasher.hash_one(&text[spans[id.index()].clone()]);
+        ids.insert_unique(hasher.hash_one(name), id, rehash);
         id
     }
 
@@ -61,18 +67,18 @@ impl Alphabet {
     /// If `symbol` is not in the alphabet.
     #[inline]
     pub fn name(&self, symbol: SymbolId) -> &str {
-        &self.names[symbol.index()]
+        &self.text[self.spans[symbol.index()].clone()]
     }
 
     /// The number of symbols.
     #[inline]
     pub fn len(&self) -> usize {
-        self.names.len()
+        self.spans.len()
     }
 
     /// Whether there are no symbols.
     pub fn is_empty(&self) -> bool {
-        self.names.is_empty()
+        self.spans.is_empty()
     }
 
     /// Every id, in order.
@@ -82,13 +88,13 @@ impl Alphabet {
 
     /// Every name, in order of id.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.names.iter().map(|name| &**name)
+        self.symbols().map(|symbol| self.name(symbol))
     }
 }
 
 impl PartialEq for Alphabet {
     fn eq(&self, other: &Self) -> bool {
-        self.names == other.names
+        self.text == other.text && self.spans == other.spans
     }
 }
 

@@ -48,7 +48,7 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
     let corpus = Corpus::new(sample, seed);
     let found = search(&corpus, max_states, Recipe::DEFAULT);
     let outline = Outline::new(&corpus, &found.census, sample.alphabet());
-    let (Member { model, .. }, entrances) = rayon::join(
+    let (Member { model, .. }, entrances) = corpus.join(
         || Member::new(&corpus, &outline, sample),
         || corpus.is_exact.then(|| outline.entrances()),
     );

@@ -2,6 +2,7 @@
 
 use pdfa_core::{Sample, SymbolId};
 
+use super::table::DENSE_WIDTH;
 use crate::stream::Thinning;
 
 /// Stop, or a symbol's rank by frequency from 1. Symbols past the last rank share it, and so
@@ -10,8 +11,8 @@ pub(super) type Token = u16;
 
 pub(super) const STOP: Token = 0;
 
-/// Counts are thinned to total about this at most, so that they fit 32 bits.
-const MAX_TOTAL: u64 = 1 << 30;
+/// Counts are thinned to total about this at most, which keeps them under 2^30.
+const MAX_TOTAL: u64 = 1_000_000_000;
 
 /// The search reads about this many tokens at most. More would slow it and change little.
 const MAX_LENGTH: usize = 1 << 25;
@@ -77,6 +78,20 @@ impl Corpus {
     /// The number of different tokens, stop included.
     pub(super) fn token_kinds(&self) -> usize {
         self.frequencies.len()
+    }
+
+    /// Whether most cells of a table by tokens would be empty.
+    pub(super) fn has_large_alphabet(&self) -> bool {
+        self.token_kinds() > DENSE_WIDTH
+    }
+
+    /// Does two jobs at once, except over a large alphabet, where their memory would add up to much.
+    pub(super) fn join<A: Send, B: Send>(
+        &self,
+        a: impl FnOnce() -> A + Send,
+        b: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        if self.has_large_alphabet() { (a(), b()) } else { rayon::join(a, b) }
     }
 
     /// Whether sequences are so long that one wrong turn could spoil a great deal.

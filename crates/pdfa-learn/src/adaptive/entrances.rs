@@ -1,5 +1,7 @@
 //! The prior on an edge's target: states that its token already enters are likelier.
 
+use smallvec::SmallVec;
+
 use super::corpus::Token;
 
 /// How a source's edges choose their targets.
@@ -29,7 +31,8 @@ impl Wiring {
 
 /// For each token, the states that its edges enter and how many edges enter each.
 pub(super) struct Entrances {
-    by_token: Vec<Vec<Entrance>>,
+    /// Most tokens of a large alphabet enter one state.
+    by_token: Vec<SmallVec<[Entrance; 1]>>,
     /// By token: the number of its edges.
     edges: Vec<u32>,
     wiring: Wiring,
@@ -48,7 +51,7 @@ struct Entrance {
 impl Entrances {
     pub(super) fn new(tokens: usize, wiring: Wiring) -> Self {
         Self {
-            by_token: vec![Vec::new(); tokens],
+            by_token: vec![SmallVec::new(); tokens],
             edges: vec![0; tokens],
             wiring,
             clustered_odds: 0.0,

@@ -5,7 +5,7 @@ use pdfa_core::{Alphabet, Edge, Row, StateId, SymbolId};
 use super::census::{Census, UsedEdge};
 use super::corpus::{Corpus, STOP, Token};
 use super::estimate::Counts;
-use super::futures::Futures;
+use super::following::Following;
 use super::offshoots::Entrance;
 
 /// The most edges that are weighed for an offshoot.
@@ -80,17 +80,16 @@ impl<'a> Outline<'a> {
         edges.sort_by_key(|edge| std::cmp::Reverse(edge.count));
         edges.truncate(MAX_ENTRANCES);
         let least = edges.last().map_or(u32::MAX, |edge| edge.count);
-        let futures = Futures::next_tokens(self.corpus, census, |edge| {
-            edge.count >= least && is_minor(&edge)
-        });
-        edges.into_iter().map(|edge| self.entrance(edge, futures.following(edge))).collect()
+        let following =
+            Following::new(self.corpus, census, |edge| edge.count >= least && is_minor(&edge));
+        edges.into_iter().map(|edge| self.entrance(edge, &following)).collect()
     }
 
-    fn entrance(&self, edge: &UsedEdge, following: &[(Token, u32)]) -> Entrance {
+    fn entrance(&self, edge: &UsedEdge, following: &Following) -> Entrance {
         let (census, target) = (self.census, self.state(edge.target));
         let other_visits = f64::from(census.totals[edge.target as usize] - edge.count);
         let (mut counts, mut cells) = (Row::default(), Vec::new());
-        for &(token, count) in following {
+        for (token, count) in following.after(edge) {
             let elsewhere = f64::from(census.counts.get(edge.target, token) - count);
             cells.push((count.into(), elsewhere.max(0.5) / other_visits));
             match token {

@@ -37,8 +37,7 @@ impl Prior {
     /// score, from 0 to 1.
     pub(super) fn fitted(frequencies: &[u64], rows: &[Vec<(Token, u32)>], leniency: f64) -> Self {
         let total = frequencies.iter().sum::<u64>() as f64;
-        let rising =
-            |from: f64, count: u32| libm::lgamma(from + f64::from(count)) - libm::lgamma(from);
+
         let kinds = frequencies.len() as f64;
         // More would hide small differences. Rows over thousands of tokens are too noisy to show those.
         let most = kinds * (kinds / 6.0).max(10.0);
@@ -178,4 +177,12 @@ impl Prior {
             + self.leniency * visits / (visits + self.concentration());
         self.flattery * self.concentration() * say
     }
+}
+
+/// The log of `from * (from + 1) * ...`, with `count` factors.
+fn rising(from: f64, count: u32) -> f64 {
+    if count <= 16 {
+        return (0..count).map(|step| from + f64::from(step)).product::<f64>().ln();
+    }
+    libm::lgamma(from + f64::from(count)) - libm::lgamma(from)
 }

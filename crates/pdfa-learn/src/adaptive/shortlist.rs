@@ -1,5 +1,7 @@
 //! Picks the few states worth a close look, by their next-token rows alone.
 
+use smallvec::SmallVec;
+
 use super::corpus::Token;
 use super::prior::Prior;
 
@@ -16,7 +18,7 @@ pub(super) struct Profiles {
     /// By column, then by state. The shared column is for a token that the state has not seen.
     columns: Vec<Vec<Block>>,
     /// By token without a column: the states that have seen it, sorted, and what that adds.
-    sightings: Vec<Vec<(u32, f32)>>,
+    sightings: Vec<SmallVec<[(u32, f32); 2]>>,
     /// Zero for a state, and minus infinity for a lane that has none.
     blank: Vec<Block>,
     pseudo_counts: Vec<f32>,
@@ -35,7 +37,7 @@ impl Profiles {
     pub(super) fn new(prior: &Prior, tokens: usize) -> Self {
         Self {
             columns: vec![Vec::new(); tokens.min(COLUMNS)],
-            sightings: vec![Vec::new(); tokens.saturating_sub(COLUMNS - 1)],
+            sightings: vec![SmallVec::new(); tokens.saturating_sub(COLUMNS - 1)],
             blank: Vec::new(),
             pseudo_counts: (0..tokens)
                 .map(|token| prior.pseudo_count(token as Token) as f32)

@@ -83,7 +83,8 @@ impl<T: Copy + Default + PartialEq> Table<T> {
         let dense = &self.dense[row as usize * self.width..][..self.width];
         push_nonzero(dense.iter().copied().map(&convert), out);
         if let Some(rare) = &self.rare {
-            out.extend(rare[row as usize].iter().map(|(&token, &cell)| (token, convert(cell))));
+            let cells = rare[row as usize].iter().map(|(&token, &cell)| (token, convert(cell)));
+            out.extend(cells.filter(|&(_, cell)| cell != U::default()));
         }
     }
 

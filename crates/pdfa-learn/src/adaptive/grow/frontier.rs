@@ -7,7 +7,7 @@
 use std::collections::BinaryHeap;
 
 use crate::adaptive::corpus::{Corpus, STOP, Token};
-use crate::adaptive::table::Table;
+use crate::adaptive::table::{DENSE_WIDTH, Table};
 
 /// Row 0 is the start state's. This one is no state's: its only candidate is the pieces of long
 /// sequences.
@@ -279,10 +279,16 @@ impl<'a> Frontier<'a> {
         let before = cell.count;
         cell.count += weight;
         let Cell { count, link } = *cell;
-        // The last test asks whether one of the count's three leading bits has changed.
-        if !link.is_state() && at.is_state() && token != STOP && (before ^ count) > count >> 3 {
+        if !link.is_state() && at.is_state() && token != STOP && has_grown(token, before, count) {
             self.candidates.push((count, std::cmp::Reverse((row, token))));
         }
         link
     }
+}
+
+/// Whether one of a count's three leading bits has changed. For the many rare tokens, only the
+/// first is watched.
+#[inline]
+fn has_grown(token: Token, before: u32, count: u32) -> bool {
+    (before ^ count) > count >> if usize::from(token) < DENSE_WIDTH { 3 } else { 1 }
 }

@@ -4,14 +4,14 @@ use pdfa_core::StateId;
 
 use crate::adaptive::census::{Census, UsedEdge};
 use crate::adaptive::corpus::{Corpus, STOP, Token};
-use crate::adaptive::futures::{Futures, REMEMBERED};
+use crate::adaptive::positions::Positions;
 use crate::adaptive::prior::Prior;
 use crate::adaptive::table::Table;
 
 /// The current graph with log probabilities, for walking suffixes from any state.
 pub(super) struct Lookahead<'a> {
     corpus: &'a Corpus,
-    futures: &'a Futures,
+    positions: Positions,
     steps: Table<Step>,
     /// By token and by state: the two terms of the log probability of a step never seen.
     unseen_token: Vec<f32>,
@@ -34,6 +34,9 @@ pub(super) struct Rival {
     pub(super) gain: f64,
 }
 
+/// The most suffixes that are followed for one move.
+const FOLLOWED: u32 = 400;
+
 /// The tokens after the first on which two paths are compared.
 const DEPTH: usize = 4;
 
@@ -41,12 +44,7 @@ const DEPTH: usize = 4;
 const HOPELESS: f64 = 8.0;
 
 impl<'a> Lookahead<'a> {
-    pub(super) fn new(
-        corpus: &'a Corpus,
-        census: &Census,
-        futures: &'a Futures,
-        prior: &Prior,
-    ) -> Self {
+    pub(super) fn new(corpus: &'a Corpus, census: &Census, prior: &Prior) -> Self {
         let kinds = corpus.token_kinds();
         let fallback = census.fallback(census.targets(), kinds);
         let concentration = prior.concentration() as f32;
@@ -73,7 +71,8 @@ impl<'a> Lookahead<'a> {
         for edge in &census.edges[1..] {
             steps.get_mut(edge.source, edge.token).target = edge.target;
         }
-        Self { corpus, futures, steps, unseen_token, unseen_state, fallback }
+        let positions = Positions::new(corpus, census, |edge| edge.positions.min(FOLLOWED));
+        Self { corpus, positions, steps, unseen_token, unseen_state, fallback }
     }
 
     /// Adds to each rival's gain the change in log likelihood after the first token, were `edges`
@@ -88,13 +87,12 @@ impl<'a> Lookahead<'a> {
     ) -> Option<Rival> {
         let total: u32 = edges.iter().map(|edge| edge.count).sum();
         // Only so many suffixes are followed. A loss on these is scaled up to all, and a gain is not.
-        let share = f64::from(REMEMBERED) / f64::from(total);
+        let share = f64::from(FOLLOWED) / f64::from(total);
         let at_first = rivals.clone();
         let mut followed = 0.0;
         for edge in edges {
             let wanted = (share * f64::from(edge.count)).ceil() as usize;
-            for position in self.futures.positions(edge).iter().take(wanted).map(|&at| at as usize)
-            {
+            for position in self.positions.after(edge).iter().take(wanted).map(|&at| at as usize) {
                 if rivals.is_empty() {
                     return None;
                 }

@@ -10,7 +10,7 @@ use self::retarget::Retargeting;
 use self::split::Split;
 use super::census::Census;
 use super::corpus::Corpus;
-use super::futures::Futures;
+use super::following::Following;
 use super::prior::Prior;
 use super::structure::Structure;
 
@@ -103,11 +103,8 @@ impl<'a> Refiner<'a> {
         while census.state_count() > max_states {
             let excess = census.state_count() - max_states;
             tracing::info!("shrinking: {} states", census.state_count());
-            let merged = {
-                let futures = Futures::new(self.corpus, &census);
-                Retargeting::new(self.corpus, &census, &futures, &self.prior)
-                    .merges(state_cost, excess)
-            };
+            let merged =
+                Retargeting::new(self.corpus, &census, &self.prior).merges(state_cost, excess);
             let targets: Vec<u32> =
                 census.edges.iter().map(|edge| merged[edge.target as usize]).collect();
             let next = self.apply(&census, &targets, Vec::new());
@@ -122,12 +119,13 @@ impl<'a> Refiner<'a> {
     /// The target that each edge should have, and the splits that pay after that.
     fn moves(&self, census: &Census) -> (Vec<u32>, Vec<Split>) {
         let Self { corpus, prior, state_cost } = self;
-        let futures = Futures::new(corpus, census);
-        let targets = match census.state_count() {
-            1 => census.targets().collect(),
-            _ => Retargeting::new(corpus, census, &futures, prior).targets(*state_cost),
+        let (targets, following) = if census.state_count() == 1 {
+            (census.targets().collect(), Following::new(corpus, census, |_| true))
+        } else {
+            let retargeting = Retargeting::new(corpus, census, prior);
+            (retargeting.targets(*state_cost), retargeting.following)
         };
-        let splits = split::find(census, &futures, &targets, prior, *state_cost);
+        let splits = split::find(census, &following, &targets, prior, *state_cost);
         (targets, splits)
     }
 

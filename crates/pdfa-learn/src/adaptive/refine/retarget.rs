@@ -6,8 +6,9 @@ use super::lookahead::{Lookahead, Rival};
 use crate::adaptive::census::{Census, UsedEdge};
 use crate::adaptive::corpus::{Corpus, Token};
 use crate::adaptive::entrances::{Entrances, Wiring};
-use crate::adaptive::futures::Futures;
+use crate::adaptive::following::Following;
 use crate::adaptive::prior::Prior;
+
 use crate::adaptive::shortlist::{Profiles, Shortlist};
 
 /// The nats that a move must gain, so that edges do not drift on noise.
@@ -24,8 +25,8 @@ const BATCH: usize = 64;
 
 pub(super) struct Retargeting<'a> {
     census: &'a Census,
-    futures: &'a Futures,
     prior: &'a Prior,
+    pub(super) following: Following,
     /// By state: the edges that enter it.
     entering: Vec<Vec<u32>>,
     profiles: Profiles,
@@ -35,17 +36,18 @@ pub(super) struct Retargeting<'a> {
 
 #[derive(Default)]
 struct Scratch {
+    /// The next tokens of the suffixes that would move.
+    counts: Vec<(Token, u32)>,
     shortlist: Shortlist,
     rivals: Vec<Rival>,
 }
 
 impl<'a> Retargeting<'a> {
-    pub(super) fn new(
-        corpus: &'a Corpus,
-        census: &'a Census,
-        futures: &'a Futures,
-        prior: &'a Prior,
-    ) -> Self {
+    pub(super) fn new(corpus: &'a Corpus, census: &'a Census, prior: &'a Prior) -> Self {
+        let (following, lookahead) = corpus.join(
+            || Following::new(corpus, census, |_| true),
+            || Lookahead::new(corpus, census, prior),
+        );
         let mut profiles = Profiles::new(prior, corpus.token_kinds());
         for state in (0..census.state_count() as u32).filter(|&state| Some(state) != census.ground)
         {
@@ -57,15 +59,7 @@ impl<'a> Retargeting<'a> {
             entrances.add(edge.token, edge.target);
         }
         let entering = census.entering(census.targets());
-        Self {
-            census,
-            futures,
-            prior,
-            entering,
-            profiles,
-            entrances,
-            lookahead: Lookahead::new(corpus, census, futures, prior),
-        }
+        Self { census, prior, following, entering, profiles, entrances, lookahead }
     }
 
     /// The target that each edge should have.
@@ -79,7 +73,6 @@ impl<'a> Retargeting<'a> {
             } else {
                 index == 0 || self.entering[edge.target as usize].len() == 1
             };
-
             let moved = if is_fixed { None } else { self.best_move(edge, scratch) };
             merged[moved.map_or(edge.target, |rival| rival.state) as usize]
         };
@@ -126,7 +119,9 @@ impl<'a> Retargeting<'a> {
                 entrances.bonus(edge.token, state)
             })
         };
-        let counts = self.futures.following(edge);
+        scratch.counts.clear();
+        scratch.counts.extend(self.following.after(edge));
+        let counts = &scratch.counts;
         let held = |token, count| census.counts.get(edge.target, token) - count;
         let staying = prior.gain(counts, held, census.totals[edge.target as usize] - edge.count)
             + bonus(edge.target)
@@ -141,22 +136,24 @@ impl<'a> Retargeting<'a> {
             &mut scratch.shortlist,
         );
         scratch.shortlist.best.extend(census.ground.map(|ground| (0.0, ground)));
-        self.enlist(counts, edge.target, |state| bonus(state) - staying, scratch);
+        self.enlist(edge.target, |state| bonus(state) - staying, scratch);
         let is_moved = |source, token, _| source == edge.source && token == edge.token;
         self.lookahead.race(&[edge], is_moved, &mut scratch.rivals)
     }
 
     fn best_merge(&self, state: u32, state_cost: f64, scratch: &mut Scratch) -> Option<Rival> {
-        let counts: Vec<_> = self.census.counts.row(state).collect();
-        let staying = self.prior.row(&counts) - state_cost;
+        scratch.counts.clear();
+        self.census.counts.push_row(state, |count| count, &mut scratch.counts);
+        let counts = &scratch.counts;
+        let staying = self.prior.row(counts) - state_cost;
         self.profiles.shortlist(
-            &counts,
+            counts,
             std::iter::empty(),
             5,
             f32::MAX / 2.0,
             &mut scratch.shortlist,
         );
-        self.enlist(&counts, state, |_| -staying, scratch);
+        self.enlist(state, |_| -staying, scratch);
         let edges: Vec<_> = self.entering[state as usize]
             .iter()
             .map(|&edge| &self.census.edges[edge as usize])
@@ -165,18 +162,13 @@ impl<'a> Retargeting<'a> {
     }
 
     /// Turns the shortlist into rivals, each with its gain on the first token plus `offset`.
-    fn enlist(
-        &self,
-        counts: &[(Token, u32)],
-        present: u32,
-        offset: impl Fn(u32) -> f64,
-        scratch: &mut Scratch,
-    ) {
+    fn enlist(&self, present: u32, offset: impl Fn(u32) -> f64, scratch: &mut Scratch) {
         let Self { census, prior, .. } = self;
         scratch.rivals.clear();
         for &(_, state) in scratch.shortlist.best.iter().filter(|&&(_, state)| state != present) {
             let held = |token, _| census.counts.get(state, token);
-            let gain = prior.gain(counts, held, census.totals[state as usize]) + offset(state);
+            let gain =
+                prior.gain(&scratch.counts, held, census.totals[state as usize]) + offset(state);
             if gain > -HANDICAP {
                 scratch.rivals.push(Rival { state, gain });
             }

@@ -5,7 +5,7 @@
 use rayon::prelude::*;
 
 use crate::adaptive::census::{Census, UsedEdge};
-use crate::adaptive::futures::Futures;
+use crate::adaptive::following::Following;
 use crate::adaptive::prior::Prior;
 
 /// If even the oddest edge gains less than this by leaving, the rest are not tried.
@@ -25,7 +25,7 @@ pub(super) struct Split {
 struct Sides<'a> {
     prior: &'a Prior,
     census: &'a Census,
-    futures: &'a Futures,
+    following: &'a Following,
     counts: [Vec<u32>; 2],
     totals: [u32; 2],
     /// By an edge's own token: how many such edges each side has.
@@ -35,7 +35,7 @@ struct Sides<'a> {
 /// Every split that gains more than `state_cost` once edges have these `targets`, the best first.
 pub(super) fn find(
     census: &Census,
-    futures: &Futures,
+    following: &Following,
     targets: &[u32],
     prior: &Prior,
     state_cost: f64,
@@ -46,7 +46,7 @@ pub(super) fn find(
     }
     let zeros = || [0, 1].map(|_| vec![0; prior.token_kinds()]);
     let sides =
-        || Sides { prior, census, futures, counts: zeros(), totals: [0; 2], entrances: zeros() };
+        || Sides { prior, census, following, counts: zeros(), totals: [0; 2], entrances: zeros() };
     let mut splits: Vec<Split> = (entering.into_par_iter().enumerate())
         .with_min_len(16)
         .map_init(sides, |sides, (state, edges)| {
@@ -125,7 +125,7 @@ impl Sides<'_> {
         let mut gain = prior.total(self.totals[from]) - prior.total(self.totals[from] - edge.count)
             + prior.total(self.totals[to])
             - prior.total(self.totals[to] + edge.count);
-        for &(token, count) in self.futures.following(edge) {
+        for (token, count) in self.following.after(edge) {
             let (left, joined) =
                 (self.counts[from][usize::from(token)], self.counts[to][usize::from(token)]);
             gain += prior.cell(token, left - count) - prior.cell(token, left)
@@ -138,7 +138,7 @@ impl Sides<'_> {
     }
 
     fn add(&mut self, edge: &UsedEdge, side: usize) {
-        for &(token, count) in self.futures.following(edge) {
+        for (token, count) in self.following.after(edge) {
             self.counts[side][usize::from(token)] += count;
         }
         self.totals[side] += edge.count;
@@ -146,7 +146,7 @@ impl Sides<'_> {
     }
 
     fn remove(&mut self, edge: &UsedEdge, side: usize) {
-        for &(token, count) in self.futures.following(edge) {
+        for (token, count) in self.following.after(edge) {
             self.counts[side][usize::from(token)] -= count;
         }
         self.totals[side] -= edge.count;
