@@ -49,6 +49,8 @@ fn cat_applies_its_options_and_reads_its_own_output() {
             "case,event,time\nA,b,2/1/24\nA,a,1/2/24\n",
             r#"{"id":"A","symbols":["a","b"]}"#,
         ),
+        ("", "[\n  [\n    \"a\"\n  ]\n]\n", r#"{"id":"1","symbols":["a"]}"#),
+        ("", "```\nk1\ta b\n```\n", r#"{"id":"k1","symbols":["a","b"]}"#),
         (" --format lines", "ab\n", r#"{"id":"1","symbols":["ab"]}"#),
         (" --window 2 --stride 5", "a b c\n", r#"{"id":"1:1","symbols":["a","b"]}"#),
         (" --model model.json", "bc\n", r#"{"id":"1","symbols":["bc"]}"#),

@@ -55,7 +55,12 @@ pub(super) fn read(text: &str) -> Result<Model> {
     // Numbers are kept where they have no gaps, and never size an allocation.
     let ends = document.transitions.iter().flat_map(|transition| [transition.from, transition.to]);
     let ends = ends.chain([start]).map(state).collect::<Result<Vec<u64>>>()?;
-    let mut numbers = Vec::from_iter(HashSet::from_iter(ends.iter().copied()));
+    // Collecting would make room for every end, where few are distinct.
+    let mut distinct = HashSet::default();
+    for &number in &ends {
+        distinct.insert(number);
+    }
+    let mut numbers = Vec::from_iter(distinct);
     numbers.sort_unstable();
     let position = |state: u64| match numbers.get(state as usize) {
         Some(&number) if number == state => state as usize,

@@ -101,10 +101,24 @@ fn ids_never_pass_for_symbols() {
             ("x", "My runs\nk1\ta b\nk2\tb a\nk3\ta\n", "!pass --"),
             ("x", "k1,a b\nk2,b a\nk3,a b, c\n", "!--format id-lines"),
             ("x", "k1,a b\nk2 b a\nk3,a c\n", "!--format id-lines"),
+            ("x", "k1\tabba\nk2\tb\nk3\tab\n", "!--format id-lines"),
             ("x", "Runs,\nk1,a b\nk2,b\n", "!--sequence"),
             ("x", "s1\ts2\ns2\ts1\n", "1=s1|s2 2=s2|s1"),
         ],
     );
+}
+
+#[test]
+fn ids_before_tabs_may_be_numbered_like_the_symbols() {
+    let (folder, options) = (Folder::new(), ReadOptions::default());
+    let model = random_model(&["1", "2", "3"], 0);
+    let paths = [folder.write("x", "1\t2\n2\t3 1\n3\t2 2\n")];
+    for reader in [Reader::open(&paths, &options), Reader::for_model(&paths, &options, &model)] {
+        assert_eq!(show(&mut reader.unwrap()).unwrap(), "1=2 2=3|1 3=2|2");
+    }
+    let paths = [folder.write("x", "1\t2 3\n1\t3\n2 1\n")];
+    let mut reader = Reader::for_model(&paths, &options, &model).unwrap();
+    assert_eq!(show(&mut reader).unwrap(), "1=1|2|3 2=1|3 3=2|1");
 }
 
 #[test]

@@ -41,6 +41,8 @@ fn an_event_a_row() {
             ("x", "case,event,Zeit\nA,b,2024-03-02 08:00\nA,a,2024-03-01 09:00\n", "A=a|b"),
             ("x", "id,event\n1,a\n1,b\n", "1=a|b"),
             ("x", "case,event\n", ""),
+            ("x", "| case | event |\n|:---|---|\n| A | a |\n| A | -- |\n", "A=a|--"),
+            ("x", " case | event\n------+------\n A    | a\n", "A=a"),
             ("x", "case,event,cost\nA,a,2\nTotal,,2\n", "A=a"),
             ("x", "id,user,event\n1,u,a\n2,u,b\n", "!numbers events"),
             ("x", "case,event,from,to\nA,a,2024-03-02,2024-03-03\n", "!--time none"),

@@ -7,6 +7,9 @@ use crate::data::words;
 use crate::error::Result;
 use crate::input::Input;
 
+/// Fewer lines than this may have one tab after distinct first words by chance.
+const TELLING_LINES: usize = 3;
+
 /// Whether each line begins with an id of its own and has no second separator.
 pub(super) enum Ids {
     After(u8),
@@ -61,8 +64,10 @@ impl Ids {
             }
         }
         // A tab may just as well stand between two symbols of `lines`.
-        let is_id = |word: &[u8]| ids.iter().any(|id| id == word);
-        if mark == b'\t' && (!has_spaces || is_id_known || has_later_word(input, is_id)?) {
+        if mark == b'\t'
+            && (!has_spaces
+                || ids.len() < TELLING_LINES && (is_id_known || are_symbols(&ids, input)?))
+        {
             return Ok(Self::Absent);
         }
         let Some((first_id, others)) = ids.split_first().filter(|_| is_known || has_spaces) else {
@@ -106,13 +111,18 @@ pub(super) fn refuse_stray_ids(input: &mut Input) -> Result<()> {
                 ids.push(id);
             }
         }
-        let is_common = ids.len() > 1 && 2 * ids.len() > head.taken;
-        let is_id = |word: &[u8]| ids.iter().any(|id| id == word);
-        if is_common && has_spaces && !(mark == b'\t' && has_later_word(input, is_id)?) {
+        let (is_common, is_telling) =
+            (ids.len() > 1 && 2 * ids.len() > head.taken, ids.len() >= TELLING_LINES);
+        let has_ids = match (mark, has_spaces) {
+            (b'\t', true) => is_common && (is_telling || !are_symbols(&ids, input)?),
+            (b'\t', false) => is_telling && ids.len() == head.taken && !are_symbols(&ids, input)?,
+            // With no spaces, these have been refused as lists.
+            _ => is_common && has_spaces,
+        };
+        if has_ids {
             return Err(Error::invalid(format!(
-                "the lines seem to begin with an id and {:?}, but do not all keep to that shape; \
-                 remove any title and pass --format id-lines, or pass --format lines if there are \
-                 no ids",
+                "the lines seem to begin with an id and {:?}; if they do, remove any title and pass \
+                 --format id-lines, or else pass --format lines",
                 char::from(mark)
             )));
         }
@@ -120,11 +130,20 @@ pub(super) fn refuse_stray_ids(input: &mut Input) -> Result<()> {
     Ok(())
 }
 
-/// Whether a word after the first of its line is wanted, in the lines at hand.
-fn has_later_word(input: &mut Input, is_wanted: impl Fn(&[u8]) -> bool) -> Result<bool> {
+/// Whether some line at hand has both a tab and a space, and so may have an id before the tab.
+pub(super) fn mixes_tabs_and_spaces(input: &mut Input) -> Result<bool> {
+    any_line(input, |line| line.contains(&b'\t') && line.contains(&b' '))
+}
+
+/// Whether one of `ids` also stands later in some line at hand.
+fn are_symbols(ids: &[Vec<u8>], input: &mut Input) -> Result<bool> {
+    any_line(input, |line| words(line).skip(1).any(|word| ids.iter().any(|id| id == word)))
+}
+
+fn any_line(input: &mut Input, is_wanted: impl Fn(&[u8]) -> bool) -> Result<bool> {
     let mut head = Head::new(input);
     while let Some(line) = head.next_at_hand()? {
-        if words(line).skip(1).any(&is_wanted) {
+        if is_wanted(line) {
             return Ok(true);
         }
     }

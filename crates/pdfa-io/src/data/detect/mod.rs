@@ -22,7 +22,7 @@ use crate::error::Result;
 use crate::input::{Input, is_rereadable, plain_name, refuse_fence};
 use counts::counted_format;
 use head::{HEAD_BYTES, Head};
-use ids::{Ids, refuse_stray_ids};
+use ids::{Ids, mixes_tabs_and_spaces, refuse_stray_ids};
 use separated::{List, looks_like_table};
 
 /// With a window, lone words up to this long are events and not runs of characters.
@@ -108,7 +108,9 @@ impl<'a> Detector<'a> {
             !is_known && !is_known_after_id && memchr::memchr3(b',', b';', b'|', first).is_some();
         if looks_like_xes(first) {
             return Ok(Some(Layout::Xes));
-        } else if has_extension(&[".jsonl", ".ndjson", ".json"]) || begins_as_json(input)? {
+        } else if has_extension(&[".jsonl", ".ndjson", ".json"])
+            || begins_as_json(input, !is_known)?
+        {
             return Ok(Some(Layout::Jsonl));
         } else if let Some(format) = counted_format(name, input)? {
             return Ok(Some(Layout::Counted(format)));
@@ -124,7 +126,7 @@ impl<'a> Detector<'a> {
         let is_split = self.options.splitting.delimiter.is_some() || self.given.unit.is_some();
         if has_columns {
             return Err(error);
-        } else if is_split || is_known && !is_table {
+        } else if is_split || is_known && !is_table && !mixes_tabs_and_spaces(input)? {
             return Ok(None);
         }
         if !is_familiar {
@@ -242,9 +244,9 @@ fn text(unit: Unit) -> Layout {
 }
 
 /// An indented document has only brackets on its first lines.
-fn begins_as_json(input: &mut Input) -> Result<bool> {
+fn begins_as_json(input: &mut Input, is_patient: bool) -> Result<bool> {
     let (mut head, mut brackets) = (Head::new(input), Vec::new());
-    while let Some(line) = head.next_at_hand()? {
+    while let Some(line) = if is_patient { head.next()? } else { head.next_at_hand()? } {
         match line {
             b"[" | b"{" => brackets.extend_from_slice(line),
             _ if brackets.is_empty() => return Ok(looks_like_json(line)),

@@ -93,8 +93,8 @@ impl Rows<'_> {
             let at_line = |error: Error| error.at(*line);
             let field = |column: &usize| row.get(*column);
             let name = join(symbol.iter().map(field), &mut symbol_name);
-            let (symbol, place) =
-                (symbols.id_of_bytes(name).map_err(at_line)?, Place { file: *file, line: *line });
+            let symbol = symbols.id_of_bytes(name).map_err(at_line)?;
+            let place = Place { file: *file, line: *line };
             log.push(case.iter().map(field), symbol, place, time.iter().map(field))
                 .map_err(at_line)?;
         }

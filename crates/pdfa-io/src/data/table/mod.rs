@@ -25,6 +25,7 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 const LONGEST_HEADER: usize = 1 << 20;
 
 const TITLE: Note = Note("line", "above the header skipped");
+const RULE: Note = Note("line", "of dashes skipped");
 const TOTAL_ROW: Note = Note("row", "of totals skipped");
 const EMPTY_ROW: Note = Note("empty row", "skipped");
 const REPEATED_HEADER: Note = Note("repeat", "of the header skipped");
@@ -157,6 +158,12 @@ fn recurs(input: &mut Input, name: &str, header: &Row, separator: u8) -> bool {
     false
 }
 
+/// Whether `line` underlines a header, as in Markdown and the output of database clients.
+fn is_rule(line: &[u8], separator: u8) -> bool {
+    line.iter().all(|byte| *byte == separator || b"-:+ ".contains(byte))
+        && line.windows(2).any(|pair| pair == b"--")
+}
+
 /// The rows below a header.
 pub(super) struct Table {
     input: Input,
@@ -182,6 +189,11 @@ impl Table {
         notes.add(TITLE, lines_above);
         let mut row = Row::default();
         row.read(&mut input, separator, limits)?;
+        let below = input.peek_line(&mut input.cursor())?;
+        if header.names.len() > 1 && below.is_some_and(|line| is_rule(line, separator)) {
+            input.next_line()?;
+            notes.add(RULE, 1);
+        }
         Ok(Self { input, separator, header, limits, row, line: lines_above + 1 })
     }
 
