@@ -6,9 +6,6 @@ use pdfa_core::Sample;
 use super::contexts::{Contexts, Outcome, outcome};
 use super::gate::{Description, SOURCES, sources};
 
-/// More distinct steps than this would slow the fit and hardly change it.
-const MAX_STEPS: usize = 200_000;
-
 #[derive(Default)]
 pub(super) struct Trial {
     /// The contexts that the steps meet.
@@ -53,10 +50,9 @@ impl Trial {
         let mut counts: Vec<_> = counts.into_iter().collect();
         counts.sort_unstable_by_key(|&(step, _)| step);
 
-        let stride = counts.len().div_ceil(MAX_STEPS);
         let mut trial = Self::default();
         let mut described: HashMap<u32, u32> = HashMap::default();
-        for ((node, outcome), count) in counts.into_iter().step_by(stride) {
+        for ((node, outcome), count) in counts {
             let first = trial.levels.len();
             for index in std::iter::successors(Some(node), |&node| tree.nodes[node as usize].parent)
             {

@@ -1,0 +1,103 @@
+//! Cross-validation: models learned without a part of the sample, and tried on that part.
+
+use pdfa_core::{Sample, SampleBuilder, Scorer, seeded_rng};
+use rayon::prelude::*;
+
+use super::committee::Committee;
+use super::contexts::Contexts;
+use super::plan::{FOLDS, Plan};
+use super::trial::Trial;
+use crate::adaptive::compact::{self, Member};
+use crate::stream::Thinning;
+
+/// The share of a fold's training data that a member other than the first learns its structure from.
+const MEMBER_SHARE: f64 = 0.85;
+
+/// More held-out steps than about this would slow the fit and hardly change it.
+const MAX_STEPS: usize = 250_000;
+
+/// What one held-out part says about models learned from the rest.
+pub(super) struct Fold {
+    pub(super) members: Vec<Member>,
+    /// For a free tree, and for an anchored one.
+    pub(super) trials: [Trial; 2],
+    /// The part's log likelihood under the first member alone.
+    pub(super) plain_log_prob: f64,
+}
+
+impl Fold {
+    /// The folds that `plan` asks for, less those that have nothing to learn from or to try.
+    pub(super) fn all(sample: &Sample, plan: &Plan, max_states: usize, seed: u64) -> Vec<Self> {
+        tracing::info!(
+            "cross-validating on {} of {FOLDS} parts, with {} models each",
+            plan.folds,
+            plan.members
+        );
+        let fold = |(index, held_out): (usize, Vec<u64>)| {
+            let (train, test) = (
+                sample.with_counts(|index, count| count - held_out[index]),
+                test_part(sample, &held_out),
+            );
+            let seed = seed.wrapping_add(1000 * (1 + index as u64));
+            (!train.is_empty() && !test.is_empty())
+                .then(|| Self::new(&train, &test, plan, max_states, seed))
+        };
+        held_out_counts(sample, plan.folds, seed)
+            .into_par_iter()
+            .enumerate()
+            .filter_map(fold)
+            .collect()
+    }
+
+    fn new(train: &Sample, test: &Sample, plan: &Plan, max_states: usize, seed: u64) -> Self {
+        let member = |index: usize| {
+            // Members differ because each sees a different share of the data.
+            let seed = seed.wrapping_add(index as u64);
+            let learn = |sample| compact::member(sample, max_states, plan.recipe(index), seed).0;
+            let share = (index > 0).then(|| train.split(MEMBER_SHARE, &mut seeded_rng(seed)).1);
+            match &share {
+                Some(share) if !share.is_empty() => learn(share).recount(train),
+                _ => learn(train),
+            }
+        };
+        let members: Vec<Member> = (0..plan.members).into_par_iter().map(member).collect();
+        let committee = Committee::new(train, &members[..members.len().min(plan.committee)]);
+        let tree = |anchor| Contexts::new(train, anchor, &committee);
+        let (free, anchored) = rayon::join(|| tree(None), || tree(Some(&members[0])));
+        let trials =
+            rayon::join(|| Trial::new(&free, test), || Trial::new(&anchored.pooling(&free), test));
+        let scorer = Scorer::new(&members[0].model);
+        let plain_log_prob =
+            test.iter().map(|(symbols, count)| count as f64 * scorer.log_prob(symbols)).sum();
+        Self { members, trials: trials.into(), plain_log_prob }
+    }
+}
+
+/// By fold and distinct sequence: how many of its occurrences are held out.
+///
+/// Of a large sample the parts are smaller, but still have a few sequences if those are very long.
+fn held_out_counts(sample: &Sample, folds: usize, seed: u64) -> Vec<Vec<u64>> {
+    let steps = sample.distinct_length() + sample.distinct_count();
+    let parts = (steps / MAX_STEPS).min(sample.distinct_count() / 4).max(FOLDS);
+    let mut left: Vec<u64> = sample.iter().map(|(_, count)| count).collect();
+    let fold = |fold: usize| {
+        let mut thinning =
+            Thinning::new(1.0 / (parts - fold) as f64, seed.wrapping_add(fold as u64));
+        let take = |left: &mut u64| {
+            let taken = thinning.take(*left);
+            *left -= taken;
+            taken
+        };
+        left.iter_mut().map(take).collect()
+    };
+    (0..folds).map(fold).collect()
+}
+
+/// The held-out sequences, with very long ones cut short.
+fn test_part(sample: &Sample, held_out: &[u64]) -> Sample {
+    let mut test = SampleBuilder::new();
+    for ((symbols, _), &count) in sample.iter().zip(held_out) {
+        test.push(&symbols[..symbols.len().min(MAX_STEPS / 2)], count);
+    }
+    test.finish(sample.alphabet().clone())
+}

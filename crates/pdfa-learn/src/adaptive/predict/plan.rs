@@ -1,0 +1,56 @@
+//! How much cross-validation a sample can afford.
+
+use pdfa_core::Sample;
+
+use crate::adaptive::compact::{Member, Origin, Recipe};
+use crate::adaptive::refine::Appetite;
+
+/// The sample is cut into this many parts, of which as many are held out in turn as time allows.
+pub(super) const FOLDS: usize = 8;
+
+/// A committee's rows are dense, which is affordable up to this many symbols.
+pub(super) const COMMITTEE_SYMBOLS: usize = 200;
+
+/// The most models in the final committee, and in that of a fold.
+const COMMITTEE: usize = 16;
+const FOLD_MEMBERS: usize = 4;
+
+/// The work allowed for cross-validation, in the units of [`Plan::new`]: a few seconds.
+const BUDGET: usize = 45_000_000;
+
+/// How much is done, which follows from the data alone so that the result is repeatable.
+#[derive(Debug)]
+pub(super) struct Plan {
+    pub(super) folds: usize,
+    /// The compact models learned for each fold.
+    pub(super) members: usize,
+    /// The most models whose predictions are averaged.
+    pub(super) committee: usize,
+    /// Whether splitting alone does as well as growing, which marks a source without crisp states.
+    /// Members are then found in both ways, and with more states.
+    pub(super) varied: bool,
+}
+
+impl Plan {
+    pub(super) fn new(sample: &Sample, leader: &Member, varied: bool) -> Self {
+        // Rough costs, in units of one token's share of a compact run on a simple source.
+        let tokens = sample.distinct_length() + sample.distinct_count();
+        let member_cost = tokens + 200 * leader.model.edge_count();
+        let fold_cost = 10 * tokens;
+        let folds = (BUDGET / (fold_cost + 3 * member_cost)).clamp(1, FOLDS);
+        let members =
+            ((BUDGET / folds).saturating_sub(fold_cost) / member_cost).clamp(1, FOLD_MEMBERS);
+        if sample.alphabet().len() > COMMITTEE_SYMBOLS {
+            return Self { folds, members: 1, committee: 0, varied };
+        }
+        Self { folds, members, committee: COMMITTEE, varied }
+    }
+
+    /// How a fold's member at `index` is found. The first is the anchor.
+    pub(super) fn recipe(&self, index: usize) -> Recipe {
+        Recipe {
+            origin: if self.varied && index % 2 == 1 { Origin::Split } else { Origin::Grown },
+            appetite: if index == 0 || !self.varied { Appetite::MODEST } else { Appetite::HEARTY },
+        }
+    }
+}
