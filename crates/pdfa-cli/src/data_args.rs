@@ -10,6 +10,8 @@ use pdfa_io::{
     Unit, Window,
 };
 
+use crate::values::parse_size;
+
 // Flatten this into a command that reads data. A doc comment here would replace the command's own.
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Reading data")]
@@ -165,19 +167,4 @@ fn parse_limit(text: &str) -> Result<(Limit, u64), String> {
         format!("the limits are {}", Vec::from_iter(limits().map(Limit::name)).join(", "))
     })?;
     Ok((limit, parse_size(value)?))
-}
-
-/// An amount of memory, such as `512M`.
-pub(crate) fn parse_bytes(text: &str) -> Result<usize, &'static str> {
-    parse_size(text).map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX))
-}
-
-fn parse_size(text: &str) -> Result<u64, &'static str> {
-    let digits = text.trim_end_matches(char::is_alphabetic);
-    let unit = text[digits.len()..].to_ascii_uppercase();
-    let unit = unit.trim_end_matches('B').trim_end_matches('I');
-    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
-    let size = digits.trim().parse().ok().zip(power);
-    size.map(|(number, power)| u64::saturating_mul(number, 1 << (10 * power)))
-        .ok_or("expected a whole number, then K, M, G or T")
 }

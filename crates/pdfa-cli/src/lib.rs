@@ -8,6 +8,7 @@ mod output;
 mod pac_args;
 mod page;
 mod progress;
+mod values;
 
 use std::process::ExitCode;
 

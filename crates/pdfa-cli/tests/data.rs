@@ -147,18 +147,17 @@ fn an_output_replaces_only_a_file_of_its_own_kind() {
     const DATA: &str = "{\"id\":\"k\",\"symbols\":[\"a\"]}\n";
     let cases = [
         ("learn - -o x.json", "x.json"),
-        ("learn - -o x.pdfa", "x.pdfa"),
-        ("learn - -o x.sdfa", "x.sdfa"),
+        ("learn - -o x", "x"),
         ("learn - --goal detect -o x.json.gz", "x.json.gz"),
         ("fit model.json - -o x.json", "x.json"),
         ("detect model.json --calibrate - --save x.json", "x.json"),
         ("convert model.json -o x.json", "x.json"),
         ("convert model.json -o x.txt --to json", "x.txt"),
-        ("convert model.json -o x.att", "x.att"),
+        ("convert model.json -o x --to att", "x"),
         ("convert model.json -o x.att", "x.syms"),
-        ("convert model.json -o x.prism", "x.prism"),
-        ("convert model.json -o x.dot.gz", "x.dot.gz"),
-        ("convert model.json -o x.svg", "x.svg"),
+        ("convert model.json -o x --to prism", "x"),
+        ("convert model.json -o x.gz --to dot", "x.gz"),
+        ("convert model.json -o x --to svg", "x"),
     ];
     let in_place_of_data = cases.map(|(arguments, name)| (arguments, name, DATA));
     let in_place_of_a_model = [
@@ -183,12 +182,22 @@ fn an_output_replaces_only_a_file_of_its_own_kind() {
     }
 }
 
+#[test]
+fn a_damaged_model_can_be_learned_again() {
+    for name in ["x.json", "x.pdfa", "x.sdfa"] {
+        let folder = folder();
+        fs::write(folder.path().join(name), &MODEL[..MODEL.len() / 2]).unwrap();
+        let (status, _, notes) = run(folder.path(), &format!("learn - -o {name}"), "a b\n");
+        assert_eq!(status, 0, "{name}: {notes}");
+    }
+}
+
 /// A limit on file size kills the process in mid-write, or fails the write as a full disk would.
 #[cfg(target_os = "linux")]
 #[test]
 fn a_write_that_is_cut_off_leaves_the_old_file_and_no_other() {
     let folder = folder();
-    fs::write(folder.path().join("old.json"), MODEL).unwrap();
+    fs::write(folder.path().join("old.json"), "old").unwrap();
     for prelude in ["", "trap '' XFSZ;"] {
         let script = format!(
             "{prelude} ulimit -c 0; ulimit -f 0; exec \"$0\" convert model.json -o old.json"
@@ -199,7 +208,7 @@ fn a_write_that_is_cut_off_leaves_the_old_file_and_no_other() {
             .current_dir(folder.path())
             .output();
         assert!(!output.unwrap().status.success());
-        assert_eq!(fs::read_to_string(folder.path().join("old.json")).unwrap(), MODEL);
+        assert_eq!(fs::read_to_string(folder.path().join("old.json")).unwrap(), "old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     }
 }

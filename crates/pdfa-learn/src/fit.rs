@@ -6,8 +6,9 @@ use crate::draft::Draft;
 use crate::search::maximise;
 use crate::tally::Tally;
 
-/// The most visits that a state's old row can be worth, so that new data soon outweighs it.
-const MAX_OLD_WEIGHT: f64 = 32.0;
+/// The most visits that a state's old row can be worth. Data that the old automaton has already
+/// seen would otherwise make it look perfect.
+const MAX_OLD_WEIGHT: f64 = 1000.0;
 
 /// What a symbol that the old model lacks starts with, in the rows that others back off to.
 const NEWCOMER_PROBABILITY: f64 = 1e-6;
@@ -15,8 +16,8 @@ const NEWCOMER_PROBABILITY: f64 = 1e-6;
 /// Re-estimates an automaton's probabilities from sequences given one at a time, in memory that
 /// follows the automaton. States and targets stay as they are, and so does what is impossible.
 ///
-/// Each row is its new counts smoothed by the old row, which is worth at most 32 visits. A state
-/// that the new data never visits keeps its own probabilities.
+/// Each row is its new counts smoothed by the old row, which is worth as many visits as predicts
+/// the new data best, up to 1,000. A state that the new data never visits keeps its probabilities.
 ///
 /// ```
 /// use pdfa_core::{RandomTarget, Sampler, seeded_rng};
@@ -137,5 +138,5 @@ fn best_old_weight(old: &Draft, counts: &[Row]) -> f64 {
         };
         cells.iter().map(log_prob).sum()
     };
-    weight(&maximise([1.0], 3, fit).0)
+    weight(&maximise([2.0], 5, fit).0)
 }

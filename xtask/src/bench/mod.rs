@@ -16,7 +16,6 @@ mod spice;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -27,7 +26,7 @@ use pdfa_io::Model;
 use self::measure::{Cost, Job};
 use self::peers::Peers;
 use self::report::say;
-use crate::checkout::workspace;
+use crate::checkout::build_pdfa;
 
 /// Measure accuracy, time and memory, each beside a peer or a stated limit
 ///
@@ -118,7 +117,8 @@ pub(crate) fn run(mut args: Args) -> Result<()> {
     args.data = absolute(&args.data)?;
     args.peers.check()?;
     let suites = choose_suites(&args)?;
-    let binary = absolute(&args.binary)?.map_or_else(build_release, Ok)?;
+    let binary = absolute(&args.binary)?
+        .map_or_else(|| build_pdfa(&["--release", "--package", "pdfa-cli"]), Ok)?;
     let mut bench = Bench { args, binary, scratch: tempfile::tempdir()? };
 
     let floor = bench.job("true").measure()?;
@@ -226,19 +226,4 @@ impl Bench {
         let cost = self.pdfa(&arguments).arg(data).measure()?;
         Ok((Model::load(self.file(Self::LEARNED))?.automaton, cost))
     }
-}
-
-fn build_release() -> Result<PathBuf> {
-    let output = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-        .args(["build", "--release", "--package", "pdfa-cli"])
-        .arg("--message-format=json-render-diagnostics")
-        .current_dir(workspace())
-        .stderr(Stdio::inherit())
-        .output()
-        .context("cannot run cargo")?;
-    ensure!(output.status.success(), "cannot build pdfa");
-    serde_json::Deserializer::from_slice(&output.stdout)
-        .into_iter::<serde_json::Value>()
-        .find_map(|message| Some(message.ok()?["executable"].as_str()?.into()))
-        .context("cargo named no executable; give one with --binary")
 }

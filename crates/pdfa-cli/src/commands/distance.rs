@@ -7,9 +7,10 @@ use pdfa_core::{Pdfa, seeded_rng};
 use pdfa_linalg::{Comparison, Effort};
 use serde_json::json;
 
-use crate::data_args::{LimitArgs, parse_bytes};
+use crate::data_args::LimitArgs;
 use crate::figures::{interval_json, interval_text, parse_effort, sequence_json, sequence_text};
 use crate::output::{json_number, note, print_json, print_table, readable};
+use crate::values::parse_bytes;
 
 /// A relative width of the L1 interval below which the table has no use for a sampled estimate.
 const NARROW: f64 = 1e-4;

@@ -13,8 +13,9 @@ use crate::progress;
 /// Re-estimate a model's probabilities on new data, keeping its structure
 ///
 /// The data streams by once, so it can be of any size. Each state's new counts are smoothed by its
-/// old probabilities, which are worth at most 32 visits. A learned model takes in new symbols. A
-/// sequence that any other model rules out is left out, and reported.
+/// old probabilities, which are worth as many visits as predicts the new data best, up to 1,000. A
+/// learned model takes in new symbols. A sequence that any other model rules out is left out, and
+/// reported.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {

@@ -30,7 +30,9 @@ pub(crate) fn model_file(
 ) -> anyhow::Result<OutputFile> {
     let output = OutputFile::create_apart_from(path, inputs)?;
     match Kind::of(&output) {
-        Some(Kind::Model) | None => unless_foreign(ModelFormat::Json, output),
+        Some(Kind::Model) | None => {
+            unless_foreign(ModelFormat::of(path).unwrap_or(ModelFormat::Json), output)
+        }
         Some(kind) => refuse(
             path,
             kind.objection(),
@@ -123,7 +125,7 @@ impl Kind {
 fn unless_foreign(format: ModelFormat, output: OutputFile) -> anyhow::Result<OutputFile> {
     let Some(path) = format.foreign_file(&output) else { return Ok(output) };
     let objection = match format.can_be_loaded() {
-        true => "this file exists and is not a model that pdfa can load",
+        true => "this file exists and is not a model",
         false => "this file exists and is not an earlier export in this format",
     };
     refuse(&path, objection, "choose another name, or remove the file first")

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::export::{dot, openfst, prism};
 use crate::input::{Input, extension, text};
 use crate::picture::svg;
-use crate::{Limits, Model, OutputFile};
+use crate::{Format, Limits, Model, OutputFile, ReadOptions, Reader};
 
 /// A format in which a [`Model`] can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,11 +62,14 @@ impl ModelFormat {
 
     /// A file that writing `output` in this format would replace, though it is not of its kind.
     ///
-    /// Any model that loads is of the kind of any other. An export is of a kind only with earlier
-    /// exports in its format. An empty file is of every kind.
+    /// A name with the format's extension is taken at its word, except that `.json` may hold data.
+    /// Under any other name, only an empty file, a model that loads or an earlier export in this
+    /// format is of its kind.
     pub fn foreign_file(self, output: &OutputFile) -> Option<PathBuf> {
         let path = output.path();
         let is_own = || match self {
+            Self::Json if Self::of(path) == Some(self) => !holds_json_data(path),
+            _ if Self::of(path) == Some(self) => true,
             Self::Json | Self::Binary | Self::Sdfa => Model::load(path).is_ok(),
             Self::OpenFst => begins_as(path, openfst::recognises),
             Self::Prism => begins_as(path, prism::recognises),
@@ -81,6 +84,12 @@ impl ModelFormat {
         (table.replaces_contents() && !begins_as(table.path(), openfst::recognises_symbols))
             .then(|| table.path().to_owned())
     }
+}
+
+fn holds_json_data(path: &Path) -> bool {
+    let options = ReadOptions { format: Some(Format::Jsonl), ..ReadOptions::default() };
+    Reader::open(&[path], &options)
+        .is_ok_and(|mut reader| matches!(reader.next_record(), Ok(Some(_))))
 }
 
 fn begins_as(path: &Path, recognises: fn(&str) -> bool) -> bool {

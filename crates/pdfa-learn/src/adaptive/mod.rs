@@ -98,6 +98,14 @@ impl Learner {
         Self { seed, ..self }
     }
 
+    /// The bytes of the largest sample that can be learned from within about `memory` bytes.
+    pub fn largest_sample(&self, memory: usize) -> usize {
+        match self.goal {
+            Goal::Compact => memory / 4,
+            Goal::Predict => predict::largest_sample(memory),
+        }
+    }
+
     /// Learns a model that gives every sequence over the sample's alphabet a positive probability.
     ///
     /// # Errors

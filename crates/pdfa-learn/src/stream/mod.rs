@@ -51,7 +51,7 @@ impl Thinning {
 /// use pdfa_core::{Alphabet, SymbolId};
 /// use pdfa_learn::stream::BoundedSample;
 ///
-/// let mut bounded = BoundedSample::new(100_000, 1);
+/// let mut bounded = BoundedSample::new(25_000, 1);
 /// for number in 0..10_000 {
 ///     bounded.push(&[number / 100, number % 100].map(SymbolId::new), 1);
 /// }
@@ -65,17 +65,11 @@ pub struct BoundedSample {
     thinning: Thinning,
 }
 
-/// Learning from a sample takes up to this many times the sample's own memory.
-const LEARNING_FACTOR: usize = 4;
-
 impl BoundedSample {
-    /// A sample that stays small enough to be learned from within about `memory` bytes.
-    pub fn new(memory: usize, seed: u64) -> Self {
-        Self {
-            builder: BackgroundBuilder::default(),
-            limit: memory / LEARNING_FACTOR,
-            thinning: Thinning::new(1.0, seed),
-        }
+    /// A sample of at most about `limit` bytes, such as
+    /// [`Learner::largest_sample`](crate::adaptive::Learner::largest_sample) gives.
+    pub fn new(limit: usize, seed: u64) -> Self {
+        Self { builder: BackgroundBuilder::default(), limit, thinning: Thinning::new(1.0, seed) }
     }
 
     /// Offers `count` occurrences of a sequence.

@@ -42,6 +42,13 @@ fn learned_models_improve_with_more_data_and_keep_every_target() {
 }
 
 #[test]
+fn a_good_model_is_not_spoiled_by_few_visits_to_each_state() {
+    let source = target(2000, 6, 1);
+    let new = fit(&source, &draw(&source, 10_000, 1));
+    assert!(kl(&source, &new) < 0.01, "{}", kl(&source, &new));
+}
+
+#[test]
 fn a_sequence_that_is_ruled_out_leaves_no_trace() {
     let old = target(5, 8, 2);
     let sample = draw(&old, 200, 1);
@@ -67,7 +74,7 @@ fn a_learned_model_takes_in_new_symbols() {
 
 #[test]
 fn a_bounded_sample_is_drawn_evenly_from_the_whole_stream() {
-    let mut bounded = BoundedSample::new(400_000, 1);
+    let mut bounded = BoundedSample::new(100_000, 1);
     for number in 0..100_000 {
         bounded.push(&[number / 50_000, number % 1000, number / 1000].map(SymbolId::new), 1);
     }

@@ -12,6 +12,7 @@ use pdfa_learn::detect::{self, Detector, Finding};
 
 use crate::data_args::DataArgs;
 use crate::output::{Rows, calibrated_model_file, counted, note, note_reading, readable};
+use crate::values::parse_fraction;
 
 /// Flag sequences that are unlike the normal ones, and say why
 ///
@@ -29,7 +30,7 @@ pub(crate) struct Args {
     #[arg(required_unless_present = "save", value_name = "DATA")]
     files: Vec<PathBuf>,
     /// The share of normal sequences that may be flagged
-    #[arg(long, value_name = "RATE", default_value_t = Detector::DEFAULT_RATE, value_parser = parse_rate)]
+    #[arg(long, value_name = "RATE", default_value_t = Detector::DEFAULT_RATE, value_parser = parse_fraction)]
     false_alarm: f64,
     /// Calibrate on these normal sequences, which you vouch that the model was not learned from
     #[arg(long, value_name = "FILE")]
@@ -162,9 +163,4 @@ fn source_line(record: Record, finding: &Finding) -> u64 {
         .get(finding.position - 1)
         .or(record.event_lines.last())
         .unwrap_or(&record.line)
-}
-
-fn parse_rate(text: &str) -> Result<f64, &'static str> {
-    (text.parse().ok().filter(|rate| *rate > 0.0 && *rate < 1.0))
-        .ok_or("expected a number above 0 and below 1, such as 0.001")
 }

@@ -27,10 +27,12 @@ enum Rest {
 }
 
 impl Intake {
+    /// Keeps at most `room` bytes of sequences to learn from.
+    ///
     /// Unless the caller `will_count` the rest, the sample is drawn from all of the data.
     pub(super) fn read(
         mut reader: Reader,
-        memory: usize,
+        room: usize,
         will_count: bool,
         holdout: f64,
         seed: u64,
@@ -38,8 +40,8 @@ impl Intake {
         let mut input = (holdout > 0.0).then(Fingerprinter::default);
         let from_start = Thinning::new(holdout, seed);
         let mut holdout = from_start.clone();
-        let mut kept = BoundedSample::new(memory, seed.wrapping_add(1));
-        let mut held_out = BoundedSample::new(memory / 2, seed.wrapping_add(2));
+        let mut kept = BoundedSample::new(room, seed.wrapping_add(1));
+        let mut held_out = BoundedSample::new(room / 2, seed.wrapping_add(2));
         let stops_when_full = will_count && !reader.can_rewind();
         let mut rest = None;
         while let Some(record) = reader.next_record()? {

@@ -18,10 +18,11 @@ use self::intake::Intake;
 use self::summary::Summary;
 use super::certify::check_independent;
 use super::detect::detector_for;
-use crate::data_args::{DataArgs, parse_bytes};
+use crate::data_args::DataArgs;
 use crate::output::{UsageError, calibrated_model_file, counted, model_file, note, readable};
 use crate::pac_args::{self, PacArgs};
 use crate::progress;
+use crate::values::{parse_bytes, parse_fraction};
 
 /// Learn a model from example sequences
 ///
@@ -142,8 +143,9 @@ fn learn_adaptive(args: &Args) -> anyhow::Result<(Model, Summary)> {
     let holdout = args.holdout.unwrap_or(0.0);
     // A calibration holds only for the probabilities that it was made with.
     let will_count = args.goal != Goal::Detect;
+    let learner = args.learner();
     let mut intake = progress::show("reading", || {
-        Intake::read(reader, args.memory, will_count, holdout, args.seed)
+        Intake::read(reader, learner.largest_sample(args.memory), will_count, holdout, args.seed)
     })?;
     let kept = counted(intake.sample.sequence_count(), "sequence");
     if intake.is_whole() {
@@ -165,7 +167,7 @@ fn learn_adaptive(args: &Args) -> anyhow::Result<(Model, Summary)> {
 
     let sample = &intake.sample;
     let (model, training) = progress::show("learning", || {
-        rayon::join(|| learn_for_goal(args, sample), || Fingerprint::of(sample))
+        rayon::join(|| learn_for_goal(args.goal, &learner, sample), || Fingerprint::of(sample))
     });
     let mut model = model?;
     if will_count && !intake.is_whole() {
@@ -187,14 +189,11 @@ fn learn_adaptive(args: &Args) -> anyhow::Result<(Model, Summary)> {
     Ok((model, summary))
 }
 
-fn learn_for_goal(args: &Args, sample: &Sample) -> anyhow::Result<Model> {
-    let max_states = args.max_states.map_or(usize::MAX, NonZeroUsize::get);
-    let learner = Learner::new().max_states(max_states).seed(args.seed);
-    Ok(match args.goal {
-        Goal::Compact => Model::new(learner.learn(sample)?),
-        Goal::Predict => Model::new(learner.goal(adaptive::Goal::Predict).learn(sample)?),
+fn learn_for_goal(goal: Goal, learner: &Learner, sample: &Sample) -> anyhow::Result<Model> {
+    Ok(match goal {
+        Goal::Compact | Goal::Predict => Model::new(learner.learn(sample)?),
         Goal::Detect => {
-            let (automaton, calibration) = detect::learn(sample, &learner)?;
+            let (automaton, calibration) = detect::learn(sample, learner)?;
             detector_for(&automaton, &calibration, detect::Detector::DEFAULT_RATE)?;
             let mut model = Model::new(automaton);
             model.calibration = Some(calibration);
@@ -203,9 +202,13 @@ fn learn_for_goal(args: &Args, sample: &Sample) -> anyhow::Result<Model> {
     })
 }
 
-fn parse_fraction(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|&share| share > 0.0 && share < 1.0)
-        .ok_or("expected a number between 0 and 1, such as 0.2")
+impl Args {
+    fn learner(&self) -> Learner {
+        let goal = match self.goal {
+            Goal::Compact | Goal::Detect => adaptive::Goal::Compact,
+            Goal::Predict => adaptive::Goal::Predict,
+        };
+        let max_states = self.max_states.map_or(usize::MAX, NonZeroUsize::get);
+        Learner::new().goal(goal).max_states(max_states).seed(self.seed)
+    }
 }

@@ -101,3 +101,26 @@ fn test_part(sample: &Sample, held_out: &[u64]) -> Sample {
     }
     test.finish(sample.alphabet().clone())
 }
+
+#[cfg(test)]
+mod tests {
+    use pdfa_core::{RandomTarget, Sampler};
+
+    use super::*;
+
+    /// The trees and the plain model are compared by their totals over the same steps.
+    #[test]
+    fn a_large_sample_gives_a_bounded_part_of_which_every_step_is_tried() {
+        let mut rng = seeded_rng(1);
+        let source = RandomTarget { out_degree: 30, stop: 0.02, ..RandomTarget::new(1, 30) }
+            .generate(&mut rng);
+        let sample = Sampler::new(&source).sample(200_000, &mut rng).unwrap();
+        assert!(sample.distinct_length() > 2 * FOLDS * MAX_STEPS);
+        let test = test_part(&sample, &held_out_counts(&sample, 1, 0)[0]);
+        let steps = (test.symbol_count() + test.sequence_count()) as f64;
+        assert!((0.8..1.2).contains(&(steps / MAX_STEPS as f64)), "{steps}");
+
+        let trial = Trial::new(&Contexts::new(&test, None, &Committee::new(&test, &[])), &test);
+        assert_eq!(trial.steps().map(|(step, _)| step.count).sum::<f64>(), steps);
+    }
+}

@@ -86,3 +86,9 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
 
     assemble::assemble(&contexts, &gate, sample.alphabet(), max_states)
 }
+
+/// The trees take about 150 times the sample's memory until they begin to leave out rare contexts,
+/// at 800 MB. The rest takes about 12 times.
+pub(super) fn largest_sample(memory: usize) -> usize {
+    (memory / 162).max(memory.saturating_sub(800 << 20) / 12)
+}
