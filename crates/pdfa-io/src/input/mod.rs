@@ -253,12 +253,12 @@ impl Input {
         if self.buffer[line.clone()].starts_with(BYTE_ORDER_MARK) {
             line.start += BYTE_ORDER_MARK.len();
         }
-        let ending = self.buffered().get(end);
-        *cursor = Cursor {
-            offset: end + usize::from(ending.is_some()),
-            lines: cursor.lines + 1,
-            after_return: ending == Some(&b'\r'),
+        let (ending, after_return) = match self.buffered()[end..] {
+            [] => (0, false),
+            [b'\r', b'\n', ..] => (2, false),
+            [byte, ..] => (1, byte == b'\r'),
         };
+        *cursor = Cursor { offset: end + ending, lines: cursor.lines + 1, after_return };
         Ok(Some(line))
     }
 

@@ -6,10 +6,13 @@ use std::thread::JoinHandle;
 use pdfa_core::{SampleBuilder, SymbolId};
 
 /// The symbols and stops that are handed over together. A longer sequence is not worth copying.
-const BATCH: usize = 1 << 13;
+const BATCH: usize = 1 << 15;
+
+/// A smaller builder stays in the cache, where it costs less than waking another thread.
+const SMALL_BYTES: usize = 1 << 19;
 
 /// The batches that may wait for the other thread.
-const QUEUE: usize = 4;
+const QUEUE: usize = 2;
 
 /// What a builder spends on a new sequence, beside its symbols.
 const SEQUENCE_BYTES: usize = 40;
@@ -20,6 +23,7 @@ pub(super) struct BackgroundBuilder {
     builder: SampleBuilder,
     worker: Option<(SyncSender<Batch>, JoinHandle<SampleBuilder>)>,
     batch: Batch,
+    is_batching: bool,
     most_memory: usize,
 }
 
@@ -33,8 +37,12 @@ struct Batch {
 impl BackgroundBuilder {
     #[inline]
     pub(super) fn push(&mut self, symbols: &[SymbolId], count: u64) {
-        if symbols.len() > BATCH {
-            self.settle().push(symbols, count);
+        if !self.is_batching {
+            self.builder.push(symbols, count);
+            self.is_batching =
+                self.builder.memory_usage() > SMALL_BYTES && rayon::current_num_threads() > 1;
+        } else if symbols.len() > BATCH {
+            self.gather().push(symbols, count);
         } else {
             self.batch.symbols.extend_from_slice(symbols);
             self.batch.sequences.push((symbols.len(), count));
@@ -53,19 +61,20 @@ impl BackgroundBuilder {
 
     /// The builder, once all that was pushed is in it.
     pub(super) fn settle(&mut self) -> &mut SampleBuilder {
+        self.most_memory = self.gather().memory_usage();
+        &mut self.builder
+    }
+
+    fn gather(&mut self) -> &mut SampleBuilder {
         if let Some((queue, worker)) = self.worker.take() {
             drop(queue);
             self.builder = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
         self.batch.move_to(&mut self.builder);
-        self.most_memory = self.builder.memory_usage();
         &mut self.builder
     }
 
     fn hand_over(&mut self) {
-        if rayon::current_num_threads() == 1 {
-            return self.batch.move_to(&mut self.builder);
-        }
         let (queue, _) = self.worker.get_or_insert_with(|| {
             let mut builder = std::mem::take(&mut self.builder);
             let (queue, batches) = sync_channel::<Batch>(QUEUE);
@@ -106,14 +115,19 @@ mod tests {
     #[test]
     fn builds_the_same_sample_as_a_plain_builder() {
         let mut rng = seeded_rng(1);
+        let two_threads = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
         let (mut plain, mut background) = (SampleBuilder::new(), BackgroundBuilder::default());
-        for index in 0..30_000 {
-            let length = if index % 7000 == 6999 { BATCH + 1 } else { rng.random_range(0..12) };
-            let symbols: Vec<_> =
-                (0..length).map(|_| SymbolId::new(rng.random_range(0..2))).collect();
-            plain.push(&symbols, index % 3);
-            background.push(&symbols, index % 3);
-        }
+        two_threads.install(|| {
+            for index in 0..60_000 {
+                let length =
+                    if index % 20_000 == 9999 { BATCH + 1 } else { rng.random_range(0..24) };
+                let symbols: Vec<_> =
+                    (0..length).map(|_| SymbolId::new(rng.random_range(0..2))).collect();
+                plain.push(&symbols, index % 3);
+                background.push(&symbols, index % 3);
+            }
+        });
+        assert!(background.is_batching);
         let built = std::mem::take(background.settle());
         assert_eq!(built.finish(Alphabet::numbered(2)), plain.finish(Alphabet::numbered(2)));
     }

@@ -32,13 +32,18 @@ impl Thinning {
     /// How many of the next `count` occurrences are taken.
     #[inline]
     pub fn take(&mut self, count: u64) -> u64 {
-        match (count, self.share) {
-            (_, 0.0) => 0,
-            (_, 1.0) => count,
-            (1, share) => self.rng.random_bool(share).into(),
-            (_, share) => {
-                self.rng.sample(Binomial::new(count, share).expect("the share was checked"))
-            }
+        match self.share {
+            0.0 => 0,
+            1.0 => count,
+            _ => self.draw(count),
+        }
+    }
+
+    #[inline(never)]
+    fn draw(&mut self, count: u64) -> u64 {
+        match count {
+            1 => self.rng.random_bool(self.share).into(),
+            _ => self.rng.sample(Binomial::new(count, self.share).expect("the share was checked")),
         }
     }
 }
