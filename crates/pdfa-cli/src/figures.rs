@@ -4,7 +4,7 @@ use pdfa_core::{Alphabet, SymbolId};
 use pdfa_linalg::{Effort, Interval};
 use serde_json::{Value, json};
 
-use crate::output::{json_number, readable};
+use crate::output::{json_number, plain_zero, readable};
 
 /// A longer sequence loses its middle in a table.
 const SHOWN_SYMBOLS: usize = 12;
@@ -53,5 +53,5 @@ pub(crate) fn symbol_text(alphabet: &Alphabet, symbol: SymbolId) -> String {
 }
 
 pub(crate) fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
+    format!("{:.1}%", plain_zero(100.0 * share))
 }

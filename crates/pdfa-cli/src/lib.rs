@@ -25,9 +25,6 @@ struct Cli {
     verbose: u8,
 }
 
-/// What shells report for a process ended by Ctrl-C.
-const INTERRUPTED: i32 = 130;
-
 const EXAMPLES: &str = "\
 Examples:
   pdfa learn log.csv -o model.json     Learn a model, with nothing to tune
@@ -43,11 +40,6 @@ pub fn command() -> clap::Command {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     progress::subscribe(cli.verbose);
-    // Without a handler the outputs are still intact, so failing to set one is no reason to stop.
-    let _ = ctrlc::set_handler(|| {
-        pdfa_io::remove_pending_files();
-        std::process::exit(INTERRUPTED);
-    });
     match cli.command.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,

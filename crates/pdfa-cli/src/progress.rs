@@ -48,14 +48,15 @@ pub(crate) fn show<T>(first_message: &'static str, work: impl FnOnce() -> T) -> 
     line().bar = Some(bar.clone());
     let (done, is_done) = std::sync::mpsc::channel::<()>();
     std::thread::scope(|scope| {
-        scope.spawn(move || {
+        let draw = move || {
             if is_done.recv_timeout(PATIENCE) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
                 bar.set_draw_target(indicatif::ProgressDrawTarget::stderr());
                 bar.enable_steady_tick(Duration::from_millis(100));
                 let _ = is_done.recv();
             }
             bar.finish_and_clear();
-        });
+        };
+        pdfa_io::with_signals_held(|| scope.spawn(draw));
         let _done = done;
         work()
     })

@@ -183,6 +183,116 @@ fn an_output_replaces_only_a_file_of_its_own_kind() {
 }
 
 #[test]
+fn json_that_is_not_one_object_is_never_replaced_by_a_model() {
+    let cases = [
+        (r#"[{"case":"1","activity":"a"}]"#, 2),
+        ("\u{feff}\n [\n]", 2),
+        ("{\"case\":1}\n{\"case\":2}\n", 2),
+        ("{\n \"case\": 1\n}\n{\n \"case\": 2\n}\n", 2),
+        ("{\"case\":1}\n{\"ca", 2),
+        ("{\"case\":1}\n", 0),
+        ("{\"version\":1}}", 0),
+    ];
+    let folder = folder();
+    for (old, expected) in cases {
+        let path = folder.path().join("x.json");
+        fs::write(&path, old).unwrap();
+        assert_eq!(run(folder.path(), "learn - -o x.json", "a b\n").0, expected, "{old}");
+        assert_eq!(fs::read_to_string(&path).unwrap() == old, expected == 2);
+    }
+}
+
+#[test]
+fn sample_replaces_only_the_formats_that_it_writes() {
+    let cases: [(&[&str], _); 3] = [
+        (&["x.txt", "x.jsonl", "x.ndjson.gz"], [0, 0]),
+        (&["x", "x.log", "x.dat", "x.2"], [0, 2]),
+        (&["x.csv", "x.TSV.gz", "x.xes", "x.xml", "x.xlsx", "x.pautomac.train"], [2, 2]),
+    ];
+    let folder = folder();
+    for (names, [if_new, if_there]) in cases {
+        for name in names {
+            let (arguments, path) =
+                (format!("sample model.json -o {name}"), folder.path().join(name));
+            assert_eq!(run(folder.path(), &arguments, "").0, if_new, "{name}");
+            fs::write(&path, "old").unwrap();
+            assert_eq!(run(folder.path(), &arguments, "").0, if_there, "{name}");
+            assert_eq!(fs::read(&path).unwrap() == b"old", if_there == 2, "{name}");
+        }
+    }
+}
+
+#[test]
+fn no_output_has_a_negative_zero() {
+    let folder = folder();
+    let commands = [
+        "learn - -o e.json --holdout 0.5",
+        "learn - -o e.json --goal detect",
+        "info e.json",
+        "eval e.json -",
+        "score e.json -",
+        "score e.json - --steps",
+        "predict e.json - --completions 1",
+        "detect e.json -",
+        "distance e.json e.json",
+        "diff e.json e.json",
+    ];
+    let printed = commands.iter().flat_map(|line| [line.to_string(), format!("{line} --json")]);
+    let written = ["convert e.json -o -", "report e.json - -o -"].map(String::from);
+    for arguments in printed.chain(written) {
+        let (status, out, notes) = run(folder.path(), &arguments, &"ε\n".repeat(40));
+        assert_eq!(status, 0, "{arguments}: {notes}");
+        let mut words = out.split(|mark: char| !mark.is_alphanumeric() && !"-.".contains(mark));
+        let is_negative_zero = |word: &str| word.starts_with('-') && word.parse() == Ok(0.0);
+        assert!(!words.any(is_negative_zero), "{arguments}: {out}");
+    }
+}
+
+#[test]
+fn advice_names_options_that_the_user_can_give() {
+    let folder = folder();
+    let stream = run(folder.path(), "learn - --goal detect -o x.json", &"a b ".repeat(50));
+    assert!(stream.2.contains("--window"), "{stream:?}");
+    let distinct: String = (0..200).map(|number| format!("{number:08b}\n")).collect();
+    let held = run(folder.path(), "learn - --holdout 0.2 -o x.json", &distinct);
+    assert!(held.1.contains("`pdfa certify` with --states"), "{held:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_the_process_unless_it_was_ignored() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let folder = folder();
+    let cases = [
+        ("", "TERM", Some(15)),
+        ("HUP", "TERM", Some(15)),
+        ("HUP", "HUP", None),
+        ("INT", "INT", None),
+    ];
+    for (ignored, sent, ends_by) in cases {
+        fs::write(folder.path().join("old.json"), "old").unwrap();
+        let script = format!("trap '' USR1 {ignored}; exec \"$0\" learn - -o old.json");
+        let mut child = Command::new("sh")
+            .args(["-c", &script, env!("CARGO_BIN_EXE_pdfa")])
+            .current_dir(folder.path())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        // This is more than a pipe holds, so `pdfa` is at work once it is written.
+        child.stdin.as_mut().unwrap().write_all("a b\n".repeat(1 << 19).as_bytes()).unwrap();
+        let kill = format!("kill -{sent} {}", child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        let status = child.wait().unwrap();
+        assert_eq!((status.signal(), status.success()), (ends_by, ends_by.is_none()), "{sent}");
+        assert_eq!(fs::read(folder.path().join("old.json")).unwrap() == b"old", ends_by.is_some());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+}
+
+#[test]
 fn a_damaged_model_can_be_learned_again() {
     for name in ["x.json", "x.pdfa", "x.sdfa"] {
         let folder = folder();

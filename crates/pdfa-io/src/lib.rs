@@ -35,5 +35,5 @@ pub use export::{Detail, Outline};
 pub use input::Encoding;
 pub use limits::{Limit, Limits};
 pub use model::{ExportOptions, Model, ModelFormat, model_schema};
-pub use output::{OutputFile, remove_pending_files};
+pub use output::{OutputFile, with_signals_held};
 pub use picture::{Entrance, Excerpt, ExcerptRow, Picture};

@@ -191,7 +191,8 @@ fn verdict(certificate: &Certificate) -> String {
     }
     let remedy = match certificate.structure {
         None if certificate.singleton_share > 0.1 => {
-            "Too few sequences repeat: give many more, or --states and --mu if the source is a PDFA."
+            "Too few sequences repeat: give many more or, if the source is a PDFA, run \
+             `pdfa certify` with --states and --mu."
         }
         _ => "It takes more sequences.",
     };

@@ -9,7 +9,7 @@ use pdfa_linalg::Analysis;
 use serde::Serialize;
 
 use crate::data_args::DataArgs;
-use crate::output::{Rows, counted, note_reading};
+use crate::output::{Rows, counted, json_text, note_reading};
 
 /// The answers that are remembered, in bytes. Prefixes that reach one state share its answer.
 const MOST_REMEMBERED: usize = 64 << 20;
@@ -71,9 +71,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     // Only completions need the analysis, which passes over the whole model.
     let completing = args.completions.map(|count| (Analysis::new(pdfa), count as usize));
     let answer = |state: Option<StateId>| -> serde_json::Result<Vec<String>> {
-        let mut fields = vec![serde_json::to_string(&next(pdfa, &predictor, state, args.top))?];
+        let mut fields = vec![json_text(&next(pdfa, &predictor, state, args.top))?];
         if let Some((analysis, count)) = &completing {
-            fields.push(serde_json::to_string(&completions(analysis, state, *count))?);
+            fields.push(json_text(&completions(analysis, state, *count))?);
         }
         Ok(fields)
     };

@@ -79,7 +79,7 @@ fn write_steps(rows: &mut Rows, scorer: &Scorer, record: Record) -> io::Result<f
         if written.is_ok() {
             rows.id(record.id).integer(position).integer(step.state.index());
             rows.optional(step.symbol.map(|symbol| record.alphabet.name(symbol)));
-            let bits = (0.0 - step.log_prob) / std::f64::consts::LN_2;
+            let bits = -step.log_prob / std::f64::consts::LN_2;
             written = rows.number(step.log_prob).number(bits).end();
         }
     });

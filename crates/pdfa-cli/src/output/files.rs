@@ -7,8 +7,29 @@ use pdfa_io::{Model, ModelFormat, OutputFile};
 
 use super::UsageError;
 
-const DATA: [&str; 12] =
-    ["txt", "csv", "tsv", "tab", "psv", "xes", "xml", "jsonl", "ndjson", "log", "dat", "xlsx"];
+/// The formats that `sample` writes.
+const SAMPLES: [&str; 3] = ["txt", "jsonl", "ndjson"];
+/// Data, in no particular format.
+const ANY_DATA: [&str; 2] = ["log", "dat"];
+const OTHER_DATA: [&str; 17] = [
+    "csv",
+    "tsv",
+    "tab",
+    "psv",
+    "xes",
+    "mxml",
+    "xml",
+    "xlsx",
+    "xls",
+    "ods",
+    "parquet",
+    "arrow",
+    "yaml",
+    "yml",
+    "abbadingo",
+    "abd",
+    "pautomac",
+];
 const PAGES: [&str; 2] = ["html", "htm"];
 const DOCUMENTS: [&str; 5] = ["pdf", "png", "jpg", "jpeg", "gif"];
 
@@ -69,6 +90,7 @@ pub(crate) fn page_file(
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> anyhow::Result<OutputFile> {
     let output = OutputFile::create_apart_from(path, inputs)?;
+    start_workers();
     let remedy = "give the page a name that ends in .html";
     match Kind::of(&output) {
         Some(Kind::Page) | None if holds_model(&output) => {
@@ -91,13 +113,30 @@ pub(crate) fn page_file(
 pub(crate) fn data_file(path: &Path, model: &Path) -> anyhow::Result<OutputFile> {
     let output = OutputFile::create_apart_from(path, [model])?;
     let remedy = "give the sequences a name that ends in .txt or .jsonl";
+    let extension = output.extension().unwrap_or_default();
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_own = SAMPLES.contains(&&*extension);
+    let is_counted =
+        [".pautomac.", ".spice.", ".abbadingo."].iter().any(|mark| name.contains(mark));
     match Kind::of(&output) {
+        _ if OTHER_DATA.contains(&&*extension) || is_counted && !is_own => {
+            refuse(path, "`sample` does not write this format", remedy)
+        }
         Some(Kind::Data) | None if holds_model(&output) => {
             refuse(path, "this file holds a model", "give the sequences another name")
+        }
+        // An earlier sample cannot be told from the user's own data.
+        Some(Kind::Data) | None if !is_own && output.replaces_contents() => {
+            refuse(path, "this file exists", &format!("remove it first, or {remedy}"))
         }
         Some(Kind::Data) | None => Ok(output),
         Some(kind) => refuse(path, kind.objection(), remedy),
     }
+}
+
+/// Starts rayon's threads so that they leave signals to this one, which writes the output.
+pub(crate) fn start_workers() {
+    pdfa_io::with_signals_held(rayon::current_num_threads);
 }
 
 impl Kind {
@@ -106,7 +145,8 @@ impl Kind {
         if let Some(format) = ModelFormat::from_extension(&extension) {
             return Some(if format.can_be_loaded() { Self::Model } else { Self::Export });
         }
-        [(&DATA[..], Self::Data), (&PAGES, Self::Page), (&DOCUMENTS, Self::Document)]
+        let data = [&SAMPLES[..], &ANY_DATA, &OTHER_DATA].concat();
+        [(&data[..], Self::Data), (&PAGES, Self::Page), (&DOCUMENTS, Self::Document)]
             .into_iter()
             .find_map(|(extensions, kind)| extensions.contains(&&*extension).then_some(kind))
     }

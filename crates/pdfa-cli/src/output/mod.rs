@@ -12,8 +12,10 @@ use pdfa_io::{Reader, Summary};
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
-pub(crate) use files::{calibrated_model_file, converted_file, data_file, model_file, page_file};
-pub(crate) use numbers::{counted, json_number, readable, significant};
+pub(crate) use files::{
+    calibrated_model_file, converted_file, data_file, model_file, page_file, start_workers,
+};
+pub(crate) use numbers::{counted, json_number, json_text, plain_zero, readable, significant};
 pub(crate) use rows::Rows;
 
 /// The most unknown symbols that a note names.
@@ -62,7 +64,7 @@ pub(crate) fn require_sequences_in_files(reader: &Reader) -> Result<(), pdfa_io:
 
 /// Prints one JSON value on a line.
 pub(crate) fn print_json(value: &Value) -> io::Result<()> {
-    writeln!(io::stdout(), "{value}")
+    writeln!(io::stdout(), "{}", json_text(value)?)
 }
 
 /// Prints rows with their columns aligned.

@@ -86,7 +86,7 @@ impl Rows {
     #[inline]
     pub(crate) fn number(&mut self, number: f64) -> &mut Self {
         let mut digits = zmij::Buffer::new();
-        let digits = digits.format(number);
+        let digits = digits.format(super::plain_zero(number));
         if self.is_json && !number.is_finite() { self.text(digits) } else { self.raw(digits) }
     }
 

@@ -52,7 +52,7 @@ fn write(data: &Value, mut output: OutputFile) -> anyhow::Result<()> {
     let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
     // Users' text goes in last, and with no `<` it cannot end its element.
     let page = (TEMPLATE.replace("/* style */", STYLE).replace("/* script */", &script))
-        .replace("/* data */", &data.to_string().replace('<', "\\u003c"));
+        .replace("/* data */", &crate::output::json_text(data)?.replace('<', "\\u003c"));
     let failure = format!("cannot write {}", output.path().display());
     output.write_all(page.as_bytes()).context(failure)?;
     Ok(output.commit()?)

@@ -1,6 +1,10 @@
 //! The formats in which a model is written, and how their files are known.
 
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
+
+use serde::de::IgnoredAny;
+use serde_json::Deserializer;
 
 use crate::export::{dot, openfst, prism};
 use crate::input::{Input, extension, text};
@@ -86,7 +90,25 @@ impl ModelFormat {
     }
 }
 
+/// Whether the file is an array, several values or one sequence. A model is one other object.
 fn holds_json_data(path: &Path) -> bool {
+    let Ok(mut input) = Input::open(path, None, Limits::default()) else { return false };
+    while input.buffered().trim_ascii_start().is_empty() && input.fill().unwrap_or(false) {}
+    if input.buffered().trim_ascii_start().starts_with(b"[") {
+        return true;
+    }
+    let mut values = Deserializer::from_reader(BufReader::new(input)).into_iter::<IgnoredAny>();
+    if !matches!(values.next(), Some(Ok(_))) {
+        return false;
+    }
+    match values.next() {
+        // The last line of a log may be cut short.
+        Some(second) => second.err().is_none_or(|error| error.is_eof()) || holds_sequence(path),
+        None => holds_sequence(path),
+    }
+}
+
+fn holds_sequence(path: &Path) -> bool {
     let options = ReadOptions { format: Some(Format::Jsonl), ..ReadOptions::default() };
     Reader::open(&[path], &options)
         .is_ok_and(|mut reader| matches!(reader.next_record(), Ok(Some(_))))

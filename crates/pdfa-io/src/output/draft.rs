@@ -1,80 +1,78 @@
 //! A temporary file that takes the place of another, or else leaves no trace.
 
 use std::fs::{self, File};
-use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::io::{self, Seek};
+use std::path::Path;
 
-use tempfile::TempPath;
-
-/// Temporary files that have a name, and so would outlive the process.
-static PENDING: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
+/// It has no name until it is complete, so the system removes it however the process ends.
 pub(super) struct Draft {
     pub(super) file: File,
-    name: Option<TempPath>,
+    /// Whether it can be given a name. If not, it is copied to a file that has one.
+    can_be_linked: bool,
 }
 
-/// Removes the temporary files of unfinished outputs. Call it just before exiting on a signal.
+/// Runs `work` on this thread while SIGHUP, SIGINT, SIGQUIT and SIGTERM wait, on Unix.
 ///
-/// It takes a lock, so call it from an ordinary thread, such as the one that `ctrlc` provides.
-pub fn remove_pending_files() {
-    for path in pending().drain(..) {
-        let _ = fs::remove_file(path);
+/// An [`OutputFile`](crate::OutputFile) does so while its temporary file has a name. Any other
+/// thread could still take the signal and end the process, unless it was started in `work`.
+pub fn with_signals_held<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(unix)]
+    {
+        use nix::sys::signal::{SigSet, SigmaskHow, Signal::*};
+
+        let signals = SigSet::from_iter([SIGHUP, SIGINT, SIGQUIT, SIGTERM]);
+        let before = signals.thread_swap_mask(SigmaskHow::SIG_BLOCK);
+        let result = work();
+        // Either call fails only for an unknown `SigmaskHow`.
+        let _ = before.and_then(|mask| mask.thread_set_mask());
+        result
     }
+    #[cfg(not(unix))]
+    work()
 }
 
 impl Draft {
     pub(super) fn create(folder: &Path) -> io::Result<Self> {
-        if let Ok(file) = unnamed::create(folder) {
-            return Ok(Self { file, name: None });
+        match unnamed::create(folder) {
+            Ok(file) => Ok(Self { file, can_be_linked: true }),
+            Err(_) => Self::portable(folder),
         }
-        let (file, name) = with_temporary_name(folder, |path| File::create_new(path))?;
-        Ok(Self { file, name: Some(name) })
+    }
+
+    fn portable(folder: &Path) -> io::Result<Self> {
+        let file = with_signals_held(|| tempfile::tempfile_in(folder))?;
+        Ok(Self { file, can_be_linked: false })
     }
 
     pub(super) fn replace(mut self, target: &Path) -> io::Result<()> {
-        match fs::metadata(target) {
-            Ok(old) => {
-                // Some file systems have no permissions to set.
-                let _ = self.file.set_permissions(old.permissions());
-                self.file.sync_data()?;
-            }
-            Err(_) if self.name.is_none() && unnamed::link(&self.file, target).is_ok() => {
-                return Ok(());
-            }
-            Err(_) => {}
+        let old = fs::metadata(target).ok();
+        let settle = |file: &File| {
+            let Some(old) = &old else { return Ok(()) };
+            // Some file systems have no permissions to set.
+            let _ = file.set_permissions(old.permissions());
+            file.sync_data()
+        };
+        let (mut names, folder) = (tempfile::Builder::new(), folder_of(target));
+        names.prefix(".pdfa");
+        if !self.can_be_linked {
+            self.file.rewind()?;
+            return with_signals_held(|| {
+                let mut copy = names.make_in(folder, |path| File::create_new(path))?;
+                // The old contents may be private, so the permissions come before the new ones.
+                settle(copy.as_file())?;
+                io::copy(&mut self.file, copy.as_file_mut())?;
+                settle(copy.as_file())?;
+                Ok(copy.into_temp_path().persist(target)?)
+            });
         }
-        if self.name.is_none() {
-            let link = |path: &Path| unnamed::link(&self.file, path);
-            self.name = Some(with_temporary_name(folder_of(target), link)?.1);
+        settle(&self.file)?;
+        if old.is_none() && unnamed::link(&self.file, target).is_ok() {
+            return Ok(());
         }
-        self.name.iter().try_for_each(|name| fs::rename(name, target))
+        with_signals_held(|| {
+            Ok(names.make_in(folder, |path| unnamed::link(&self.file, path))?.persist(target)?)
+        })
     }
-}
-
-impl Drop for Draft {
-    fn drop(&mut self) {
-        if let Some(name) = self.name.take() {
-            let mut pending = pending();
-            pending.retain(|path| path != &*name);
-            drop(name);
-        }
-    }
-}
-
-fn with_temporary_name<T>(
-    folder: &Path,
-    make: impl FnMut(&Path) -> io::Result<T>,
-) -> io::Result<(T, TempPath)> {
-    let mut pending = pending();
-    let (made, name) = tempfile::Builder::new().prefix(".pdfa").make_in(folder, make)?.into_parts();
-    pending.push(name.to_path_buf());
-    Ok((made, name))
-}
-
-fn pending() -> MutexGuard<'static, Vec<PathBuf>> {
-    PENDING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {
@@ -114,5 +112,35 @@ mod unnamed {
 
     pub(super) fn link(_: &File, _: &Path) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn a_draft_that_cannot_be_linked_is_copied() {
+        let folder = tempfile::tempdir().unwrap();
+        let target = folder.path().join("x");
+        for contents in ["the first", "second"] {
+            let mut draft = Draft::portable(folder.path()).unwrap();
+            draft.file.write_all(contents.as_bytes()).unwrap();
+            draft.replace(&target).unwrap();
+            assert_eq!(fs::read_to_string(&target).unwrap(), contents);
+            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn signals_are_held_during_the_work_and_by_its_threads() {
+        use nix::sys::signal::{SigSet, Signal};
+
+        let is_held = || SigSet::thread_get_mask().unwrap().contains(Signal::SIGTERM);
+        let (during, thread) = with_signals_held(|| (is_held(), std::thread::spawn(is_held)));
+        assert!(during && thread.join().unwrap() && !is_held());
     }
 }

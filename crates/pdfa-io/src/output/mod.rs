@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::write::GzEncoder;
 
-pub use draft::remove_pending_files;
+pub use draft::with_signals_held;
 
 use crate::Error;
 use crate::error::Result;
@@ -17,7 +17,7 @@ use sink::Sink;
 
 /// A file that replaces its path only on [`commit`](Self::commit).
 ///
-/// Until then the path keeps its old contents, and dropping this leaves no trace. On Linux the data
+/// Until then the path keeps its old contents, and dropping this leaves no trace. The data
 /// waits in a file with no name, which even a kill cannot leave behind. Symbolic links are followed
 /// and permissions are kept. `-`, devices and pipes are written directly. Writes are buffered,
 /// and compressed if the name ends in `.gz` or `.zst`.

@@ -11,7 +11,9 @@ use pdfa_learn::certify::check_fresh;
 use pdfa_learn::detect::{self, Detector, Finding};
 
 use crate::data_args::DataArgs;
-use crate::output::{Rows, calibrated_model_file, counted, note, note_reading, readable};
+use crate::output::{
+    Rows, calibrated_model_file, counted, note, note_reading, readable, start_workers,
+};
 use crate::values::parse_fraction;
 
 /// Flag sequences that are unlike the normal ones, and say why
@@ -61,6 +63,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let mut model = args.data.load_model(&args.model)?;
     let mut reader = args.data.open_for(&model, &args.files)?;
     if !args.calibrate.is_empty() {
+        start_workers();
         model.calibration = Some(calibrate(&args, &model)?);
     }
     let calibration = model.calibration.as_ref().with_context(|| {
@@ -110,7 +113,7 @@ pub(super) fn detector_for<'a>(
         ensure!(
             detector.rate() < 1.0,
             "{sequences} cannot resolve any false-alarm rate, let alone {asked}, as {reason}; give \
-             more normal data"
+             more normal data or, if it is one long stream, cut it into sequences with --window N"
         );
         note(format_args!(
             "warning: {sequences} cannot resolve a false-alarm rate of {asked}, as {reason}; the \

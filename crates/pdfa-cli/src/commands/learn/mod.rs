@@ -105,7 +105,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         Goal::Compact | Goal::Predict => model_file(&args.output, &inputs)?,
     };
     let threads = args.threads.map_or(0, usize::from);
-    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
+    pdfa_io::with_signals_held(|| pool.build_global())?;
     let (model, summary) = match args.algorithm {
         Algorithm::Adaptive if args.pac.any_given() => {
             let text = "the PAC options need --algorithm clark-thollard or palmer-goldberg";

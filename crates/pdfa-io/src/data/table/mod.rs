@@ -15,7 +15,7 @@ use super::detect::HEAD_LINES;
 use super::summary::Note;
 use super::{Notes, ReadOptions, trim};
 use crate::error::{Result, counted};
-use crate::input::{Cursor, Input, refuse_fence};
+use crate::input::{Cursor, Input, refuse_fence, text};
 use crate::{Error, Limits};
 use header::Header;
 
@@ -105,6 +105,8 @@ pub(super) fn find_header(
                     ));
                 }
                 Err(error) if likeliest.as_ref().is_none_or(|best| rank > best.0) => {
+                    // A name in another encoding matches none that is asked for.
+                    let error = row.fields().find_map(|name| text(name).err()).unwrap_or(error);
                     likeliest = Some((rank, error.at(lines_above + 1)));
                 }
                 Err(_) => {}
