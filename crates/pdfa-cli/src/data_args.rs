@@ -31,13 +31,13 @@ pub(crate) struct DataArgs {
     /// The columns that order a case's events, or `none` for the file's order
     #[arg(long, value_name = "COLUMN")]
     time: Vec<String>,
-    /// The column that holds a whole sequence, in a table with one a row
+    /// The column or JSON key that holds a whole sequence, in data with one a row
     #[arg(long, value_name = "COLUMN", conflicts_with_all = ["case", "symbol", "time"])]
     sequence: Option<String>,
-    /// The column that holds that sequence's id
+    /// The column or key that holds that sequence's id
     #[arg(long, value_name = "COLUMN")]
     id: Option<String>,
-    /// The column that holds how often that sequence occurred
+    /// The column or key that holds how often that sequence occurred
     #[arg(long, value_name = "COLUMN")]
     count: Option<String>,
     /// What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","

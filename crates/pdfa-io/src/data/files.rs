@@ -10,6 +10,7 @@ use super::events::{Cases, EventLog};
 use super::jsonl::JsonLines;
 use super::table::{Roles, SequenceRows, Table, read_events};
 use super::text::{Text, TextLayout};
+use super::unused::Unused;
 use super::xes::Xes;
 use super::{Format, Notes, ReadOptions, Source, Splitting, Symbols, Unit};
 use crate::Model;
@@ -24,6 +25,7 @@ pub(super) struct Files {
     given: Splitting,
     /// The alphabet of the model that the data is for.
     known: Option<Alphabet>,
+    unused: Unused,
     opened: usize,
     /// Whether the file last opened is a pipe.
     pub(super) is_pipe: bool,
@@ -48,6 +50,7 @@ impl Files {
             options: ReadOptions { splitting, ..options.clone() },
             given,
             known: model.map(|model| model.automaton.alphabet().clone()),
+            unused: Unused::new(options),
             opened: 0,
             is_pipe: false,
             waiting: None,
@@ -91,7 +94,8 @@ impl Files {
                 (format.name().to_owned(), Box::new(source))
             }
             Layout::Jsonl => {
-                (Format::Jsonl.name().to_owned(), Box::new(JsonLines::open(input, limits)?))
+                let source = JsonLines::open(input, self.detector().wanted(), limits)?;
+                (Format::Jsonl.name().to_owned(), Box::new(source))
             }
             Layout::Xes => {
                 let source = Xes::open(input, &self.options, self.detector().wanted());
@@ -120,6 +124,13 @@ impl Files {
         self.is_pipe = input.is_pipe();
         let layout = self.detector().layout(path, &mut input)?;
         tracing::debug!(path = %path.display(), ?layout, "reading");
+        // An empty file is in no format.
+        if !matches!(layout, Layout::Text(_)) || !input.is_blank()? {
+            self.unused.meet(&layout);
+        }
+        if self.opened == self.paths.len() {
+            self.unused.refuse()?;
+        }
         Ok((input, layout))
     }
 
@@ -133,12 +144,7 @@ impl Files {
         if self.options.format.is_some() || !input.buffered().trim_ascii().is_empty() {
             self.options.splitting.unit = Some(layout.unit);
         }
-        let format = match layout.unit {
-            _ if layout.id_mark.is_some() => Format::IdLines,
-            Unit::Words => Format::Lines,
-            Unit::Chars => Format::Chars,
-            Unit::Stream => Format::Stream,
-        };
+        let format = layout.format();
         let keeps_margins = format == Format::Chars
             && (self.options.format == Some(Format::Chars)
                 || self.known.as_ref().is_some_and(|known| known.id(" ").is_some()));

@@ -8,14 +8,32 @@ use std::ops::Range;
 use jiter::{Jiter, JiterError, Peek};
 
 use super::summary::BLANK_LINE;
-use super::{Extent, Notes, Slot, Source, Symbols, parse_count, trim};
+use super::table::Wanted;
+use super::{Columns, Extent, Notes, Slot, Source, Symbols, parse_count, trim};
 use crate::error::{Result, line_at, quote};
 use crate::input::{Input, text};
 use crate::{Error, Limit, Limits};
 
 const KEYS: [&str; 4] = ["symbols", "id", "count", "whole"];
 
-pub(super) enum JsonLines {
+/// The options that name the first of the [`KEYS`].
+const OPTIONS: [&str; 3] = ["--sequence", "--id", "--count"];
+
+pub(super) struct JsonLines {
+    values: Values,
+    keys: Keys,
+}
+
+/// What stands in for the first of the [`KEYS`].
+#[derive(Default)]
+struct Keys {
+    /// Named by the user, so every object must have them.
+    given: [Option<String>; 3],
+    /// Named for a model's data, and used where an object has them.
+    remembered: [Option<String>; 3],
+}
+
+enum Values {
     Lines(Input),
     /// One array of all the sequences, as `json.dump` writes a list, with the range of each.
     Array {
@@ -38,7 +56,53 @@ pub(super) fn looks_like_json(start: &[u8]) -> bool {
 }
 
 impl JsonLines {
-    pub(super) fn open(mut input: Input, limits: Limits) -> Result<Self> {
+    pub(super) fn open(input: Input, wanted: Wanted<'_>, limits: Limits) -> Result<Self> {
+        Ok(Self { keys: Keys::new(wanted)?, values: Values::open(input, limits)? })
+    }
+}
+
+impl Keys {
+    fn new(wanted: Wanted<'_>) -> Result<Self> {
+        let of = |own: &Columns| [&own.sequence, &own.id, &own.count].map(Clone::clone);
+        let (given, mut remembered) = (of(wanted.given), of(wanted.remembered));
+        for (index, name) in remembered.iter_mut().enumerate() {
+            name.take_if(|name| given[index].is_some() || name == KEYS[index]);
+        }
+        if let Some(name) = (1..given.len()).find_map(|index| {
+            given[index].as_ref().filter(|_| given[..index].contains(&given[index]))
+        }) {
+            return Err(Error::invalid(format!("two options name {}; remove one", quote(name))));
+        }
+        Ok(Self { given, remembered })
+    }
+
+    /// What the [`KEYS`] are called in `object`.
+    fn names_in(&self, object: &[u8]) -> [&str; KEYS.len()] {
+        std::array::from_fn(|index| {
+            let remembered = self.remembered.get(index).and_then(Option::as_deref);
+            (self.given.get(index).and_then(Option::as_deref))
+                .or(remembered.filter(|name| has_key(object, name).unwrap_or(false)))
+                .unwrap_or(KEYS[index])
+        })
+    }
+
+    /// Fails if a key that the user named has not been met.
+    #[inline]
+    fn require(&self, is_met: [bool; KEYS.len()]) -> Result<()> {
+        for ((name, option), is_met) in self.given.iter().zip(OPTIONS).zip(is_met) {
+            if let (Some(name), false) = (name, is_met) {
+                return Err(Error::invalid(format!(
+                    "there is no key {}; give {option} a key that every line has, or leave it out",
+                    quote(name)
+                )));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Values {
+    fn open(mut input: Input, limits: Limits) -> Result<Self> {
         if !is_one_array(&mut input)? {
             return Ok(Self::Lines(input));
         }
@@ -58,54 +122,76 @@ impl JsonLines {
 
 impl Source for JsonLines {
     fn read(&mut self, slot: &mut Slot, symbols: &mut Symbols, notes: &mut Notes) -> Result<bool> {
-        match self {
-            Self::Lines(input) => loop {
+        let Self { values, keys } = self;
+        match values {
+            Values::Lines(input) => loop {
                 slot.line = input.line() + 1;
                 match input.next_line()?.map(trim) {
                     None => return Ok(false),
                     Some([]) => notes.add(BLANK_LINE, 1),
                     Some(line) => {
-                        parse(line, slot, symbols).map_err(|error| error.at(slot.line))?;
+                        parse_with(keys, line, slot, symbols)
+                            .map_err(|error| error.at(slot.line))?;
                         input.release();
                         return Ok(true);
                     }
                 }
             },
-            Self::Array { document, items, line, offset } => {
+            Values::Array { document, items, line, offset } => {
                 let Some(item) = items.next() else { return Ok(false) };
                 *line += line_at(&document[*offset..], item.start - *offset) - 1;
                 (*offset, slot.line) = (item.start, *line);
-                parse(&document[item], slot, symbols).map_err(|error| error.at(*line))?;
+                parse_with(keys, &document[item], slot, symbols)
+                    .map_err(|error| error.at(*line))?;
                 Ok(true)
             }
         }
     }
 
     fn may_block(&self) -> bool {
-        matches!(self, Self::Lines(input) if input.may_block())
+        matches!(&self.values, Values::Lines(input) if input.may_block())
     }
 }
 
 /// Reads one JSON array or object into `slot`.
 pub(super) fn parse(json: &[u8], slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {
+    parse_with(&Keys::default(), json, slot, symbols)
+}
+
+fn parse_with(keys: &Keys, json: &[u8], slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {
     let mut parser = Jiter::new(json);
     let mut read = || {
-        match parser.peek().map_err(malformed)? {
-            Peek::Array => read_symbols(&mut parser, slot, symbols)?,
-            _ => read_object(&mut parser, slot, symbols)?,
+        if parser.peek().map_err(malformed)? == Peek::Array {
+            keys.require([false; KEYS.len()])?;
+            read_symbols(&mut parser, slot, symbols)?;
+        } else {
+            let is_met = read_object(&mut parser, keys.names_in(json), slot, symbols)?;
+            keys.require(is_met)?;
+            if !is_met[0] {
+                return Err(Error::invalid(
+                    "the object has no \"symbols\"; name the key that lists them with --sequence, \
+                     or for an event a line, convert the file to CSV",
+                ));
+            }
         }
         parser.finish().map_err(malformed)
     };
     read().map_err(|error| text(json).err().unwrap_or(error))
 }
 
-fn read_object(parser: &mut Jiter<'_>, slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {
-    let known = |key: &str| KEYS.iter().position(|&known| known == key);
+/// Returns which of the [`KEYS`], here called `names`, the object has.
+fn read_object(
+    parser: &mut Jiter<'_>,
+    names: [&str; KEYS.len()],
+    slot: &mut Slot,
+    symbols: &mut Symbols,
+) -> Result<[bool; KEYS.len()]> {
+    let known = |key: &str| names.iter().position(|&name| name == key);
     let mut is_met = [false; KEYS.len()];
     let mut next = parser.next_object().map_err(malformed)?.map(known);
     while let Some(index) = next {
         if let Some(index) = index.filter(|&index| std::mem::replace(&mut is_met[index], true)) {
-            return Err(Error::invalid(format!("{:?} is given twice; remove one", KEYS[index])));
+            return Err(Error::invalid(format!("{:?} is given twice; remove one", names[index])));
         }
         let value = parser.peek().map_err(malformed)?;
         match index.map(|index| KEYS[index]) {
@@ -120,13 +206,17 @@ fn read_object(parser: &mut Jiter<'_>, slot: &mut Slot, symbols: &mut Symbols) -
         }
         next = parser.next_key().map_err(malformed)?.map(known);
     }
-    match is_met {
-        [true, ..] => Ok(()),
-        _ => Err(Error::invalid(
-            "the object has no \"symbols\"; list them under that key, or for an event a line, \
-             convert the file to CSV",
-        )),
+    Ok(is_met)
+}
+
+fn has_key(object: &[u8], name: &str) -> Result<bool, JiterError> {
+    let mut parser = Jiter::new(object);
+    let mut next = parser.next_object()?.map(|key| key == name);
+    while next == Some(false) {
+        parser.next_skip()?;
+        next = parser.next_key()?.map(|key| key == name);
     }
+    Ok(next.is_some())
 }
 
 #[inline]
@@ -184,7 +274,7 @@ fn items(document: &[u8]) -> Result<Vec<Range<usize>>, JiterError> {
 #[cold]
 fn malformed(error: JiterError) -> Error {
     Error::invalid(format!(
-        "{} (column {}); each line must be an array of symbols, or an object with \"symbols\"",
+        "{} (column {}); each line must be an array of symbols, or an object that holds one",
         error.error_type,
         error.index + 1
     ))

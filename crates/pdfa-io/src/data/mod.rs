@@ -14,7 +14,9 @@ mod swar;
 mod symbols;
 mod table;
 mod text;
+mod unused;
 mod window;
+mod word_list;
 mod writer;
 mod xes;
 

@@ -5,6 +5,8 @@ use std::num::NonZeroUsize;
 use crate::{Encoding, Limits};
 
 /// How to read data. The default works everything out from the file.
+///
+/// Reading fails if something is set that applies to the format of none of the files.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
@@ -98,7 +100,7 @@ pub enum Unit {
     Stream,
 }
 
-/// Columns of a table, or attributes in XES. Those left out are recognised by their usual names.
+/// Columns of a table, attributes in XES or keys in JSON. Those left out go by their usual names.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Columns {

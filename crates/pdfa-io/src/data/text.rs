@@ -2,7 +2,7 @@
 
 use super::summary::BLANK_LINE;
 use super::table::Row;
-use super::{EMPTY_SEQUENCE, Extent, Notes, Slot, Source, Symbols, Unit, trim};
+use super::{EMPTY_SEQUENCE, Extent, Format, Notes, Slot, Source, Symbols, Unit, trim};
 use crate::Error;
 use crate::error::Result;
 use crate::input::{Input, text};
@@ -17,6 +17,17 @@ pub(super) struct TextLayout {
     pub(super) id_mark: Option<u8>,
     /// Characters were chosen from the start of a pipe, and what follows may contradict that.
     pub(super) is_guess: bool,
+}
+
+impl TextLayout {
+    pub(super) fn format(self) -> Format {
+        match self.unit {
+            _ if self.id_mark.is_some() => Format::IdLines,
+            Unit::Words => Format::Lines,
+            Unit::Chars => Format::Chars,
+            Unit::Stream => Format::Stream,
+        }
+    }
 }
 
 pub(super) struct Text {

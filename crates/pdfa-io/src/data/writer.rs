@@ -11,7 +11,7 @@ use super::{EMPTY_SEQUENCE, ReadOptions, Unit};
 use crate::input::Input;
 use crate::{Limit, Limits, Model};
 
-/// How many sequences are held back in the hope of one that has two words.
+/// How many sequences are held back while most have under two symbols, as in a list of words.
 const MOST_HELD: usize = 100_000;
 
 /// Writes sequences over a model's alphabet so that a [`Reader`](crate::Reader) gives them back
@@ -41,7 +41,8 @@ pub struct SequenceWriter<W: Write> {
     is_windowed: bool,
     /// The first sequences, until the format is settled.
     held: Option<Vec<Vec<SymbolId>>>,
-    has_two_words: bool,
+    /// How many of those have several symbols.
+    longer: usize,
     file_name: std::path::PathBuf,
     line: Vec<u8>,
 }
@@ -62,7 +63,7 @@ impl<W: Write> SequenceWriter<W> {
             unit: Some(unit),
             is_windowed,
             held: Some(Vec::new()),
-            has_two_words: false,
+            longer: 0,
             file_name: Default::default(),
             line: Vec::new(),
         };
@@ -96,8 +97,9 @@ impl<W: Write> SequenceWriter<W> {
             return self.out.write_all(&self.line);
         };
         held.push(symbols.to_vec());
-        self.has_two_words |= symbols.len() > 1;
-        let is_enough = held.len() >= if self.has_two_words { HEAD_LINES } else { MOST_HELD };
+        self.longer += usize::from(symbols.len() > 1);
+        let is_enough =
+            held.len() >= if 2 * self.longer > held.len() { HEAD_LINES } else { MOST_HELD };
         if is_enough { self.settle() } else { Ok(()) }
     }
 

@@ -182,6 +182,19 @@ impl Input {
         Ok(self.buffered().starts_with(prefix))
     }
 
+    /// Whether only white space is left. If not, something else is then buffered.
+    pub(crate) fn is_blank(&mut self) -> Result<bool> {
+        let mut blank = 0;
+        while self.buffered()[blank..].trim_ascii_start().is_empty() {
+            blank = self.buffered().len();
+            self.limits.check(Limit::Line, blank as u64)?;
+            if !self.fill()? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     #[inline]
     pub(crate) fn buffered(&self) -> &[u8] {
         &self.buffer[self.start..self.end]

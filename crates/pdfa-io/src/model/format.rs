@@ -93,8 +93,7 @@ impl ModelFormat {
 /// Whether the file is an array, several values or one sequence. A model is one other object.
 fn holds_json_data(path: &Path) -> bool {
     let Ok(mut input) = Input::open(path, None, Limits::default()) else { return false };
-    while input.buffered().trim_ascii_start().is_empty() && input.fill().unwrap_or(false) {}
-    if input.buffered().trim_ascii_start().starts_with(b"[") {
+    if input.is_blank().is_ok() && input.buffered().trim_ascii_start().starts_with(b"[") {
         return true;
     }
     let mut values = Deserializer::from_reader(BufReader::new(input)).into_iter::<IgnoredAny>();

@@ -8,6 +8,7 @@ mod models;
 mod output;
 mod pictures;
 mod round_trips;
+mod unclear;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -15,6 +15,7 @@ pub(super) use head::HEAD_LINES;
 use super::jsonl::looks_like_json;
 use super::table::{Roles, Search, TableLayout, Wanted, find_header};
 use super::text::{IdLine, TextLayout, has_inner_space};
+use super::word_list::WordList;
 use super::xes::looks_like_xes;
 use super::{EMPTY_SEQUENCE, Format, ReadOptions, Splitting, Unit, words};
 use crate::Error;
@@ -191,23 +192,52 @@ impl<'a> Detector<'a> {
         if self.known.is_some_and(|known| known.names().any(|name| name.chars().count() > 1)) {
             return layout(Unit::Words, false);
         }
-        let mut cursor = input.cursor();
-        while cursor.offset < HEAD_BYTES
+        let (mut cursor, mut is_spaced) = (input.cursor(), false);
+        while !is_spaced
+            && cursor.offset < HEAD_BYTES
             && let Some(line) = input.peek_line(&mut cursor)?
         {
-            if has_inner_space(line) {
-                return layout(Unit::Words, false);
-            }
+            is_spaced = has_inner_space(line);
         }
         let is_unfinished = cursor.offset >= HEAD_BYTES;
-        // A later file that fails here reports that itself when its turn comes.
-        let mut later = self.later.iter().filter(|path| is_rereadable(path));
-        if is_unfinished && is_rereadable(path) && self.has_words(path)?
-            || later.any(|path| self.has_words(path).unwrap_or(false))
-        {
-            return layout(Unit::Words, false);
+        let spaced_file = if is_spaced {
+            None
+        } else if is_unfinished && is_rereadable(path) && self.has_words(path)? {
+            Some(path)
+        } else {
+            // A later file that fails here reports that itself when its turn comes.
+            let mut later = self.later.iter().map(PathBuf::as_path);
+            later.find(|path| is_rereadable(path) && self.has_words(path).unwrap_or(false))
+        };
+        if !is_spaced && spaced_file.is_none() {
+            return layout(Unit::Chars, is_unfinished && input.is_pipe());
         }
-        layout(Unit::Chars, is_unfinished && input.is_pipe())
+        if self.known.is_none() {
+            self.refuse_word_list(input, spaced_file)?;
+        }
+        layout(Unit::Words, false)
+    }
+
+    /// `spaced_file` has the first white space, if the start of `input` does not.
+    fn refuse_word_list(&self, input: &mut Input, spaced_file: Option<&Path>) -> Result<()> {
+        let (mut list, mut cursor) = (WordList::default(), input.cursor());
+        let lines_before = input.line();
+        // A pipe is kept waiting only while it would be refused.
+        while cursor.offset < HEAD_BYTES
+            && (!input.may_block_at(cursor) || list.example().is_none() || list.refuse().is_err())
+            && let Some(line) = input.peek_line(&mut cursor)?
+            && list.add(line, lines_before + cursor.lines)
+        {}
+        let Some(path) = spaced_file.filter(|_| list.is_plain()) else { return list.refuse() };
+        let mut read_on = || {
+            let mut input = Input::open(path, self.options.encoding, self.options.limits)?;
+            while let number = input.line() + 1
+                && let Some(line) = input.next_line()?
+                && list.add(line, number)
+            {}
+            list.refuse()
+        };
+        read_on().map_err(|error| error.in_file(path))
     }
 
     fn has_words(&self, path: &Path) -> Result<bool> {

@@ -6,6 +6,7 @@ use super::header::SequenceRoles;
 use super::{Row, TOTAL_ROW, Table};
 use crate::Error;
 use crate::data::text::{has_inner_space, push_delimited, push_sequence};
+use crate::data::word_list::WordList;
 use crate::data::{
     Notes, Slot, Source, Splitting, Symbols, Unit, jsonl, parse_count, trim, whole_number,
 };
@@ -58,6 +59,9 @@ impl SequenceRows {
             (Some(delimiter), _) => Style::Delimited(delimiter.clone()),
             (None, None) => guess_style(&cells, settled.unit),
         };
+        if style == Style::Words && settled.unit.is_none() {
+            refuse_word_list(&cells)?;
+        }
         Ok(Self { total: 0, table, roles, style })
     }
 
@@ -149,6 +153,16 @@ fn check_ids_differ(table: &Table, roles: &SequenceRoles, rows: &[Row]) -> Resul
         table.header.show(&[id])
     );
     Err(Error::invalid(message).at(table.line))
+}
+
+fn refuse_word_list(cells: &[&[u8]]) -> Result<()> {
+    let mut list = WordList::default();
+    cells.iter().all(|cell| list.add(cell, 0));
+    let Some(example) = list.example().filter(|_| list.is_plain()) else { return Ok(()) };
+    Err(Error::invalid(format!(
+        "{example} is the first sequence with white space, and nearly all others are one word \
+         each; pass --split chars if each character is a symbol, or --split words if each word is"
+    )))
 }
 
 fn guess_style(cells: &[&[u8]], unit: Option<Unit>) -> Style {
