@@ -80,9 +80,9 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l encoding -d 'The dat
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l id -d 'The column that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l count -d 'The column or key that holds how often that sequence occurred' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
@@ -110,9 +110,9 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l encoding -d 'The data\
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l id -d 'The column that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l count -d 'The column or key that holds how often that sequence occurred' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
@@ -138,9 +138,9 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l encoding -d 'The dat
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l id -d 'The column that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l count -d 'The column or key that holds how often that sequence occurred' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
@@ -169,9 +169,9 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l encoding -d 'The data
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l id -d 'The column that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l count -d 'The column or key that holds how often that sequence occurred' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
@@ -207,9 +207,9 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l encoding -d 'The data\
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l id -d 'The column that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l count -d 'The column or key that holds how often that sequence occurred' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
@@ -275,9 +275,9 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l encoding -d 'The d
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l id -d 'The column that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l count -d 'The column or key that holds how often that sequence occurred' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
@@ -306,9 +306,9 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l encoding -d 'The d
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l id -d 'The column that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l count -d 'The column or key that holds how often that sequence occurred' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
@@ -338,9 +338,9 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l encoding -d 'The da
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l id -d 'The column that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l count -d 'The column or key that holds how often that sequence occurred' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
@@ -383,9 +383,9 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l encoding -d 'The da
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l sequence -d 'The column that holds a whole sequence, in a table with one a row' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l id -d 'The column that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l count -d 'The column that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l count -d 'The column or key that holds how often that sequence occurred' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
