@@ -2,7 +2,7 @@
 
 use pdfa_core::{Alphabet, Backoff, Edge, Pdfa, Row, RowId, StateId, SymbolId};
 
-use super::contexts::{Contexts, Outcome, outcome};
+use super::contexts::{Contexts, Opinion, Outcome, outcome};
 use super::gate::{Description, Gate, sources};
 use crate::draft::{Draft, normalise_row};
 
@@ -72,7 +72,7 @@ fn row(tree: &Contexts<'_>, gate: &Gate, draft: &Draft, index: u32) -> (Row, f64
     let mixture = gate.mix(&Description::of(tree, node));
     let (cells, opinion) = (tree.cells(node), tree.opinion(node));
     let mix = |cell, outcome: Outcome, inherited| {
-        let opinion = opinion.map_or([0.0; 2], |opinion| opinion[outcome as usize]);
+        let opinion = opinion.map_or(Opinion::default(), |opinion| opinion[outcome as usize]);
         mixture.probability(sources(cell, cells.len(), opinion), inherited)
     };
 

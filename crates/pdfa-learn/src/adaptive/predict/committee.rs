@@ -1,7 +1,10 @@
-//! What several compact models predict, on average, at each position of a sample.
+//! What several compact and latent models predict, on average, at each position of a sample.
 
 use pdfa_core::{Pdfa, Sample, Scorer, StateId};
 
+use rayon::prelude::*;
+
+use super::latent::Latent;
 use crate::adaptive::compact::Member;
 
 /// Positions count each distinct sequence's symbols and then its stop.
@@ -12,10 +15,12 @@ pub(super) struct Committee {
     rows: Vec<Vec<f32>>,
     /// By position and then member.
     states: Vec<StateId>,
+    /// By position and then outcome: the summed predictions of the latent models, if there are any.
+    latent: Vec<f32>,
 }
 
 impl Committee {
-    pub(super) fn new(sample: &Sample, members: &[Member]) -> Self {
+    pub(super) fn new(sample: &Sample, members: &[Member], latents: &[&Latent]) -> Self {
         let width = sample.alphabet().len() + 1;
         let mut states = vec![
             StateId::default();
@@ -36,7 +41,8 @@ impl Committee {
             let slots = states.iter_mut().skip(index).step_by(members.len());
             slots.zip(states_along(model, sample)).for_each(|(slot, state)| *slot = state);
         }
-        Self { width, rows, states }
+        let latent = latent_predictions(sample, latents);
+        Self { width, rows, states, latent }
     }
 
     /// The length of a prediction, which is zero if there are no members.
@@ -44,14 +50,44 @@ impl Committee {
         if self.rows.is_empty() { 0 } else { self.width }
     }
 
-    /// Adds `weight` times the prediction at `position` to `sums`.
+    pub(super) fn has_latent(&self) -> bool {
+        !self.latent.is_empty()
+    }
+
+    /// Adds `weight` times the predictions at `position` to `sums`: the members', then the latent one.
     #[inline]
     pub(super) fn add_prediction(&self, position: usize, weight: f32, sums: &mut [f32]) {
+        let latent = self.latent.get(position * self.width..).unwrap_or_default();
+        sums[self.width..]
+            .iter_mut()
+            .zip(latent)
+            .for_each(|(sum, probability)| *sum += weight * probability);
         for (rows, state) in self.rows.iter().zip(&self.states[position * self.rows.len()..]) {
             let row = &rows[state.index() * self.width..][..self.width];
             sums.iter_mut().zip(row).for_each(|(sum, probability)| *sum += weight * probability);
         }
     }
+}
+
+fn latent_predictions(sample: &Sample, latents: &[&Latent]) -> Vec<f32> {
+    if latents.is_empty() {
+        return Vec::new();
+    }
+    let width = sample.alphabet().len() + 1;
+    let mut sums = vec![0.0; (sample.distinct_length() + sample.distinct_count()) * width];
+    let mut rest = &mut sums[..];
+    let mut sequences: Vec<_> = (sample.iter())
+        .map(|(symbols, _)| {
+            (
+                symbols,
+                rest.split_off_mut(..(symbols.len() + 1) * width).expect("each position has a row"),
+            )
+        })
+        .collect();
+    for model in latents {
+        sequences.par_iter_mut().for_each(|(symbols, sums)| model.add_predictions(symbols, sums));
+    }
+    sums
 }
 
 /// The state of a learned model at each position of `sample`.

@@ -14,9 +14,9 @@ pub(super) fn outcome(symbol: SymbolId) -> Outcome {
     symbol.index() as Outcome + 1
 }
 
-/// An outcome's mean probability under the committee, and its share after the same symbols
-/// whatever the anchor's state.
-pub(super) type Opinion = [f32; 2];
+/// An outcome's mean probability under the compact models, its share after the same symbols
+/// whatever the anchor's state, and its mean probability under the latent models.
+pub(super) type Opinion = [f32; 3];
 
 /// The most symbols in a context.
 const MAX_DEPTH: u8 = 24;
@@ -36,6 +36,8 @@ pub(super) struct Contexts<'a> {
     /// The committee's mean predictions, end to end.
     opinions: Vec<Opinion>,
     width: usize,
+    /// Whether latent models have a part in the opinions.
+    pub(super) has_latent: bool,
     /// By outcome: what the roots back off to.
     pub(super) base: Vec<f64>,
 }
@@ -122,13 +124,14 @@ impl<'a> Contexts<'a> {
                 cells: Vec::new(),
                 opinions: Vec::new(),
                 width,
+                has_latent: committee.has_latent(),
                 base: vec![0.5; kinds],
             },
             committee,
             outcomes,
             least_positions: entries.len().div_ceil(FULL_DETAIL),
             slots: vec![0; kinds],
-            sums: vec![vec![0.0; width]; usize::from(MAX_DEPTH) + 1],
+            sums: vec![vec![0.0; 2 * width]; usize::from(MAX_DEPTH) + 1],
         };
         for group in entries.chunk_by_mut(|a, b| a.key == b.key) {
             builder.fill(group[0].key as usize, group);
@@ -281,10 +284,17 @@ impl Builder<'_, '_> {
                 .parent
                 .is_none_or(|parent| self.tree.nodes[parent as usize].positions > node.positions)
         {
-            let total: f32 = self.sums[level].iter().sum();
+            let (members, latent) = self.sums[level].split_at(self.tree.width);
+            let [total, latent_total] =
+                [members, latent].map(|sums| sums.iter().sum::<f32>().max(f32::MIN_POSITIVE));
             self.tree.nodes[index].opinion =
                 Some((self.tree.opinions.len() / self.tree.width) as u32);
-            self.tree.opinions.extend(self.sums[level].iter().map(|sum| [sum / total, 0.0]));
+            self.tree.opinions.extend(
+                members
+                    .iter()
+                    .zip(latent)
+                    .map(|(sum, latent)| [sum / total, 0.0, latent / latent_total]),
+            );
         }
     }
 

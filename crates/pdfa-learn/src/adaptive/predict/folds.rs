@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::committee::Committee;
 use super::contexts::Contexts;
+use super::latent::Latent;
 use super::plan::{FOLDS, Plan};
 use super::trial::Trial;
 use crate::adaptive::compact::{self, Member};
@@ -19,6 +20,7 @@ const MAX_STEPS: usize = 250_000;
 /// What one held-out part says about models learned from the rest.
 pub(super) struct Fold {
     pub(super) members: Vec<Member>,
+    pub(super) latent: Option<Latent>,
     /// For a free tree, and for an anchored one.
     pub(super) trials: [Trial; 2],
     /// The part's log likelihood under the first member alone.
@@ -60,8 +62,15 @@ impl Fold {
                 _ => learn(train),
             }
         };
-        let members: Vec<Member> = (0..plan.members).into_par_iter().map(member).collect();
-        let committee = Committee::new(train, &members[..members.len().min(plan.committee)]);
+        let (members, latent): (Vec<Member>, _) = rayon::join(
+            || (0..plan.members).into_par_iter().map(member).collect(),
+            || plan.has_latent.then(|| Latent::fit(train, seed)),
+        );
+        let committee = Committee::new(
+            train,
+            &members[..members.len().min(plan.committee)],
+            &Vec::from_iter(&latent),
+        );
         let tree = |anchor| Contexts::new(train, anchor, &committee);
         let (free, anchored) = rayon::join(|| tree(None), || tree(Some(&members[0])));
         let trials =
@@ -69,7 +78,7 @@ impl Fold {
         let scorer = Scorer::new(&members[0].model);
         let plain_log_prob =
             test.iter().map(|(symbols, count)| count as f64 * scorer.log_prob(symbols)).sum();
-        Self { members, trials: trials.into(), plain_log_prob }
+        Self { members, latent, trials: trials.into(), plain_log_prob }
     }
 }
 
@@ -120,7 +129,8 @@ mod tests {
         let steps = (test.symbol_count() + test.sequence_count()) as f64;
         assert!((0.8..1.2).contains(&(steps / MAX_STEPS as f64)), "{steps}");
 
-        let trial = Trial::new(&Contexts::new(&test, None, &Committee::new(&test, &[])), &test);
+        let trial =
+            Trial::new(&Contexts::new(&test, None, &Committee::new(&test, &[], &[])), &test);
         assert_eq!(trial.steps().map(|(step, _)| step.count).sum::<f64>(), steps);
     }
 }

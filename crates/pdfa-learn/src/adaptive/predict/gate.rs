@@ -6,11 +6,12 @@
 
 use super::contexts::{Cell, Contexts, Node, Opinion};
 
-pub(super) const SOURCES: usize = 8;
+pub(super) const SOURCES: usize = 9;
 const LONE: usize = 5;
 const OPINION: usize = 6;
 const POOLED: usize = 7;
-pub(super) const FEATURES: usize = 18;
+const LATENT: usize = 8;
+pub(super) const FEATURES: usize = 19;
 pub(super) const PARAMETERS: usize = SOURCES * FEATURES;
 
 /// The coefficients of each source in turn.
@@ -36,10 +37,10 @@ pub(super) struct Mixture {
 pub(super) fn sources(
     cell: Option<&Cell>,
     kinds: usize,
-    [opinion, pooled]: Opinion,
+    [opinion, pooled, latent]: Opinion,
 ) -> [f32; SOURCES] {
     let mut sources = [0.0; SOURCES];
-    (sources[OPINION], sources[POOLED]) = (opinion, pooled);
+    (sources[OPINION], sources[POOLED], sources[LATENT]) = (opinion, pooled, latent);
     match cell {
         Some(_) if kinds == 1 => sources[LONE] = 1.0,
         Some(&Cell { count, variety, parent_share, .. }) => {
@@ -64,11 +65,12 @@ impl Description {
         for cell in cells {
             masses
                 .iter_mut()
-                .zip(sources(Some(cell), cells.len(), [0.0; 2]))
+                .zip(sources(Some(cell), cells.len(), Opinion::default()))
                 .for_each(|(mass, source)| *mass += source);
         }
         masses[OPINION] = flag(opinion.is_some());
         masses[POOLED] = flag(opinion.is_some() && tree.anchor.is_some());
+        masses[LATENT] = flag(opinion.is_some() && tree.has_latent);
         let (visits, kinds) = (node.visits.max(1.0), cells.len().max(1) as f32);
         let variety: f32 = cells.iter().map(|cell| cell.variety).sum();
         let parent = node.parent.map_or(node, |parent| &tree.nodes[parent as usize]);
@@ -79,14 +81,17 @@ impl Description {
             cell.count * (cell.count * parent_visits / (inherited * visits)).ln()
         };
         let novelty = cells.iter().map(log_share).sum::<f32>().max(0.0);
-        // The G statistic of the counts against the opinion.
-        let misfit = opinion.map_or(0.0, |opinion| {
-            let term = |cell: &Cell| {
-                cell.count
-                    * (cell.count / (visits * opinion[cell.outcome as usize][0].max(1e-20))).ln()
-            };
-            cells.iter().map(term).sum::<f32>().max(0.0)
-        });
+        // The G statistic of the counts against one part of the opinion.
+        let misfit = |which: usize| {
+            opinion.map_or(0.0, |opinion| {
+                let term = |cell: &Cell| {
+                    cell.count
+                        * (cell.count / (visits * opinion[cell.outcome as usize][which].max(1e-20)))
+                            .ln()
+                };
+                cells.iter().map(term).sum::<f32>().max(0.0)
+            })
+        };
         let log_visits = visits.ln().min(14.0);
         let features = [
             1.0,
@@ -102,7 +107,8 @@ impl Description {
             flag(node.depth == 1),
             flag(node.depth > 0 && node.key == 0),
             masses[OPINION],
-            (1.0 + misfit / kinds).ln(),
+            (1.0 + misfit(0) / kinds).ln(),
+            masses[LATENT] * (1.0 + misfit(2) / kinds).ln(),
             (1.0 + novelty / kinds).ln(),
             (novelty / visits).min(6.0) / 2.0,
             flag(cells.len() == 1 && tree.cells(parent).len() == 1),
@@ -120,12 +126,14 @@ impl Gate {
     /// Coefficients that resemble Kneser-Ney smoothing, with a say for the opinions.
     pub(super) fn kneser_ney() -> Self {
         let mut coefficients = [0.0; PARAMETERS];
-        for (source, bias) in [-2.5, 0.0, -1.3, 0.0, -1.5, -1.0, 2.0, -1.0].into_iter().enumerate()
+        for (source, bias) in
+            [-2.5, 0.0, -1.3, 0.0, -1.5, -1.0, 2.0, -1.0, 1.5].into_iter().enumerate()
         {
             coefficients[source * FEATURES] = bias;
         }
-        // The opinion keeps its share as the counts grow.
+        // The opinions keep their share as the counts grow.
         coefficients[OPINION * FEATURES + 2] = 1.5;
+        coefficients[LATENT * FEATURES + 2] = 1.5;
         coefficients[POOLED * FEATURES + 2] = 1.0;
         // A lone outcome gains weight with its variety.
         coefficients[LONE * FEATURES + 5] = 1.3;

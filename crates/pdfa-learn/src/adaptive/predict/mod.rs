@@ -1,7 +1,7 @@
 //! The best predictor: recent context and learned states, mixed by weights that are cross-validated.
 //!
 //! The model is a tree of contexts, each backing off to the next shorter one. A context's row mixes
-//! its own counts, its parent's row, and what a committee of compact models predicts there. The
+//! its own counts, its parent's row, and what compact and latent models predict there. The
 //! tree is either *free*, which makes it a generalised n-gram, or *anchored*: it then has a root
 //! for each state of a compact model, and so remembers as far back as that model does.
 
@@ -10,6 +10,7 @@ mod committee;
 mod contexts;
 mod folds;
 mod gate;
+mod latent;
 mod plan;
 mod training;
 mod trial;
@@ -25,9 +26,6 @@ use super::compact::{self, Origin, Recipe};
 
 /// Log likelihoods within this ratio are about as good as each other.
 const AS_GOOD: f64 = 1.005;
-
-/// Within this ratio they are as good as equal.
-const CLOSE_CALL: f64 = 1.001;
 
 /// The held-out nats by which a tree must beat the compact model: about what fitting its weights
 /// to the same data gains by luck.
@@ -66,8 +64,7 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
     }
 
     tracing::info!("building the model");
-    // The final anchor has seen more data than any that was tried, so it wins a close call.
-    let is_anchored = anchored.1 > free.1 * CLOSE_CALL;
+    let is_anchored = anchored.1 > free.1;
     let others = (0..plan.members)
         .rev()
         .flat_map(|index| folds.iter().map(move |fold| &fold.members[index]));
@@ -75,7 +72,8 @@ pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
         others.take(plan.committee.saturating_sub(1 + usize::from(plan.varied))).collect();
     let mut members: Vec<_> = others.par_iter().map(|member| member.recount(sample)).collect();
     members.splice(0..0, std::iter::once(leader).chain(split.map(|(member, _)| member)));
-    let committee = Committee::new(sample, &members[..members.len().min(plan.committee)]);
+    let latents: Vec<_> = folds.iter().flat_map(|fold| &fold.latent).collect();
+    let committee = Committee::new(sample, &members[..members.len().min(plan.committee)], &latents);
     let tree = |anchor| Contexts::new(sample, anchor, &committee);
     let contexts = match rayon::join(|| tree(None), || is_anchored.then(|| tree(Some(&members[0]))))
     {

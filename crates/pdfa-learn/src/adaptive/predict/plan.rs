@@ -11,6 +11,9 @@ pub(super) const FOLDS: usize = 8;
 /// A committee's rows are dense, which is affordable up to this many symbols.
 pub(super) const COMMITTEE_SYMBOLS: usize = 200;
 
+/// Latent models' predictions are kept for each position and outcome, up to this many.
+const LATENT_CELLS: usize = 1 << 24;
+
 /// The most models in the final committee, and in that of a fold.
 const COMMITTEE: usize = 16;
 const FOLD_MEMBERS: usize = 4;
@@ -29,6 +32,8 @@ pub(super) struct Plan {
     /// Whether splitting alone does as well as growing, which marks a source without crisp states.
     /// Members are then found in both ways, and with more states.
     pub(super) varied: bool,
+    /// Whether each fold also fits a latent model.
+    pub(super) has_latent: bool,
 }
 
 impl Plan {
@@ -41,9 +46,15 @@ impl Plan {
         let members =
             ((BUDGET / folds).saturating_sub(fold_cost) / member_cost).clamp(1, FOLD_MEMBERS);
         if sample.alphabet().len() > COMMITTEE_SYMBOLS {
-            return Self { folds, members: 1, committee: 0, varied };
+            return Self { folds, members: 1, committee: 0, varied, has_latent: false };
         }
-        Self { folds, members, committee: COMMITTEE, varied }
+        Self {
+            folds,
+            members,
+            committee: COMMITTEE,
+            varied,
+            has_latent: tokens * (sample.alphabet().len() + 1) <= LATENT_CELLS,
+        }
     }
 
     /// How a fold's member at `index` is found. The first is the anchor.

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use pdfa_core::Sample;
 
-use super::contexts::{Contexts, Outcome, outcome};
+use super::contexts::{Contexts, Opinion, Outcome, outcome};
 use super::gate::{Description, SOURCES, sources};
 
 #[derive(Default)]
@@ -62,8 +62,9 @@ impl Trial {
                     trial.contexts.len() as u32 - 1
                 });
                 let cell = tree.cell(node, outcome);
-                let opinion =
-                    tree.opinion(node).map_or([0.0; 2], |opinion| opinion[outcome as usize]);
+                let opinion = tree
+                    .opinion(node)
+                    .map_or(Opinion::default(), |opinion| opinion[outcome as usize]);
                 trial.levels.push(Level {
                     context,
                     sources: sources(cell, tree.cells(node).len(), opinion),
