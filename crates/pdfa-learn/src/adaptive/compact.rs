@@ -5,10 +5,11 @@ use pdfa_core::{Pdfa, Sample, StateId};
 use super::census::Census;
 use super::corpus::Corpus;
 use super::estimate::{Counts, estimate};
-use super::grow::grow;
+use super::grow::{RELIABLE_SIZE, grow};
 use super::offshoots;
 use super::outline::Outline;
 use super::refine::{Appetite, Refiner, Scored};
+use super::scarce;
 use super::structure::Structure;
 use crate::tally::Tally;
 
@@ -35,6 +36,8 @@ impl Recipe {
 pub(super) enum Origin {
     /// One grown from the data, which finds memory of any length.
     Grown,
+    /// The same, but two visits are enough for a state.
+    Sprouted,
     /// A state for each symbol, so that all structure comes from splitting.
     Split,
 }
@@ -46,7 +49,7 @@ const OFFSHOOT_SHARE: f64 = 2e-5;
 
 pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
     let corpus = Corpus::new(sample, seed);
-    let found = search(&corpus, max_states, Recipe::DEFAULT);
+    let found = search(&corpus, max_states, scarce::recipe(sample, max_states, seed));
     let outline = Outline::new(&corpus, &found.census, sample.alphabet());
     let (Member { model, .. }, entrances) = corpus.join(
         || Member::new(&corpus, &outline, sample),
@@ -74,7 +77,8 @@ pub(super) fn member(
 
 fn search(corpus: &Corpus, max_states: usize, recipe: Recipe) -> Scored {
     let census = match recipe.origin {
-        Origin::Grown => Census::take(corpus, &grow(corpus)),
+        Origin::Grown => Census::take(corpus, &grow(corpus, RELIABLE_SIZE)),
+        Origin::Sprouted => Census::take(corpus, &grow(corpus, 2)),
         Origin::Split => Census::take(corpus, &Structure::by_last_token(corpus.token_kinds())),
     };
     let refiner = Refiner::new(corpus, &census, recipe.appetite);

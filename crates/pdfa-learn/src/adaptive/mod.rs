@@ -17,6 +17,7 @@ mod positions;
 mod predict;
 mod prior;
 mod refine;
+mod scarce;
 mod shortlist;
 mod structure;
 mod table;

@@ -125,3 +125,13 @@ fn counts_past_32_bits_are_used_exactly() {
         assert!((edge.probability * total / count as f64 - 1.0).abs() < 0.01, "{first:?}");
     }
 }
+
+#[test]
+fn a_few_like_sequences_are_enough_to_learn_them() {
+    for (line, copies) in [("a b c", 3), ("open check close", 5), ("a b a c a b d e a b", 9)] {
+        let sample = Sample::from_sequences(vec![line.split(' '); copies]);
+        let model = learn(Goal::Compact, &sample);
+        let probability = pdfa_core::Scorer::new(&model).log_prob(sample.get(0).0).exp();
+        assert!(probability > 0.7, "{copies} of {line}: {probability}");
+    }
+}

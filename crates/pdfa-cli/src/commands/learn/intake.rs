@@ -27,12 +27,13 @@ enum Rest {
 }
 
 impl Intake {
-    /// Keeps at most `room` bytes of sequences to learn from.
+    /// Keeps at most `room` bytes of sequences to learn from, and `held_out_room` of the others.
     ///
     /// Unless the caller `will_count` the rest, the sample is drawn from all of the data.
     pub(super) fn read(
         mut reader: Reader,
         room: usize,
+        held_out_room: usize,
         will_count: bool,
         holdout: f64,
         seed: u64,
@@ -41,7 +42,7 @@ impl Intake {
         let from_start = Thinning::new(holdout, seed);
         let mut holdout = from_start.clone();
         let mut kept = BoundedSample::new(room, seed.wrapping_add(1));
-        let mut held_out = BoundedSample::new(room / 2, seed.wrapping_add(2));
+        let mut held_out = BoundedSample::new(held_out_room, seed.wrapping_add(2));
         let stops_when_full = will_count && !reader.can_rewind();
         let mut rest = None;
         while let Some(record) = reader.next_record()? {
@@ -104,6 +105,11 @@ impl Intake {
             fitter.add(record.symbols, record.count - held);
         }
         Ok(fitter.finish(self.reader.alphabet()))
+    }
+
+    /// The share of the held-out sequences that there was room for.
+    pub(super) fn held_out_share(&self) -> f64 {
+        self.held_out.share()
     }
 
     pub(super) fn into_held_out(self) -> Sample {

@@ -19,6 +19,7 @@ use self::summary::Summary;
 use super::certify::check_independent;
 use super::detect::detector_for;
 use crate::data_args::DataArgs;
+use crate::figures::percent;
 use crate::output::{UsageError, calibrated_model_file, counted, model_file, note, readable};
 use crate::pac_args::{self, PacArgs};
 use crate::progress;
@@ -146,7 +147,14 @@ fn learn_adaptive(args: &Args) -> anyhow::Result<(Model, Summary)> {
     let will_count = args.goal != Goal::Detect;
     let learner = args.learner();
     let mut intake = progress::show("reading", || {
-        Intake::read(reader, learner.largest_sample(args.memory), will_count, holdout, args.seed)
+        Intake::read(
+            reader,
+            learner.largest_sample(args.memory),
+            args.memory / 8,
+            will_count,
+            holdout,
+            args.seed,
+        )
     })?;
     let kept = counted(intake.sample.sequence_count(), "sequence");
     if intake.is_whole() {
@@ -177,9 +185,18 @@ fn learn_adaptive(args: &Args) -> anyhow::Result<(Model, Summary)> {
     }
     model.splitting = intake.summary().splitting;
     let mut summary = Summary::of(&model.automaton);
-    summary.add_fit(&model.automaton, &intake.sample);
+    // After counting the rest, the sample is only the part that the model fits best.
+    if intake.is_whole() || !will_count {
+        summary.add_fit(&model.automaton, &intake.sample);
+    }
     std::iter::once(training).chain(intake.input()).for_each(|data| model.add_training(data));
     if args.holdout.is_some() {
+        if intake.held_out_share() < 1.0 {
+            note(format_args!(
+                "the held-out sequences pass --memory too: evaluating on a random {} of them",
+                percent(intake.held_out_share())
+            ));
+        }
         let held_out = intake.into_held_out();
         ensure!(!held_out.is_empty(), "--holdout took no sequence; raise it or give more data");
         let certifier = Certifier::new(HOLDOUT_DELTA)?.seed(args.seed);

@@ -42,7 +42,8 @@ fn holdout_evaluates_and_certifies_on_sequences_kept_aside() {
 #[test]
 fn data_past_the_memory_limit_is_all_counted_from_a_file_or_a_pipe() {
     let folder = folder_with_draws(100_000);
-    let (_, notes) = folder.json_and_notes("learn drawn.txt --memory 400K -o file.json");
+    let (summary, notes) = folder.json_and_notes("learn drawn.txt --memory 400K -o file.json");
+    assert!(summary.get("training_bits_per_symbol").is_none(), "a part would flatter the model");
     assert!(notes.contains("passes --memory") && notes.contains("100000 sequences"), "{notes}");
 
     let mut data = fs::read(folder.path("drawn.txt")).unwrap();

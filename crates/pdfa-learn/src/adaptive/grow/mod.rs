@@ -20,7 +20,7 @@ use super::structure::Structure;
 const SHORTLIST_MARGIN: f32 = 15.0;
 
 /// A candidate with this many suffixes is trusted to say how the source is wired.
-const RELIABLE_SIZE: u32 = 10;
+pub(super) const RELIABLE_SIZE: u32 = 10;
 
 /// Where wrong turns are costly: the log odds by which a target must beat the next best, and the
 /// log prior of a state not yet found.
@@ -32,6 +32,7 @@ const PATIENT_SIZE: u32 = 30;
 
 struct Grower<'a> {
     corpus: &'a Corpus,
+    least_size: u32,
     prior: Prior,
     frontier: Frontier<'a>,
     graph: Hypothesis<Grown>,
@@ -60,11 +61,13 @@ enum Verdict {
     GiveUp,
 }
 
-pub(super) fn grow(corpus: &Corpus) -> Structure {
+/// A candidate needs `least_size` suffixes to become a state, or half that where wrong turns are costly.
+pub(super) fn grow(corpus: &Corpus, least_size: u32) -> Structure {
     let mut frontier = Frontier::new(corpus, &pieces::cuts(corpus));
     let prior = Prior::fitted(&corpus.frequencies, &frontier.first_rows(Prior::ROWS_TO_FIT), 0.0);
     let mut grower = Grower {
         corpus,
+        least_size,
         frontier,
         graph: Hypothesis::new(Grown { row: 0, profiled: 0 }),
         state_of_row: vec![StateId::new(0)],
@@ -134,7 +137,7 @@ impl Grower<'_> {
 
     fn judge(&mut self, row: u32, token: Token, size: u32) -> Verdict {
         let scattered = self.entrances.wiring() == Wiring::Scattered;
-        let may_promote = size >= if scattered { RELIABLE_SIZE / 2 } else { RELIABLE_SIZE };
+        let may_promote = size >= if scattered { self.least_size / 2 } else { self.least_size };
         // In a small alphabet one row says little, and in scattered wiring so does the token.
         let (listed, least_odds) = if scattered {
             (12 + 2400 / self.corpus.token_kinds().pow(2), 1.5)
