@@ -26,3 +26,4 @@ pub mod pac;
 mod search;
 pub mod stream;
 mod tally;
+mod waves;

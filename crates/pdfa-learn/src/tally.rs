@@ -3,8 +3,10 @@
 use foldhash::HashMap;
 use pdfa_core::{Edge, Pdfa, Row, StateId, SymbolId};
 
-/// The most cells that are laid out in advance: 64 MB, of which only the touched pages are real.
-const DENSE_CELLS: usize = 1 << 22;
+/// The cells that are laid out in advance: so many for each edge, from 4 MB up to 64 MB.
+const CELLS_PER_EDGE: usize = 8;
+const FEWEST_CELLS: usize = 1 << 18;
+const MOST_CELLS: usize = 1 << 22;
 
 pub(crate) struct Tally<'a> {
     pdfa: &'a Pdfa,
@@ -20,7 +22,8 @@ pub(crate) struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     pub(crate) fn new(pdfa: &'a Pdfa, newcomer_target: Option<StateId>) -> Self {
-        let width = pdfa.alphabet().len().min(DENSE_CELLS / pdfa.state_count());
+        let cells = (CELLS_PER_EDGE * pdfa.edge_count()).clamp(FEWEST_CELLS, MOST_CELLS);
+        let width = pdfa.alphabet().len().min(cells / pdfa.state_count());
         Self {
             pdfa,
             newcomer_target,

@@ -6,12 +6,12 @@ use pdfa_core::{
     Calibration, CalibrationMethod, Pdfa, Sample, SampleBuilder, Sampler, SymbolId, Tally,
     seeded_rng,
 };
-use rayon::prelude::*;
 
 use super::DetectError;
 use super::evidence::{Evidence, Examiner, step_weight};
 use super::tallies::Totals;
 use crate::adaptive::{LearnError, Learner};
+use crate::waves::in_waves;
 
 const FOLDS: u64 = 10;
 /// Folds are held out until this many sequences have scores.
@@ -33,7 +33,7 @@ pub fn learn(sample: &Sample, learner: &Learner) -> Result<(Pdfa, Calibration), 
     let folds = ENOUGH_SCORES.div_ceil(fold_size).min(FOLDS);
     let (whole, lone) = (Examiner::new(&pdfa, &tallies), lone_symbols(sample));
     // For each held-out sequence: the evidence of its fold's automaton and of the final one.
-    let examine_fold = |fold| {
+    let examine_fold = |&fold: &u64| {
         let (training, held_out) = deal(sample, fold);
         if held_out.is_empty() || training.is_empty() {
             return Ok(held_out
@@ -54,7 +54,7 @@ pub fn learn(sample: &Sample, learner: &Learner) -> Result<(Pdfa, Calibration), 
         Ok(held_out.iter().map(examine).collect())
     };
     let found: Vec<Vec<_>> =
-        (0..folds).into_par_iter().map(examine_fold).collect::<Result<_, _>>()?;
+        in_waves(&Vec::from_iter(0..folds), examine_fold).into_iter().collect::<Result<_, _>>()?;
     let weight = step_weight(found.iter().flatten().map(|&([unseen, _], count)| (unseen, count)));
     // With the final automaton's own score as a floor, a sequence seen k times ties with k scores,
     // however the folds' automata differ from it.

@@ -10,6 +10,7 @@ use super::plan::{FOLDS, Plan};
 use super::trial::Trial;
 use crate::adaptive::compact::{self, Member};
 use crate::stream::Thinning;
+use crate::waves::in_waves;
 
 /// The share of a fold's training data that a member other than the first learns its structure from.
 const MEMBER_SHARE: f64 = 0.85;
@@ -35,20 +36,17 @@ impl Fold {
             plan.folds,
             plan.members
         );
-        let fold = |(index, held_out): (usize, Vec<u64>)| {
+        let fold = |(index, held_out): &(u64, Vec<u64>)| {
             let (train, test) = (
                 sample.with_counts(|index, count| count - held_out[index]),
-                test_part(sample, &held_out),
+                test_part(sample, held_out),
             );
-            let seed = seed.wrapping_add(1000 * (1 + index as u64));
+            let seed = seed.wrapping_add(1000 * (1 + index));
             (!train.is_empty() && !test.is_empty())
                 .then(|| Self::new(&train, &test, plan, max_states, seed))
         };
-        held_out_counts(sample, plan.folds, seed)
-            .into_par_iter()
-            .enumerate()
-            .filter_map(fold)
-            .collect()
+        let parts = Vec::from_iter((0..).zip(held_out_counts(sample, plan.folds, seed)));
+        in_waves(&parts, fold).into_iter().flatten().collect()
     }
 
     fn new(train: &Sample, test: &Sample, plan: &Plan, max_states: usize, seed: u64) -> Self {
