@@ -6,6 +6,9 @@
 
 use std::collections::BinaryHeap;
 
+use pdfa_core::seeded_rng;
+use rand::RngCore;
+
 use crate::adaptive::corpus::{Corpus, STOP, Token};
 use crate::adaptive::table::{DENSE_WIDTH, Table};
 
@@ -13,9 +16,17 @@ use crate::adaptive::table::{DENSE_WIDTH, Table};
 /// sequences.
 pub(super) const PIECES_ROW: u32 = 1;
 
+/// Of more distinct sequences than this, only one in `PARTS` is let in while some candidate has
+/// `DECISIVE` suffixes. The others then pass through the busiest edges without waiting at each.
+const MANY_SEQUENCES: usize = 4000;
+const PARTS: u32 = 4;
+const DECISIVE: u32 = 500;
+
 /// Rows of next-token counts: one per state, and one per opened prefix below a candidate.
 pub(super) struct Frontier<'a> {
-    tokens: &'a [Token],
+    corpus: &'a Corpus,
+    /// Whether only a part of the sequences has been let in so far.
+    is_partial: bool,
     cells: Table<Cell>,
     totals: Vec<u32>,
     free_rows: Vec<u32>,
@@ -53,6 +64,13 @@ struct Waiting {
     next: u32,
 }
 
+impl Waiting {
+    fn new(position: u32, weight: u32, cuts: &[u32]) -> Self {
+        let next_cut = cuts.get(cuts.partition_point(|&cut| cut <= position));
+        Self { position, end: next_cut.copied().unwrap_or(u32::MAX), weight, next: 0 }
+    }
+}
+
 impl Link {
     const STATE: u32 = 1 << 31;
     const PREFIX: u32 = 1 << 30;
@@ -71,23 +89,23 @@ impl Link {
 impl<'a> Frontier<'a> {
     /// Every sequence has read one token. Each ends at the next of `cuts`, where a piece begins.
     pub(super) fn new(corpus: &'a Corpus, cuts: &[u32]) -> Self {
-        let waiting = |&position: &u32| {
-            let end =
-                cuts.get(cuts.partition_point(|&cut| cut <= position)).map_or(u32::MAX, |&cut| cut);
-            Waiting { position, end, weight: corpus.weight(position as usize), next: 0 }
-        };
+        let is_partial = cuts.is_empty() && corpus.starts().len() > MANY_SEQUENCES;
         let mut frontier = Self {
-            tokens: &corpus.tokens,
+            corpus,
+            is_partial,
             cells: Table::new(2, corpus.token_kinds()),
             totals: vec![0; 2],
             free_rows: Vec::new(),
-            waiting: std::iter::once(Waiting::default())
-                .chain(corpus.starts().iter().chain(cuts).map(waiting))
-                .collect(),
+            waiting: Vec::with_capacity(1 + corpus.starts().len() + cuts.len()),
             candidates: BinaryHeap::new(),
         };
-        let first_piece = 1 + corpus.starts().len() as u32;
-        (1..first_piece).for_each(|sequence| frontier.advance(sequence, Link(Link::STATE)));
+        frontier.waiting.push(Waiting::default());
+        frontier.admit(cuts, |whole, part| if is_partial { part } else { whole });
+        let first_piece = frontier.waiting.len() as u32;
+        frontier.waiting.extend(
+            cuts.iter()
+                .map(|&position| Waiting::new(position, corpus.weight(position as usize), cuts)),
+        );
         for piece in first_piece..frontier.waiting.len() as u32 {
             let token = corpus.tokens[frontier.waiting[piece as usize].position as usize - 1];
             let Link(next) = frontier.add(
@@ -103,9 +121,17 @@ impl<'a> Frontier<'a> {
 
     /// The row and token of a candidate that has about the most suffixes.
     pub(super) fn next_candidate(&mut self) -> Option<(u32, Token)> {
-        std::iter::from_fn(|| self.candidates.pop())
-            .map(|(_, candidate)| candidate.0)
-            .find(|&(row, token)| !self.cells.get(row, token).link.is_state())
+        loop {
+            if self.is_partial && self.candidates.peek().is_none_or(|largest| largest.0 < DECISIVE)
+            {
+                self.is_partial = false;
+                self.admit(&[], |whole, part| whole - part);
+            }
+            let (row, token) = self.candidates.pop()?.1.0;
+            if !self.cells.get(row, token).link.is_state() {
+                return Some((row, token));
+            }
+        }
     }
 
     /// The next-token counts after about `wanted` of the commonest prefixes.
@@ -166,8 +192,8 @@ impl<'a> Frontier<'a> {
         match link.row().ok_or_else(|| self.waiting[link.0 as usize]) {
             Ok(row) => Sight::Row(row),
             Err(Waiting { position, end, weight, next: 0 }) => {
-                let end = self.tokens.len().min(end as usize);
-                Sight::Suffix(&self.tokens[position as usize..end], weight)
+                let end = self.corpus.tokens.len().min(end as usize);
+                Sight::Suffix(&self.corpus.tokens[position as usize..end], weight)
             }
             Err(_) => Sight::Row(self.open(row, token)),
         }
@@ -234,6 +260,20 @@ impl<'a> Frontier<'a> {
         }
     }
 
+    /// Starts each sequence with `weight(whole, part)`, from its count and its first part of that.
+    fn admit(&mut self, cuts: &[u32], weight: impl Fn(u32, u32) -> u32) {
+        // Rounding at random keeps any pattern in the order of the data out of the part.
+        let mut rng = seeded_rng(0);
+        for &position in self.corpus.starts() {
+            let whole = self.corpus.weight(position as usize);
+            let weight = weight(whole, (whole + rng.next_u32() % PARTS) / PARTS);
+            if weight > 0 {
+                self.waiting.push(Waiting::new(position, weight, cuts));
+                self.advance(self.waiting.len() as u32 - 1, Link(Link::STATE));
+            }
+        }
+    }
+
     fn advance_all(&mut self, list: Link, from: Link) {
         let mut sequence = list.0;
         let mut batch = [0; 32];
@@ -242,7 +282,7 @@ impl<'a> Frontier<'a> {
             let (mut size, mut touched) = (0, 0);
             while sequence != 0 && size < batch.len() {
                 let Waiting { position, next, .. } = self.waiting[sequence as usize];
-                touched ^= self.tokens[position as usize];
+                touched ^= self.corpus.tokens[position as usize];
                 (batch[size], size, sequence) = (sequence, size + 1, next);
             }
             std::hint::black_box(touched);
@@ -255,7 +295,7 @@ impl<'a> Frontier<'a> {
     fn advance(&mut self, sequence: u32, mut from: Link) {
         let Waiting { mut position, end, weight, .. } = self.waiting[sequence as usize];
         while position < end {
-            let token = self.tokens[position as usize];
+            let token = self.corpus.tokens[position as usize];
             position += 1;
             let next = self.add(from, token, weight);
             if next.row().is_some() {
