@@ -1,7 +1,7 @@
 //! Drawn counts against exact masses, moments and conservation laws.
 
 use pdfa_core::counts::{
-    Chain, ChainError, Count, MAX_COUNT, Step, binomial, ceiling, multinomial,
+    Chain, ChainError, ChainStep, Count, MAX_COUNT, binomial, ceiling, multinomial,
 };
 use pdfa_core::{RandomTarget, seeded_rng};
 use statrs::distribution::{
@@ -93,7 +93,7 @@ fn ceilings_are_exact_or_refused() {
 }
 
 fn cycle(leave: f64) -> Chain {
-    let step = |target, probability| Step { target, probability };
+    let step = |target, probability| ChainStep { target, probability };
     Chain::new(vec![vec![step(Some(1), 1.0)], vec![step(Some(0), 1.0 - leave), step(None, leave)]])
 }
 
@@ -116,12 +116,12 @@ fn walkers_are_conserved_and_follow_each_row() {
     // Elimination alone, sweeps alone, and sweeps that hand over to elimination.
     for (states, stop) in [(8, 0.1), (8, 1e-12), (150, 0.2), (70, 1e-6)] {
         let target = RandomTarget { stop, ..RandomTarget::new(states, 5) }.generate(&mut rng);
-        let rows: Vec<Vec<Step>> = (target.rows())
+        let rows: Vec<Vec<ChainStep>> = (target.rows())
             .map(|row| {
                 let steps =
                     row.edges.iter().map(|edge| (Some(edge.target.index()), edge.probability));
                 (steps.chain([(None, row.stop)]))
-                    .map(|(target, probability)| Step { target, probability })
+                    .map(|(target, probability)| ChainStep { target, probability })
                     .collect()
             })
             .collect();

@@ -2,9 +2,9 @@
 
 use pdfa_core::{Alphabet, Edge, Pdfa, Row, RowId, StateId, SymbolId};
 
+use crate::counter::StepCounter;
 use crate::draft::Draft;
 use crate::search::maximise;
-use crate::tally::Tally;
 
 /// The most visits that a state's old row can be worth. Data that the old automaton has already
 /// seen would otherwise make it look perfect.
@@ -34,7 +34,7 @@ const NEWCOMER_PROBABILITY: f64 = 1e-6;
 /// ```
 pub struct Fitter<'a> {
     old: &'a Pdfa,
-    tally: Tally<'a>,
+    counter: StepCounter<'a>,
     newcomer_target: Option<StateId>,
 }
 
@@ -51,14 +51,14 @@ impl<'a> Fitter<'a> {
             covered && row.stop > 0.0 && row.edges.iter().all(|edge| edge.probability > 0.0)
         });
         let newcomer_target = complete.then(|| most_entered(old));
-        Self { old, tally: Tally::new(old, newcomer_target), newcomer_target }
+        Self { old, counter: StepCounter::new(old, newcomer_target), newcomer_target }
     }
 
     /// Counts a sequence `count` times. Symbol ids are the old automaton's, with new symbols after
     /// them. Returns `false`, and counts nothing, if the structure does not allow the sequence.
     #[inline]
     pub fn add(&mut self, symbols: &[SymbolId], count: u64) -> bool {
-        self.tally.add(symbols, count)
+        self.counter.add(symbols, count)
     }
 
     /// The re-estimated automaton. `alphabet` names the old symbols and then any new ones.
@@ -79,7 +79,7 @@ impl<'a> Fitter<'a> {
         } else {
             alphabet = self.old.alphabet();
         }
-        let counts = self.tally.into_rows();
+        let counts = self.counter.into_rows();
         let old_weight = best_old_weight(&old, &counts);
         let states = (counts.iter().enumerate())
             .map(|(state, counts)| smooth(&old, RowId::new(state), counts, old_weight));

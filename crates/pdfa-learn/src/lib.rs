@@ -19,11 +19,11 @@
 pub mod adaptive;
 pub mod baseline;
 pub mod certify;
+mod counter;
 pub mod detect;
 mod draft;
 pub mod fit;
 pub mod pac;
 mod search;
 pub mod stream;
-mod tally;
 mod waves;

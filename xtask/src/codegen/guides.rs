@@ -13,9 +13,7 @@ const GUIDES: [&str; 2] = ["docs/guide-detect.md", "docs/guide-predict.md"];
 
 /// Each guide runs in a folder of its own that holds `files`.
 pub(super) fn generate(files: &[Generated]) -> Result<Vec<Generated>> {
-    // This program's own profile and features, so that nothing is built twice.
-    let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
-    let pdfa = build_pdfa(&["--quiet", "--workspace", "--profile", profile])?;
+    let pdfa = build_pdfa(&["--quiet", "--workspace"])?;
     let rerun = |guide: &str| {
         let folder = tempfile::tempdir()?;
         files.iter().try_for_each(|file| file.write_under(folder.path()))?;

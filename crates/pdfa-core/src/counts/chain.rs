@@ -15,7 +15,7 @@ const USEFUL_SWEEPS: usize = 200;
 
 /// One way to leave a node.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Step {
+pub struct ChainStep {
     /// The node entered, or `None` if the walk ends.
     pub target: Option<usize>,
     /// The probability of this step.
@@ -38,11 +38,11 @@ pub enum ChainError {
 /// A Markov chain in which every walk ends.
 ///
 /// ```
-/// use pdfa_core::counts::{Chain, Count, Step};
+/// use pdfa_core::counts::{Chain, Count, ChainStep};
 ///
 /// // A loop that is left once in 10^12 steps.
-/// let stay = Step { target: Some(0), probability: 1.0 - 1e-12 };
-/// let leave = Step { target: None, probability: 1e-12 };
+/// let stay = ChainStep { target: Some(0), probability: 1.0 - 1e-12 };
+/// let leave = ChainStep { target: None, probability: 1e-12 };
 /// let walkers = Count::new(10).pow(30);
 /// let counts = Chain::new(vec![vec![stay, leave]]).walk(walkers, &mut pdfa_core::seeded_rng(1))?;
 /// assert_eq!(counts[0][1], walkers);
@@ -51,12 +51,12 @@ pub enum ChainError {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Chain {
-    rows: Vec<Vec<Step>>,
+    rows: Vec<Vec<ChainStep>>,
 }
 
 impl Chain {
     /// A chain with the steps of each node in turn. Walks start at node 0.
-    pub fn new(rows: Vec<Vec<Step>>) -> Self {
+    pub fn new(rows: Vec<Vec<ChainStep>>) -> Self {
         Self { rows }
     }
 
@@ -90,7 +90,7 @@ impl Chain {
         let moves = Elimination::new(self).moves(waiting, rng)?;
         for (node, row) in self.rows.iter().enumerate() {
             for (column, &count) in moves[node].iter().enumerate().filter(|entry| *entry.1 != 0) {
-                let parallel = |step: &Step| step.target.unwrap_or(nodes) == column;
+                let parallel = |step: &ChainStep| step.target.unwrap_or(nodes) == column;
                 let weights: Vec<f64> = (row.iter())
                     .map(|step| if parallel(step) { step.probability } else { 0.0 })
                     .collect();

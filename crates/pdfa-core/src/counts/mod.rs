@@ -17,7 +17,7 @@ mod binomial;
 mod chain;
 
 pub use binomial::binomial;
-pub use chain::{Chain, ChainError, Step};
+pub use chain::{Chain, ChainError, ChainStep};
 use ethnum::AsU256;
 use rand::Rng;
 

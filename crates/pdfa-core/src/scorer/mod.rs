@@ -25,6 +25,7 @@ enum Table {
 
 /// One step of a sequence through an automaton.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Step {
     /// The state that the step leaves.
     pub state: StateId,

@@ -11,7 +11,7 @@ use super::outline::Outline;
 use super::refine::{Appetite, Refiner, Scored};
 use super::scarce;
 use super::structure::Structure;
-use crate::tally::Tally;
+use crate::counter::StepCounter;
 
 /// A model without offshoots, whose missing edges depend on the symbol alone.
 pub(super) struct Member {
@@ -105,11 +105,11 @@ impl Member {
 
     /// The same structure, with probabilities estimated from `sample` alone.
     pub(super) fn recount(&self, sample: &Sample) -> Self {
-        let mut tally = Tally::new(&self.model, None);
-        sample.iter().for_each(|(symbols, count)| _ = tally.add(symbols, count));
+        let mut counter = StepCounter::new(&self.model, None);
+        sample.iter().for_each(|(symbols, count)| _ = counter.add(symbols, count));
         let counts = Counts {
             start: self.model.start(),
-            rows: tally.into_rows(),
+            rows: counter.into_rows(),
             fallback: self.fallback.clone(),
         };
         Self { model: estimate(sample.alphabet(), &counts), fallback: counts.fallback }

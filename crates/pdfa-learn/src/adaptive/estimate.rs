@@ -25,6 +25,9 @@ const VOICE: f64 = 20.0;
 /// The most cells on which the amounts of smoothing are tuned.
 const TUNING_CELLS: usize = 4000;
 
+/// Where tuning starts, on the unbounded scale that it searches.
+const MODERATE: [f64; 4] = [0.0, -1.0, -1.5, 2.0];
+
 #[derive(Clone, Copy, Debug)]
 struct Smoothing {
     concentration: f64,
@@ -182,7 +185,7 @@ fn overall_row(counts: &Counts, symbols: usize) -> Vec<f64> {
     row.into_iter().map(|share| share / sum).collect()
 }
 
-/// By state: the symbol on which it is most often entered, if it shares that with another state.
+/// By state: the symbol on which it is most often entered.
 fn families(counts: &Counts) -> Vec<Option<SymbolId>> {
     let mut entered: HashMap<(StateId, SymbolId), f64> = HashMap::default();
     let mut best = vec![(0.0, None); counts.rows.len()];
@@ -249,16 +252,10 @@ fn tune(evidence: &[Evidence]) -> (Smoothing, f64) {
         let fit: f64 =
             evidence.iter().step_by(stride).map(|state| smoothing.leave_one_out(state)).sum();
         // A weak pull towards moderate values, for samples too small to choose.
-        stride as f64 * fit
-            - 0.1
-                * point
-                    .iter()
-                    .zip(MODERATE)
-                    .map(|(value, moderate)| (value - moderate).powi(2))
-                    .sum::<f64>()
+        let offsets =
+            point.iter().zip(MODERATE).map(|(value, moderate)| (value - moderate).powi(2));
+        stride as f64 * fit - 0.1 * offsets.sum::<f64>()
     };
     let (point, fit) = maximise(MODERATE, 3, fit);
     (smoothing(point), fit)
 }
-
-const MODERATE: [f64; 4] = [0.0, -1.0, -1.5, 2.0];

@@ -6,6 +6,7 @@
 //! for each state of a compact model, and so remembers as far back as that model does.
 
 mod assemble;
+mod bfgs;
 mod committee;
 mod contexts;
 mod folds;

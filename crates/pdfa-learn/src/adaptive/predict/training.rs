@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
+use super::bfgs::{Slope, climb};
 use super::gate::{FEATURES, Gate, Mixture, PARAMETERS, SOURCES};
 use super::trial::{Level, Trial};
-use crate::search::{Slope, climb};
 
 /// The precision of the prior that holds each coefficient near its starting value.
 const RIDGE: f64 = 1.5;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use pdfa_core::counts::{Chain, Count, Step};
+use pdfa_core::counts::{Chain, ChainStep, Count};
 use pdfa_core::{Alphabet, Pdfa, SeededRng, StateId, SymbolId, seeded_rng};
 use pdfa_graph::Candidate;
 use pdfa_graph::multiset::{Multiset, SuffixLaws};
@@ -55,7 +55,7 @@ impl<'a> Simulation<'a> {
         let mut numbers = HashMap::from_iter([(pairs[0], 0)]);
         let (mut rows, mut moves) = (Vec::new(), Vec::new());
         while let Some(&(state, node)) = pairs.get(rows.len()) {
-            let mut row = vec![Step { target: None, probability: self.target.stop(state) }];
+            let mut row = vec![ChainStep { target: None, probability: self.target.stop(state) }];
             moves.push(Move::Stop(node));
             for edge in self.target.transitions(state) {
                 let target = graph.target(node, edge.symbol).map(|next| {
@@ -64,7 +64,7 @@ impl<'a> Simulation<'a> {
                         pairs.len() - 1
                     })
                 });
-                row.push(Step { target, probability: edge.probability });
+                row.push(ChainStep { target, probability: edge.probability });
                 moves.push(match target {
                     Some(_) => Move::Follow(node, edge.symbol),
                     None => {

@@ -8,7 +8,7 @@ const CELLS_PER_EDGE: usize = 8;
 const FEWEST_CELLS: usize = 1 << 18;
 const MOST_CELLS: usize = 1 << 22;
 
-pub(crate) struct Tally<'a> {
+pub(crate) struct StepCounter<'a> {
     pdfa: &'a Pdfa,
     /// Where a symbol outside the automaton's alphabet leads, if it may occur.
     newcomer_target: Option<StateId>,
@@ -20,7 +20,7 @@ pub(crate) struct Tally<'a> {
     sparse: HashMap<(StateId, SymbolId), [u64; 2]>,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> StepCounter<'a> {
     pub(crate) fn new(pdfa: &'a Pdfa, newcomer_target: Option<StateId>) -> Self {
         let cells = (CELLS_PER_EDGE * pdfa.edge_count()).clamp(FEWEST_CELLS, MOST_CELLS);
         let width = pdfa.alphabet().len().min(cells / pdfa.state_count());
