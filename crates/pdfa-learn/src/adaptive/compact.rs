@@ -82,7 +82,7 @@ fn search(corpus: &Corpus, max_states: usize, recipe: Recipe) -> Scored {
         Origin::Split => Census::take(corpus, &Structure::by_last_token(corpus.token_kinds())),
     };
     let refiner = Refiner::new(corpus, &census, recipe.appetite);
-    let unlimited = refiner.refine(census, usize::MAX);
+    let unlimited = refiner.unless_noise(refiner.refine(census, usize::MAX));
     if unlimited.census.state_count() <= max_states {
         return unlimited;
     }

@@ -137,6 +137,11 @@ impl Prior {
         gain - self.total(total) + self.total(held_total)
     }
 
+    /// Whether rows are expected to differ much from the overall frequencies.
+    pub(super) fn has_sharp_rows(&self) -> bool {
+        self.concentration() < 4.0 * self.token_kinds() as f64
+    }
+
     /// The number of different tokens, stop included.
     pub(super) fn token_kinds(&self) -> usize {
         self.class_of.len()

@@ -1,10 +1,13 @@
-use pdfa_core::{RandomTarget, Sample, SampleBuilder, Sampler, seeded_rng};
+use pdfa_core::{
+    Alphabet, Edge, Pdfa, RandomTarget, Row, Sample, SampleBuilder, Sampler, Scorer, StateId,
+    SymbolId, seeded_rng,
+};
 use pdfa_learn::adaptive::{Goal, Learner};
 
 use crate::{GOALS, bits, draw, draw_mixture, kl, learn, target};
 
 /// The expected KL of maximum likelihood on the true structure.
-fn floor(source: &pdfa_core::Pdfa, size: u64) -> f64 {
+fn floor(source: &Pdfa, size: u64) -> f64 {
     source.edge_count() as f64 / (2.0 * size as f64)
 }
 
@@ -131,7 +134,22 @@ fn a_few_like_sequences_are_enough_to_learn_them() {
     for (line, copies) in [("a b c", 3), ("open check close", 5), ("a b a c a b d e a b", 9)] {
         let sample = Sample::from_sequences(vec![line.split(' '); copies]);
         let model = learn(Goal::Compact, &sample);
-        let probability = pdfa_core::Scorer::new(&model).log_prob(sample.get(0).0).exp();
+        let probability = Scorer::new(&model).log_prob(sample.get(0).0).exp();
         assert!(probability > 0.7, "{copies} of {line}: {probability}");
+    }
+}
+
+#[test]
+fn noise_with_equally_likely_symbols_gets_one_state() {
+    let only = StateId::new(0);
+    let edges = (0..20).map(|symbol| Edge::new(SymbolId::new(symbol), only, 0.95 / 20.0));
+    let row = Row::new(0.05, edges.collect());
+    let source = Pdfa::new(Alphabet::numbered(20), only, [row]).unwrap();
+    for seed in 0..6 {
+        assert_eq!(
+            learn(Goal::Compact, &draw(&source, 10_000, seed)).state_count(),
+            1,
+            "seed {seed}"
+        );
     }
 }

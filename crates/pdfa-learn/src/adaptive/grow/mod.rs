@@ -180,8 +180,7 @@ impl Grower<'_> {
             }
         }
         // Among states with nearly the same rows, targets look scattered and it does not matter.
-        let has_sharp_rows = self.prior.concentration() < 4.0 * self.corpus.token_kinds() as f64;
-        if size >= RELIABLE_SIZE && has_sharp_rows {
+        if size >= RELIABLE_SIZE && self.prior.has_sharp_rows() {
             self.entrances.witness(token, best.index() as u32, states);
         }
         Verdict::Merge(best)

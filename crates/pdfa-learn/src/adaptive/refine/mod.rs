@@ -9,7 +9,7 @@ use pdfa_core::StateId;
 use self::retarget::Retargeting;
 use self::split::Split;
 use super::census::Census;
-use super::corpus::Corpus;
+use super::corpus::{Corpus, Token};
 use super::following::Following;
 use super::prior::Prior;
 use super::structure::Structure;
@@ -82,6 +82,26 @@ impl<'a> Refiner<'a> {
             }
         }
         best
+    }
+
+    /// The graph of one state, if `found` gains no more than the choice of its targets explains.
+    ///
+    /// Where all rows are alike a state costs little, and its edges can be picked to fit the noise.
+    pub(super) fn unless_noise(&self, found: Scored) -> Scored {
+        // A ground state marks sharp rows too.
+        if self.prior.has_sharp_rows() || found.census.ground.is_some() {
+            return found;
+        }
+        let edges = found.census.edges.len() as f64;
+        let entering = found.census.entering(found.census.targets());
+        let sizes = entering.iter().map(|edges| edges.len() as f64).filter(|&size| size > 0.0);
+        let choice: f64 = sizes.map(|size| size * (edges / size).ln()).sum();
+        let frequencies = self.corpus.frequencies.iter().map(|&frequency| frequency as u32);
+        let one_row = self.prior.row(&Vec::from_iter((0..=Token::MAX).zip(frequencies)));
+        if found.score - choice > one_row - self.state_cost {
+            return found;
+        }
+        self.score(Census::take(self.corpus, &Structure::single(self.corpus.token_kinds())))
     }
 
     /// Refines the graph of one state, which finds structure by splitting alone.
