@@ -1,13 +1,20 @@
 //! Drawing sequences, a step in constant expected time.
 
+mod alias;
+
 use rand::RngCore;
 
+use self::alias::{BACK_OFF, BriefColumn, Column, Outcome, STOP, Span, push_alias_table};
 use crate::{Backoff, Edge, Pdfa, RowId, Sample, SampleBuilder, StateId, SymbolId};
 
 /// The most states times symbols for which back-off is applied in advance.
 const FLATTEN_LIMIT: usize = 1 << 16;
 /// The most draws that rejection may need for a step, on average, before a row is flattened.
 const MAX_TRIES: f64 = 100.0;
+
+/// More columns than this outgrow a core's cache, and get brief copies if their rows are short.
+const CACHED_COLUMNS: usize = 1 << 15;
+const SHORT_ROW: usize = 250;
 
 /// A draw was abandoned because it passed the length limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,36 +42,12 @@ pub struct Sampler<'a> {
     pdfa: &'a Pdfa,
     /// Indexed by `RowId`.
     spans: Vec<Span>,
-    /// Walker's alias tables, end to end.
+    /// The rows' alias tables, end to end.
     columns: Vec<Column>,
+    /// A copy of each column, or of none.
+    brief_columns: Vec<BriefColumn>,
     max_length: usize,
 }
-
-/// The columns of one row.
-#[derive(Clone, Copy, Debug, Default)]
-struct Span {
-    first: u32,
-    count: u32,
-}
-
-/// Gives its first outcome below the threshold, and otherwise its second.
-#[derive(Clone, Copy, Debug)]
-struct Column {
-    threshold: u64,
-    outcomes: [Outcome; 2],
-}
-
-/// A step, or one of two reserved values of `symbol`. Plain integers let a column select between
-/// outcomes without a branch.
-#[derive(Clone, Copy, Debug)]
-struct Outcome {
-    symbol: u32,
-    /// The target's columns, held here to save a load. For back-off, `first` is the row's id.
-    next: Span,
-}
-
-const STOP: u32 = u32::MAX;
-const BACK_OFF: u32 = u32::MAX - 1;
 
 impl<'a> Sampler<'a> {
     /// The default limit on the length of a drawn sequence.
@@ -103,7 +86,10 @@ impl<'a> Sampler<'a> {
                 outcome.next = spans[outcome.next.first as usize];
             }
         }
-        Self { pdfa, spans, columns, max_length: Self::DEFAULT_MAX_LENGTH }
+        let is_worthwhile = columns.len() > CACHED_COLUMNS && pdfa.alphabet().len() <= SHORT_ROW;
+        let brief_columns =
+            columns.iter().filter(|_| is_worthwhile).map(BriefColumn::new).collect();
+        Self { pdfa, spans, columns, brief_columns, max_length: Self::DEFAULT_MAX_LENGTH }
     }
 
     /// Sets the length past which a draw fails.
@@ -168,8 +154,13 @@ impl<'a> Sampler<'a> {
     fn step(&self, Span { first, count }: Span, rng: &mut impl RngCore) -> Outcome {
         // The product's high half picks a column, and its low half is uniform within it.
         let spread = u128::from(rng.next_u64()) * u128::from(count);
-        let column = &self.columns[first as usize + (spread >> 64) as usize];
-        let outcome = column.outcomes[usize::from(spread as u64 >= column.threshold)];
+        let (column, random) = (first as usize + (spread >> 64) as usize, spread as u64);
+        if let Some(outcome) =
+            self.brief_columns.get(column).and_then(|brief| brief.outcome(random))
+        {
+            return outcome;
+        }
+        let outcome = self.columns[column].outcome(random);
         if outcome.symbol == BACK_OFF {
             self.back_off(RowId::new(outcome.next.first as usize), rng)
         } else {
@@ -201,22 +192,17 @@ fn expected_tries(pdfa: &Pdfa, row: RowId) -> f64 {
         .sum()
 }
 
-/// Vose's construction: each light outcome's column is topped up from a heavy one.
-fn push_alias_table(outcomes: &mut Vec<(Outcome, f64)>, columns: &mut Vec<Column>) {
-    let total: f64 = outcomes.iter().map(|&(_, probability)| probability).sum();
-    let scale = outcomes.len() as f64 / total;
-    let (mut light, mut heavy): (Vec<_>, Vec<_>) = (outcomes.drain(..))
-        .map(|(outcome, probability)| (outcome, probability * scale))
-        .partition(|&(_, height)| height < 1.0);
-    while let Some((outcome, height)) = light.pop() {
-        let filler = heavy.pop().map_or(outcome, |(filler, available)| {
-            let left = (available - 1.0) + height;
-            if left < 1.0 { &mut light } else { &mut heavy }.push((filler, left));
-            filler
-        });
-        let threshold = (height * 2f64.powi(64)) as u64;
-        columns.push(Column { threshold, outcomes: [outcome, filler] });
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{RandomTarget, seeded_rng};
+
+    #[test]
+    fn brief_columns_change_no_draw() {
+        let pdfa = RandomTarget::new(10_000, 20).generate(&mut seeded_rng(1));
+        let brief = Sampler::new(&pdfa);
+        assert!(!brief.brief_columns.is_empty());
+        let full = Sampler { brief_columns: Vec::new(), ..brief.clone() };
+        assert_eq!(brief.sample(5000, &mut seeded_rng(2)), full.sample(5000, &mut seeded_rng(2)));
     }
-    columns
-        .extend(heavy.iter().map(|&(outcome, _)| Column { threshold: 0, outcomes: [outcome; 2] }));
 }
