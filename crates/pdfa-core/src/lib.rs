@@ -22,6 +22,7 @@
 mod alphabet;
 mod automaton;
 mod calibration;
+mod cancel;
 pub mod counts;
 mod evaluation;
 mod fingerprint;
@@ -37,6 +38,7 @@ mod survey;
 pub use alphabet::Alphabet;
 pub use automaton::{Backoff, Edge, ModelError, Pdfa, Row, RowView};
 pub use calibration::{Calibration, CalibrationError, CalibrationMethod, Measure, Tally};
+pub use cancel::{CancelToken, Cancelled};
 pub use evaluation::Evaluation;
 pub use fingerprint::{Fingerprint, Fingerprinter};
 pub use ids::{RowId, StateId, SymbolId};
