@@ -2,7 +2,7 @@
 
 use crate::{Alphabet, SymbolId};
 
-/// The plain data from which `pdfa_learn::detect` turns a sequence into a p-value.
+/// The plain data from which `pdfa_detect` turns a sequence into a p-value.
 ///
 /// It describes one automaton, and means nothing once that automaton's probabilities change.
 #[derive(Clone, Debug, PartialEq)]

@@ -20,10 +20,10 @@ pub mod adaptive;
 pub mod baseline;
 pub mod certify;
 mod counter;
-pub mod detect;
 mod draft;
 pub mod fit;
 pub mod pac;
 mod search;
 pub mod stream;
-mod waves;
+#[doc(hidden)]
+pub mod waves;

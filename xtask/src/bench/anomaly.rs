@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use pdfa_core::{Calibration, Pdfa, RandomTarget, Sample, Sampler, seeded_rng};
+use pdfa_detect::Detector;
 use pdfa_learn::adaptive::Learner;
-use pdfa_learn::detect::{self, Detector};
 use rand::seq::SliceRandom;
 
 use super::data::Sequences;
@@ -93,7 +93,7 @@ fn resplits(bench: &Bench) -> Result<()> {
         let (training, test) = dealt.split_at(training_size);
         let [training, test] =
             [training, test].map(|part| Sample::from_sequences(part.iter().copied()));
-        let (model, calibration) = detect::learn(&training, &Learner::new())?;
+        let (model, calibration) = pdfa_detect::learn(&training, &Learner::new())?;
         let [wrong, caught] = [&test, &abnormal]
             .map(|data| share_flagged(&model, &calibration, Detector::DEFAULT_RATE, data));
         let (wrong, caught) = (wrong?, caught?);
@@ -138,8 +138,8 @@ fn simulate(seed: u64, size: u64) -> Result<[[f64; 3]; 2]> {
     let source = RandomTarget { stop: [0.05, 0.1, 0.3][number / 8], ..shape }.generate(&mut rng);
     let mut draw = |size| Sampler::new(&source).sample(size, &mut rng);
     let (training, held_out, fresh) = (draw(size)?, draw(size)?, draw(FRESH_SEQUENCES)?);
-    let (model, crossed) = detect::learn(&training, &Learner::new())?;
-    let split = detect::calibrate(&model, None, &held_out)?;
+    let (model, crossed) = pdfa_detect::learn(&training, &Learner::new())?;
+    let split = pdfa_detect::calibrate(&model, None, &held_out)?;
     let mut ratios = [[0.0; 3]; 2];
     for (calibration, ratios) in [crossed, split].iter().zip(&mut ratios) {
         for (ratio, rate) in ratios.iter_mut().zip(RATES) {

@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result};
 use pdfa_core::{Evaluation, Pdfa, Predictor, Sample, Sampler, Scorer, seeded_rng};
+use pdfa_detect::Detector;
 use pdfa_io::Model;
 use pdfa_learn::adaptive::{self, Learner};
 use pdfa_learn::certify::Certifier;
-use pdfa_learn::detect::{self, Detector};
 use pdfa_learn::fit::Fitter;
 use pdfa_linalg::{Analysis, Comparison, Effort};
 
@@ -37,7 +37,7 @@ const JOBS: [(&str, Option<Call>); 18] = [
     ("learn --goal predict data.txt -o out.pdfa", Some(learn_to_predict)),
     (
         "learn --goal detect data.txt -o out.pdfa",
-        Some(|x| keep(detect::learn(&x.sample, &Learner::new())?)),
+        Some(|x| keep(pdfa_detect::learn(&x.sample, &Learner::new())?)),
     ),
     ("learn --algorithm clark-thollard --target tiny.json --epsilon 0.1 -o out.pdfa", None),
     ("learn --algorithm palmer-goldberg --target tiny.json --epsilon 0.1 -o out.pdfa", None),
@@ -118,7 +118,7 @@ impl Inputs {
     fn write(bench: &Bench, source: Pdfa, count: usize) -> Result<Self> {
         Sequences::draw(&source, TRAINING, 0)?.write_lines(&bench.file("train.txt"))?;
         let (training, _) = pdfa_io::read_sample(&[bench.file("train.txt")], &Default::default())?;
-        let (automaton, calibration) = detect::learn(&training, &Learner::new())?;
+        let (automaton, calibration) = pdfa_detect::learn(&training, &Learner::new())?;
         let mut model = Model::new(automaton);
         model.calibration = Some(calibration);
         model.splitting.unit = Some(pdfa_io::Unit::Words);

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use pdfa_core::{Calibration, Pdfa};
+use pdfa_detect::{Detector, Finding};
 use pdfa_io::{Model, Reader, Record};
 use pdfa_learn::certify::check_fresh;
-use pdfa_learn::detect::{self, Detector, Finding};
 
 use crate::data_args::DataArgs;
 use crate::output::{
@@ -97,7 +97,7 @@ fn calibrate(args: &Args, model: &Model) -> anyhow::Result<Calibration> {
         "the model was learned from data given to --calibrate, so false alarms would pass the rate; \
          use other normal data, or learn with `--goal detect`"
     );
-    Ok(detect::calibrate(&model.automaton, model.calibration.as_ref(), &sample)?)
+    Ok(pdfa_detect::calibrate(&model.automaton, model.calibration.as_ref(), &sample)?)
 }
 
 /// A detector at `rate`, or with a warning at the lowest rate that can be resolved, if any can.

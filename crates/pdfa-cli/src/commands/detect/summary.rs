@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use pdfa_core::Alphabet;
+use pdfa_detect::{Detector, Group, Groups};
 use pdfa_io::Reader;
-use pdfa_learn::detect::{Detector, Group, Groups};
 use serde_json::json;
 
 use super::{headline, source_line};

@@ -11,7 +11,6 @@ use pdfa_core::{Evaluation, Fingerprint, Sample};
 use pdfa_io::Model;
 use pdfa_learn::adaptive::{self, Learner};
 use pdfa_learn::certify::Certifier;
-use pdfa_learn::detect;
 use pdfa_learn::pac;
 
 use self::intake::Intake;
@@ -211,8 +210,8 @@ fn learn_for_goal(goal: Goal, learner: &Learner, sample: &Sample) -> anyhow::Res
     Ok(match goal {
         Goal::Compact | Goal::Predict => Model::new(learner.learn(sample)?),
         Goal::Detect => {
-            let (automaton, calibration) = detect::learn(sample, learner)?;
-            detector_for(&automaton, &calibration, detect::Detector::DEFAULT_RATE)?;
+            let (automaton, calibration) = pdfa_detect::learn(sample, learner)?;
+            detector_for(&automaton, &calibration, pdfa_detect::Detector::DEFAULT_RATE)?;
             let mut model = Model::new(automaton);
             model.calibration = Some(calibration);
             model

@@ -2,16 +2,16 @@
 
 use pdfa_core::{Measure, Sample, SymbolId, Tally};
 
-use super::balances::{self, Moments};
-use super::histogram::Histogram;
-use super::measures::Measurer;
+use crate::balances::{self, Moments};
+use crate::histogram::Histogram;
+use crate::measures::Measurer;
 
 /// A balance is kept if it leaves its usual value this many times less often than its symbol's count.
 const STEADIER: u64 = 4;
 
 /// The sums over a sample from which its tallies follow. Those of a fold's training data are these
 /// less a pass over the tenth that is held out.
-pub(super) struct Totals {
+pub(crate) struct Totals {
     histograms: Histograms,
     moments: Moments,
 }
@@ -25,14 +25,14 @@ struct Histograms {
 }
 
 impl Totals {
-    pub(super) fn of(sample: &Sample) -> Self {
+    pub(crate) fn of(sample: &Sample) -> Self {
         let histograms = Histograms::of(sample);
         let counts = by_symbol(histograms.counts.clone(), Measure::Count, sample);
         Self { moments: Moments::of(sample, &most_varying(&counts)), histograms }
     }
 
     /// The totals of `rest`, which with `part` makes up the sample.
-    pub(super) fn without(&self, part: &Sample, rest: &Sample) -> Self {
+    pub(crate) fn without(&self, part: &Sample, rest: &Sample) -> Self {
         let mut histograms = self.histograms.clone();
         histograms.remove(&Histograms::of(part));
         let varying = most_varying(&by_symbol(histograms.counts.clone(), Measure::Count, rest));
@@ -42,7 +42,7 @@ impl Totals {
 
     /// A tally of each symbol's count, the length, each steady balance and each symbol's repeats.
     /// `sample` is the one that was totalled.
-    pub(super) fn tallies(&self, sample: &Sample) -> Vec<Tally> {
+    pub(crate) fn tallies(&self, sample: &Sample) -> Vec<Tally> {
         if sample.is_empty() {
             return Vec::new();
         }

@@ -17,12 +17,12 @@ const READY: i64 = 16;
 
 /// Minus the log of the share of normal sequences whose value is as rare or rarer. A heuristic.
 #[derive(Clone, Debug)]
-pub(super) struct Rarity {
-    pub(super) measure: Measure,
+pub(crate) struct Rarity {
+    pub(crate) measure: Measure,
     /// The commonest value.
-    pub(super) mode: i64,
+    pub(crate) mode: i64,
     /// Minus the log of the share of normal sequences whose value is not zero.
-    pub(super) scarcity: f64,
+    pub(crate) scarcity: f64,
     /// Ascending, and not empty.
     seen: Vec<Seen>,
     /// The surprise of a new value before its distance is counted.
@@ -43,7 +43,7 @@ struct Seen {
 }
 
 impl Rarity {
-    pub(super) fn new(Tally { measure, values }: &Tally) -> Self {
+    pub(crate) fn new(Tally { measure, values }: &Tally) -> Self {
         let mut counts: Vec<u64> = values.iter().map(|value| value.1).collect();
         counts.sort_unstable();
         // A Chinese restaurant process shows k values in n draws if new ones weigh about k / ln n.
@@ -84,13 +84,13 @@ impl Rarity {
     }
 
     #[inline]
-    pub(super) fn surprise(&self, value: i64) -> f64 {
+    pub(crate) fn surprise(&self, value: i64) -> f64 {
         let index = value.wrapping_sub(self.smallest) as usize;
         self.ready.get(index).copied().unwrap_or_else(|| self.work_out(value))
     }
 
     /// The span of the less surprising values on the mode's side of `value`.
-    pub(super) fn usual_beside(&self, value: i64) -> RangeInclusive<i64> {
+    pub(crate) fn usual_beside(&self, value: i64) -> RangeInclusive<i64> {
         let surprise = self.surprise(value);
         let usual = self.seen.iter().filter(|seen| {
             seen.surprise < surprise && seen.value.cmp(&value) == self.mode.cmp(&value)

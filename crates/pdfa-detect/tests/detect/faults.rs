@@ -1,6 +1,6 @@
 use pdfa_core::{Alphabet, Pdfa, Row, Sample, StateId, SymbolId, seeded_rng};
+use pdfa_detect::{Cause, Detector, Groups, calibrate, learn};
 use pdfa_learn::adaptive::Learner;
-use pdfa_learn::detect::{Cause, Detector, Groups, calibrate, learn};
 use rand::Rng;
 
 /// A job with `retries`, then `polls`, then scopes that are opened and closed.

@@ -7,11 +7,11 @@ use pdfa_core::{
     seeded_rng,
 };
 
-use super::DetectError;
-use super::evidence::{Evidence, Examiner, step_weight};
-use super::tallies::Totals;
-use crate::adaptive::{LearnError, Learner};
-use crate::waves::in_waves;
+use crate::DetectError;
+use crate::evidence::{Evidence, Examiner, step_weight};
+use crate::tallies::Totals;
+use pdfa_learn::adaptive::{LearnError, Learner};
+use pdfa_learn::waves::in_waves;
 
 const FOLDS: u64 = 10;
 /// Folds are held out until this many sequences have scores.

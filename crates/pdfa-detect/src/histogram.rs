@@ -9,7 +9,7 @@ use pdfa_core::{Measure, Tally};
 const SMALL: Range<i64> = -4..252;
 
 #[derive(Clone, Default)]
-pub(super) struct Histogram {
+pub(crate) struct Histogram {
     /// The counts from the start of [`SMALL`] up to the largest value seen in it.
     small: Vec<u64>,
     others: BTreeMap<i64, u64>,
@@ -17,13 +17,13 @@ pub(super) struct Histogram {
 
 impl Histogram {
     #[inline]
-    pub(super) fn add(&mut self, value: i64, sequences: u64) {
+    pub(crate) fn add(&mut self, value: i64, sequences: u64) {
         let count = self.count_of(value);
         *count = count.saturating_add(sequences);
     }
 
     /// Takes out a part of the sequences that were added.
-    pub(super) fn remove(&mut self, part: &Self) {
+    pub(crate) fn remove(&mut self, part: &Self) {
         for (value, sequences) in part.iter() {
             let count = self.count_of(value);
             *count = count.saturating_sub(sequences);
@@ -31,7 +31,7 @@ impl Histogram {
     }
 
     /// The tally of `total` sequences, of which those that were not added have the value zero.
-    pub(super) fn into_tally(mut self, measure: Measure, total: u64) -> Tally {
+    pub(crate) fn into_tally(mut self, measure: Measure, total: u64) -> Tally {
         self.add(0, self.iter().fold(total, |left, (_, count)| left.saturating_sub(count)));
         let mut values: Vec<_> = self.iter().collect();
         values.sort_unstable();

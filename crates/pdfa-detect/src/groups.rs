@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Cause, Finding};
+use crate::{Cause, Finding};
 
 /// Counts alarms by cause, in memory that follows the causes. Each keeps its first example.
 #[derive(Clone, Debug)]

@@ -13,10 +13,10 @@
 //! ```
 //! use pdfa_core::Sample;
 //! use pdfa_learn::adaptive::Learner;
-//! use pdfa_learn::detect::{self, Detector};
+//! use pdfa_detect::Detector;
 //!
 //! let normal = Sample::from_sequences(vec![["open", "write", "close"]; 2000]);
-//! let (model, calibration) = detect::learn(&normal, &Learner::new())?;
+//! let (model, calibration) = pdfa_detect::learn(&normal, &Learner::new())?;
 //! let mut detector = Detector::new(&model, &calibration, 0.001)?;
 //!
 //! let cut_short = ["open", "write"].map(|name| model.alphabet().id(name).unwrap());

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use pdfa_core::{Measure, Predictor, Step, SymbolId};
 
-use super::evidence::Examiner;
-use super::measures::Measurer;
-use super::{Cause, Expectation, Finding};
+use crate::evidence::Examiner;
+use crate::measures::Measurer;
+use crate::{Cause, Expectation, Finding};
 
 /// An earlier step or a plainer measure is told instead of the most surprising one if it has this
 /// share of the surprise. What follows a fault is often odder than the fault.
@@ -16,7 +16,7 @@ const ORDINARY_STEP: f64 = 5.0;
 /// The expected steps are the likeliest, up to this many or this share of the probability.
 const EXPECTED: (usize, f64) = (3, 0.95);
 
-pub(super) fn explain(
+pub(crate) fn explain(
     examiner: &mut Examiner<'_>,
     predictor: &Predictor<'_>,
     unheard_of: f64,

@@ -4,7 +4,7 @@ use pdfa_core::{Measure, SymbolId};
 
 /// The measures of the sequence last read.
 #[derive(Clone, Debug)]
-pub(super) struct Measurer {
+pub(crate) struct Measurer {
     /// Indexed by symbol. Only the entries of `present` are not zero.
     entries: Vec<Entry>,
     present: Vec<SymbolId>,
@@ -20,19 +20,19 @@ struct Entry {
 }
 
 impl Measurer {
-    pub(super) fn new(symbols: usize) -> Self {
+    pub(crate) fn new(symbols: usize) -> Self {
         Self { entries: vec![Entry::default(); symbols], present: Vec::new(), length: 0 }
     }
 
     /// Measures `symbols`, which must all be in the alphabet.
     #[inline]
-    pub(super) fn read(&mut self, symbols: &[SymbolId]) {
+    pub(crate) fn read(&mut self, symbols: &[SymbolId]) {
         self.read_with(symbols, |_, _, _| {});
     }
 
     /// As [`Self::read`], calling `visit` with each index and its symbol's count and repeats so far.
     #[inline]
-    pub(super) fn read_with(
+    pub(crate) fn read_with(
         &mut self,
         symbols: &[SymbolId],
         mut visit: impl FnMut(usize, usize, usize),
@@ -66,12 +66,12 @@ impl Measurer {
 
     /// The distinct symbols of the sequence.
     #[inline]
-    pub(super) fn present(&self) -> &[SymbolId] {
+    pub(crate) fn present(&self) -> &[SymbolId] {
         &self.present
     }
 
     #[inline]
-    pub(super) fn value(&self, measure: &Measure) -> i64 {
+    pub(crate) fn value(&self, measure: &Measure) -> i64 {
         let count = |symbol: SymbolId| self.entries[symbol.index()].count as i64;
         match *measure {
             Measure::Length => self.length as i64,

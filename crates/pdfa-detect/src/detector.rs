@@ -2,8 +2,8 @@
 
 use pdfa_core::{Calibration, Pdfa, Predictor, SymbolId};
 
-use super::evidence::Examiner;
-use super::{DetectError, Finding, explain};
+use crate::evidence::Examiner;
+use crate::{DetectError, Finding, explain};
 
 /// Flags sequences that are unlike the normal ones. Build one and reuse it.
 ///

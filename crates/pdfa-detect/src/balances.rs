@@ -4,10 +4,10 @@
 
 use pdfa_core::{Measure, Sample, SymbolId};
 
-use super::measures::Measurer;
+use crate::measures::Measurer;
 
 /// The most symbols among which balances are sought. The search is cubic in this.
-pub(super) const MOST_SYMBOLS: usize = 96;
+pub(crate) const MOST_SYMBOLS: usize = 96;
 /// Each further term must leave at most this share of the variance.
 const GAIN: f64 = 0.5;
 
@@ -16,7 +16,7 @@ type Terms = Vec<(usize, i8)>;
 
 /// For each symbol of `moments`, the whole multiples of one or two others that explain its count
 /// best, if they explain most of it.
-pub(super) fn propose(moments: &Moments) -> Vec<Measure> {
+pub(crate) fn propose(moments: &Moments) -> Vec<Measure> {
     let (symbols, covariance) = (&moments.symbols, moments.covariance());
     let mut proposed: Vec<Measure> = Vec::new();
     for (target, &symbol) in symbols.iter().enumerate() {
@@ -69,7 +69,7 @@ fn regress(covariance: &[Vec<f64>], target: usize) -> Terms {
 }
 
 /// Sums over the sequences of a sample, from which the covariance of some symbols' counts follows.
-pub(super) struct Moments {
+pub(crate) struct Moments {
     symbols: Vec<SymbolId>,
     sequences: f64,
     /// Of each count, and of each product of two, in the order of `symbols`.
@@ -78,7 +78,7 @@ pub(super) struct Moments {
 }
 
 impl Moments {
-    pub(super) fn of(sample: &Sample, symbols: &[SymbolId]) -> Self {
+    pub(crate) fn of(sample: &Sample, symbols: &[SymbolId]) -> Self {
         let mut index_of = vec![None; sample.alphabet().len()];
         symbols.iter().zip(0..).for_each(|(symbol, index)| index_of[symbol.index()] = Some(index));
         let (mut sequences, mut sums) = (0.0, vec![0.0; symbols.len()]);
@@ -102,7 +102,7 @@ impl Moments {
     }
 
     /// The moments of `symbols` in the sample without `part`, if these cover all of them.
-    pub(super) fn without(&self, part: &Sample, symbols: &[SymbolId]) -> Option<Self> {
+    pub(crate) fn without(&self, part: &Sample, symbols: &[SymbolId]) -> Option<Self> {
         let place = |symbol| self.symbols.iter().position(|known| known == symbol);
         let places: Vec<usize> = symbols.iter().map(place).collect::<Option<_>>()?;
         let less = |whole: &[f64], part: &[f64]| {

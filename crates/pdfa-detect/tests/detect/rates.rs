@@ -1,6 +1,6 @@
 use pdfa_core::{Calibration, Pdfa, RandomTarget, Sample, Sampler, SymbolId, seeded_rng};
+use pdfa_detect::{DetectError, Detector, calibrate, learn};
 use pdfa_learn::adaptive::Learner;
-use pdfa_learn::detect::{DetectError, Detector, calibrate, learn};
 
 fn share_flagged(pdfa: &Pdfa, calibration: &Calibration, rate: f64, sample: &Sample) -> f64 {
     let mut detector = Detector::new(pdfa, calibration, rate).unwrap();

@@ -2,18 +2,18 @@
 
 use pdfa_core::{Measure, Pdfa, Scorer, Step, SymbolId, Tally};
 
-use super::measures::Measurer;
-use super::rarity::Rarity;
+use crate::measures::Measurer;
+use crate::rarity::Rarity;
 
 /// The share of normal sequences that lie past the edge of what is usual.
 const UNUSUAL: f64 = 0.01;
 
 /// Scores sequences against one automaton and its tallies.
 #[derive(Clone, Debug)]
-pub(super) struct Examiner<'a> {
-    pub(super) scorer: Scorer<'a>,
+pub(crate) struct Examiner<'a> {
+    pub(crate) scorer: Scorer<'a>,
     rarities: Vec<Rarity>,
-    pub(super) measurer: Measurer,
+    pub(crate) measurer: Measurer,
     /// Indexed by symbol: the part of a step's surprise that its symbol's count already has.
     scarcities: Vec<f64>,
     /// The rarities to look at in every sequence, since zero is not their usual value.
@@ -24,15 +24,15 @@ pub(super) struct Examiner<'a> {
 
 /// What is odd about a sequence, in nats.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Evidence {
+pub(crate) struct Evidence {
     /// That of the most surprising step. Infinite if the sequence is impossible.
     step: f64,
     /// The surprise of the rarest measure.
-    pub(super) measure: f64,
+    pub(crate) measure: f64,
 }
 
 impl<'a> Examiner<'a> {
-    pub(super) fn new(pdfa: &'a Pdfa, tallies: &[Tally]) -> Self {
+    pub(crate) fn new(pdfa: &'a Pdfa, tallies: &[Tally]) -> Self {
         let symbols = pdfa.alphabet().len();
         let rarities: Vec<Rarity> = tallies.iter().map(Rarity::new).collect();
         let (mut always, mut when_present) = (Vec::new(), vec![Vec::new(); symbols]);
@@ -61,7 +61,7 @@ impl<'a> Examiner<'a> {
     }
 
     #[inline]
-    pub(super) fn examine(&mut self, symbols: &[SymbolId]) -> Evidence {
+    pub(crate) fn examine(&mut self, symbols: &[SymbolId]) -> Evidence {
         let larger = |a: f64, b: f64| if b > a { b } else { a };
         let mut step = 0.0;
         self.scorer.for_each_step(symbols, |found| step = larger(step, self.surprise(found)));
@@ -83,7 +83,7 @@ impl<'a> Examiner<'a> {
     /// Calls `visit` with each measure that can be unusual in the sequence last examined, its value
     /// and its surprise. A balance may come up more than once.
     #[inline]
-    pub(super) fn for_each_measure<'s>(&'s self, mut visit: impl FnMut(&'s Rarity, i64, f64)) {
+    pub(crate) fn for_each_measure<'s>(&'s self, mut visit: impl FnMut(&'s Rarity, i64, f64)) {
         let mut weigh = |indices: &[usize]| {
             for rarity in indices.iter().map(|&index| &self.rarities[index]) {
                 let value = self.measurer.value(&rarity.measure);
@@ -96,18 +96,18 @@ impl<'a> Examiner<'a> {
 }
 
 impl Evidence {
-    pub(super) const IMPOSSIBLE: Self = Self { step: f64::INFINITY, measure: 0.0 };
+    pub(crate) const IMPOSSIBLE: Self = Self { step: f64::INFINITY, measure: 0.0 };
 
     /// Between the larger of the two and their sum, since one fault often shows in both.
     #[inline]
-    pub(super) fn score(self, step_weight: f64) -> f64 {
+    pub(crate) fn score(self, step_weight: f64) -> f64 {
         ((step_weight * self.step).powi(2) + self.measure.powi(2)).sqrt()
     }
 }
 
 /// The weight that puts steps and measures on a par at the edge of what is usual. Where events
 /// often come in a new order, steps then count for less.
-pub(super) fn step_weight(normal: impl Iterator<Item = (Evidence, u64)>) -> f64 {
+pub(crate) fn step_weight(normal: impl Iterator<Item = (Evidence, u64)>) -> f64 {
     let mut normal: Vec<_> = normal.filter(|(evidence, _)| evidence.step.is_finite()).collect();
     let total: f64 = normal.iter().map(|&(_, count)| count as f64).sum();
     let mut edge = |part: fn(&Evidence) -> f64| {
