@@ -44,7 +44,11 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            output::note(format_args!("error: {error:#}"));
+            let causes = error.chain().map(|cause| match cause.downcast_ref::<pdfa_io::Error>() {
+                Some(error) => error.message().marked().to_owned(),
+                None => cause.to_string(),
+            });
+            output::note(format_args!("error: {}", Vec::from_iter(causes).join(": ")));
             ExitCode::from(if error.is::<output::UsageError>() { 2 } else { 1 })
         }
     }

@@ -27,6 +27,7 @@ pub mod counts;
 mod evaluation;
 mod fingerprint;
 mod ids;
+pub mod message;
 mod predictor;
 mod random;
 mod renumber;

@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use pdfa_core::message::Message;
+
 use crate::Limit;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -49,6 +51,24 @@ impl Error {
         self.0.line
     }
 
+    /// The whole text, for a front end to word the options that it mentions.
+    pub fn message(&self) -> Message {
+        let mut text = match self.path() {
+            Some(path) if path == Path::new("-") => "standard input: ".to_owned(),
+            Some(path) => format!("{}: ", path.display()),
+            None => String::new(),
+        };
+        if let Some(line) = self.line() {
+            text += &format!("line {line}: ");
+        }
+        // Parsers quote the file in their messages, and a terminal would obey its control codes.
+        self.0.message.chars().for_each(|character| match character.is_control() {
+            true => text.extend(character.escape_debug()),
+            false => text.push(character),
+        });
+        Message::new(text)
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
         let message = message.to_string();
         Self(Box::new(Details { kind, message, path: None, line: None, source: None }))
@@ -82,19 +102,7 @@ impl Error {
 
 impl Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.path() {
-            Some(path) if path == Path::new("-") => write!(formatter, "standard input: ")?,
-            Some(path) => write!(formatter, "{}: ", path.display())?,
-            None => {}
-        }
-        if let Some(line) = self.line() {
-            write!(formatter, "line {line}: ")?;
-        }
-        // Parsers quote the file in their messages, and a terminal would obey its control codes.
-        self.0.message.chars().try_for_each(|character| match character.is_control() {
-            true => write!(formatter, "{}", character.escape_debug()),
-            false => write!(formatter, "{character}"),
-        })
+        self.message().fmt(formatter)
     }
 }
 

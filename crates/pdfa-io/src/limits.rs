@@ -1,5 +1,7 @@
 //! Bounds on input, so that a damaged file fails quickly instead of filling memory.
 
+use pdfa_core::message::option_set;
+
 use crate::{Error, ErrorKind};
 
 /// One of the [`Limits`].
@@ -69,7 +71,8 @@ impl Limits {
             Limit::Decompressed => format!("it decompresses past the limit of {value} bytes"),
             Limit::Model => format!("the model is larger than the limit of {value} bytes"),
         };
-        let message = format!("{what}; if that is intended, raise it with --limit {name}=N");
+        let raised = option_set("limit", format_args!("{name}=N"));
+        let message = format!("{what}; if that is intended, raise it with {raised}");
         Error::new(ErrorKind::Limit(limit), message)
     }
 }

@@ -7,6 +7,7 @@ mod rows;
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use pdfa_core::message::{Mention, Message};
 use pdfa_core::{Alphabet, Pdfa};
 use pdfa_io::{Reader, Summary};
 use serde_json::Value;
@@ -34,8 +35,26 @@ pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 /// Writes a line to standard error. A note that cannot be written is not worth failing for.
 pub(crate) fn note(text: impl Display) {
-    let lines: Vec<String> = text.to_string().split('\n').map(printable).collect();
+    let lines: Vec<String> = Message::new(text).worded(spell).split('\n').map(printable).collect();
     let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
+}
+
+/// An option or command as it is typed in a shell.
+fn spell(mention: Mention<'_>) -> String {
+    let is_bare = |character: char| character.is_alphanumeric() || "-_.,:=/%+".contains(character);
+    match mention {
+        Mention::Command(name) => format!("`pdfa {name}`"),
+        Mention::Option { name, value } => {
+            let flag = format!("--{}", name.replace('_', "-"));
+            match value {
+                None | Some("true") => flag,
+                Some(value) if !value.is_empty() && value.chars().all(is_bare) => {
+                    format!("{flag} {value}")
+                }
+                Some(value) => format!("{flag} '{}'", value.replace('\'', r"'\''")),
+            }
+        }
+    }
 }
 
 /// Notes what was read for `pdfa`, and the symbols in it that `pdfa` does not know.
