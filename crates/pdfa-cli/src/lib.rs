@@ -6,7 +6,6 @@ mod data_args;
 mod figures;
 mod output;
 mod pac_args;
-mod page;
 mod progress;
 mod values;
 

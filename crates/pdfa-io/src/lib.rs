@@ -24,16 +24,13 @@ mod input;
 mod limits;
 mod model;
 mod output;
-mod picture;
 
 pub use data::{
     Columns, DateOrder, Format, Id, ReadOptions, Reader, Record, SequenceWriter, Splitting,
     Summary, Unit, Window, read_sample,
 };
 pub use error::{Error, ErrorKind};
-pub use export::{Detail, Outline};
-pub use input::Encoding;
+pub use input::{Encoding, extension};
 pub use limits::{Limit, Limits};
 pub use model::{ExportOptions, Model, ModelFormat, model_schema};
 pub use output::{OutputFile, with_signals_held};
-pub use picture::{Entrance, Excerpt, ExcerptRow, Picture};

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pdfa_io::{Detail, ExportOptions, ModelFormat};
+use pdfa_io::{ExportOptions, ModelFormat};
+use pdfa_report::{Detail, PictureFormat};
 
 use crate::data_args::LimitArgs;
-use crate::output::{UsageError, converted_file, note};
+use crate::output::{UsageError, converted_file, note, picture_file, write_text};
 
 /// Write a model in another format, chosen by the output's extension
 ///
@@ -23,7 +24,7 @@ pub(crate) struct Args {
     output: PathBuf,
     /// The format, in place of the output's extension
     #[arg(long, value_name = "FORMAT", value_parser = format_parser())]
-    to: Option<ModelFormat>,
+    to: Option<Target>,
     /// Leave out of a picture the edges used less often than this per sequence
     #[arg(long, value_name = "RATE", default_value_t = Detail::default().min_uses, value_parser = parse_rate)]
     min_uses: f64,
@@ -32,6 +33,12 @@ pub(crate) struct Args {
     max_edges: usize,
     #[command(flatten)]
     limits: LimitArgs,
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    Model(ModelFormat),
+    Picture(PictureFormat),
 }
 
 const EXAMPLES: &str = "\
@@ -49,16 +56,29 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             extensions().collect::<Vec<_>>().join(", .")
         ))
     })?;
-    let output = converted_file(&args.output, format, &args.model)?;
+    let output = match format {
+        Target::Model(format) => converted_file(&args.output, format, &args.model)?,
+        Target::Picture(format) => picture_file(&args.output, format, &args.model)?,
+    };
     let model = args.limits.load_model(&args.model)?;
-    let mut options = ExportOptions::default();
-    options.detail.min_uses = args.min_uses;
-    options.detail.max_edges = args.max_edges;
-    options.limits = args.limits.limits();
-    if let Some(remark) = model.export(format, output, &options)? {
-        note(remark);
+    match format {
+        Target::Model(format) => {
+            let mut options = ExportOptions::default();
+            options.limits = args.limits.limits();
+            if let Some(remark) = model.export(format, output, &options)? {
+                note(remark);
+            }
+        }
+        Target::Picture(format) => {
+            let mut detail = Detail::default();
+            (detail.min_uses, detail.max_edges) = (args.min_uses, args.max_edges);
+            let drawing = format.draw(&model.automaton, detail);
+            write_text(&drawing.text, output)?;
+            note(drawing.outline);
+        }
     }
-    if model.calibration.is_some() && !format.keeps_metadata() {
+    let keeps_metadata = matches!(format, Target::Model(format) if format.keeps_metadata());
+    if model.calibration.is_some() && !keeps_metadata {
         note(
             "this format leaves out the calibration; keep a .json or .pdfa model for `pdfa detect`",
         );
@@ -66,18 +86,24 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn format_of(path: &Path) -> Option<ModelFormat> {
+fn format_of(path: &Path) -> Option<Target> {
     let is_stream = path == Path::new("-") || path.parent() == Some(Path::new("/dev"));
-    ModelFormat::of(path).or(is_stream.then_some(ModelFormat::Json))
+    let named = pdfa_io::extension(path).and_then(|extension| target(&extension));
+    named.or(is_stream.then_some(Target::Model(ModelFormat::Json)))
+}
+
+fn target(extension: &str) -> Option<Target> {
+    let picture = PictureFormat::from_extension(extension).map(Target::Picture);
+    ModelFormat::from_extension(extension).map(Target::Model).or(picture)
 }
 
 fn extensions() -> impl Iterator<Item = &'static str> {
-    ModelFormat::EXTENSIONS.iter().map(|entry| entry.0)
+    let pictures = PictureFormat::EXTENSIONS.iter().map(|entry| entry.0);
+    ModelFormat::EXTENSIONS.iter().map(|entry| entry.0).chain(pictures)
 }
 
-fn format_parser() -> impl TypedValueParser<Value = ModelFormat> {
-    PossibleValuesParser::new(extensions())
-        .try_map(|name| ModelFormat::from_extension(&name).ok_or("unknown format"))
+fn format_parser() -> impl TypedValueParser<Value = Target> {
+    PossibleValuesParser::new(extensions()).try_map(|name| target(&name).ok_or("unknown format"))
 }
 
 fn parse_rate(text: &str) -> Result<f64, &'static str> {

@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 
 use super::distance::TwoModels;
 use crate::figures::{percent, sequence_json, sequence_text, symbol_text};
-use crate::output::{json_number, page_file, print_json, print_table, readable, significant};
-use crate::page;
+use crate::output::{
+    json_number, page_file, print_json, print_table, readable, significant, write_text,
+};
 
 /// The most next symbols in the table of one place.
 const SHOWN_NEXT: usize = 6;
@@ -75,7 +76,7 @@ fn write_page(args: &Args, path: &Path) -> anyhow::Result<()> {
     let automata = args.models.load()?;
     let [a, b] = &automata;
     let comparisons = [args.models.compare([a, b])?, args.models.compare([b, a])?];
-    page::write_differences(paths, &automata, &comparisons, args.top, output)
+    write_text(&pdfa_report::differences_page(paths, &comparisons, args.top)?, output)
 }
 
 fn print_place(place: &Difference, alphabet: &Alphabet) -> io::Result<()> {

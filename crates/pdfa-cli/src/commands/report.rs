@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use pdfa_core::{Evaluation, SampleBuilder, Scorer, Survey};
 use pdfa_io::Model;
 use pdfa_learn::baseline::Baseline;
+use pdfa_report::{Fit, model_page};
 
 use crate::data_args::DataArgs;
-use crate::output::{note_reading, page_file};
-use crate::page::{self, Fit};
+use crate::output::{note_reading, page_file, write_text};
 
 /// The most surprising sequences that the page lists.
 const SURPRISES: usize = 10;
@@ -42,7 +42,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let output = page_file(&args.output, args.files.iter().chain([&args.model]))?;
     let model = args.data.load_model(&args.model)?;
     let fit = (!args.files.is_empty()).then(|| measure(&args, &model)).transpose()?;
-    page::write_report(&args.model, &model.automaton, fit.as_ref(), output)
+    write_text(&model_page(&args.model, &model.automaton, fit.as_ref()), output)
 }
 
 fn measure(args: &Args, model: &Model) -> anyhow::Result<Fit> {

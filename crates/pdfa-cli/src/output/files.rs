@@ -1,9 +1,11 @@
 //! Opens the files that commands write, refusing a name or an old file of another kind.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 
+use anyhow::Context;
 use pdfa_io::{Model, ModelFormat, OutputFile};
+use pdfa_report::{Document, PictureFormat, RECOGNISED_BYTES};
 
 use super::UsageError;
 
@@ -72,6 +74,31 @@ pub(crate) fn converted_file(
     unless_foreign(format, OutputFile::create_apart_from(path, [model])?)
 }
 
+/// A file for a picture of `model`.
+pub(crate) fn picture_file(
+    path: &Path,
+    format: PictureFormat,
+    model: &Path,
+) -> anyhow::Result<OutputFile> {
+    let output = OutputFile::create_apart_from(path, [model])?;
+    let named = output.extension().and_then(|name| PictureFormat::from_extension(&name));
+    if output.replaces_contents()
+        && named != Some(format)
+        && !holds(path, Document::Picture(format))
+    {
+        let objection = "this file exists and is not an earlier export in this format";
+        return refuse(path, objection, "choose another name, or remove the file first");
+    }
+    Ok(output)
+}
+
+/// Writes and commits a page or a picture.
+pub(crate) fn write_text(text: &str, mut output: OutputFile) -> anyhow::Result<()> {
+    let failure = format!("cannot write {}", output.path().display());
+    output.write_all(text.as_bytes()).context(failure)?;
+    Ok(output.commit()?)
+}
+
 /// Like [`model_file`], in a format that also keeps a calibration.
 pub(crate) fn calibrated_model_file(
     path: &Path,
@@ -102,7 +129,7 @@ pub(crate) fn page_file(
             kind.objection(),
             &format!("{remedy}; for a picture alone, use `pdfa convert MODEL -o OUT.svg`"),
         ),
-        None if output.replaces_contents() && !is_page(path) => {
+        None if output.replaces_contents() && !holds(path, Document::Page) => {
             refuse(path, "this file exists and is not a page", remedy)
         }
         None => Ok(output),
@@ -145,6 +172,9 @@ impl Kind {
         if let Some(format) = ModelFormat::from_extension(&extension) {
             return Some(if format.can_be_loaded() { Self::Model } else { Self::Export });
         }
+        if PictureFormat::from_extension(&extension).is_some() {
+            return Some(Self::Export);
+        }
         let data = [&SAMPLES[..], &ANY_DATA, &OTHER_DATA].concat();
         [(&data[..], Self::Data), (&PAGES, Self::Page), (&DOCUMENTS, Self::Document)]
             .into_iter()
@@ -175,11 +205,11 @@ fn holds_model(output: &OutputFile) -> bool {
     output.replaces_contents() && Model::load(output.path()).is_ok()
 }
 
-fn is_page(path: &Path) -> bool {
-    const START: &[u8] = b"<!doctype html";
-    let mut start = [0; START.len()];
-    std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start.eq_ignore_ascii_case(START)
+fn holds(path: &Path, document: Document) -> bool {
+    let mut start = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(RECOGNISED_BYTES as u64).read_to_end(&mut start))
+        .is_ok_and(|_| pdfa_report::recognise(&start) == Some(document))
 }
 
 fn refuse(path: &Path, objection: &str, remedy: &str) -> anyhow::Result<OutputFile> {

@@ -14,7 +14,8 @@ use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
 pub(crate) use files::{
-    calibrated_model_file, converted_file, data_file, model_file, page_file, start_workers,
+    calibrated_model_file, converted_file, data_file, model_file, page_file, picture_file,
+    start_workers, write_text,
 };
 pub(crate) use numbers::{counted, json_number, json_text, plain_zero, readable, significant};
 pub(crate) use rows::Rows;

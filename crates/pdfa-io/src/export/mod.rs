@@ -1,14 +1,9 @@
 //! Models as other tools read them. A new format is a module here and a row of `ModelFormat`.
 
-pub(crate) mod dot;
 pub(crate) mod openfst;
-mod outline;
 pub(crate) mod prism;
-pub(crate) mod selection;
 
 use pdfa_core::{Pdfa, RowId};
-
-pub use outline::{Detail, Outline};
 
 use crate::error::Result;
 use crate::{Limit, Limits};

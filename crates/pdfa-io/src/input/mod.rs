@@ -56,8 +56,8 @@ pub(crate) fn plain_name(path: &Path) -> String {
     bare.unwrap_or(&name).to_owned()
 }
 
-/// The extension of the [`plain_name`].
-pub(crate) fn extension(path: &Path) -> Option<String> {
+/// The extension of `path` in lower case, before any `.gz` or `.zst`.
+pub fn extension(path: &Path) -> Option<String> {
     Some(plain_name(path).rsplit_once('.')?.1.to_owned())
 }
 

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;
 
-use crate::export::{dot, openfst, prism};
+use crate::export::{openfst, prism};
 use crate::input::{Input, extension, text};
-use crate::picture::svg;
 use crate::{Format, Limits, Model, OutputFile, ReadOptions, Reader};
 
 /// A format in which a [`Model`] can be written.
@@ -25,10 +24,6 @@ pub enum ModelFormat {
     OpenFst,
     /// A PRISM Markov chain.
     Prism,
-    /// A picture in Graphviz's language.
-    Dot,
-    /// A flow chart, already laid out.
-    Svg,
 }
 
 impl ModelFormat {
@@ -39,9 +34,6 @@ impl ModelFormat {
         ("sdfa", Self::Sdfa),
         ("att", Self::OpenFst),
         ("prism", Self::Prism),
-        ("dot", Self::Dot),
-        ("gv", Self::Dot),
-        ("svg", Self::Svg),
     ];
 
     /// The format that the extension of `path` stands for, before any `.gz` or `.zst`.
@@ -77,8 +69,6 @@ impl ModelFormat {
             Self::Json | Self::Binary | Self::Sdfa => Model::load(path).is_ok(),
             Self::OpenFst => begins_as(path, openfst::recognises),
             Self::Prism => begins_as(path, prism::recognises),
-            Self::Dot => begins_as(path, dot::recognises),
-            Self::Svg => begins_as(path, svg::recognises),
         };
         if output.replaces_contents() && !is_own() {
             return Some(path.to_owned());

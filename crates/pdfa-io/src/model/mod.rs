@@ -19,10 +19,10 @@ pub use format::ModelFormat;
 pub use json::model_schema;
 
 use crate::error::{Result, line_at};
-use crate::export::{check_expanded_size, dot, openfst, prism};
+use crate::export::{check_expanded_size, openfst, prism};
 use crate::input::Input;
 use crate::output::write_error;
-use crate::{Detail, Error, Limit, Limits, Outline, OutputFile, Picture, Splitting};
+use crate::{Error, Limit, Limits, OutputFile, Splitting};
 
 /// The version of `.json` and `.pdfa` that is written. Every earlier one stays readable.
 const VERSION: u32 = 1;
@@ -56,8 +56,6 @@ pub struct Model {
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct ExportOptions {
-    /// How much a picture shows.
-    pub detail: Detail,
     /// Bounds the formats that spell out back-off, and so may be far larger than the model.
     pub limits: Limits,
 }
@@ -122,7 +120,7 @@ impl Model {
 
     /// Like [`Self::write`], in a given format.
     ///
-    /// Returns a remark for the user, if there is one, such as what a picture leaves out.
+    /// Returns a remark for the user, if there is one, such as where a symbol table went.
     ///
     /// # Errors
     ///
@@ -149,18 +147,6 @@ impl Model {
                 fill(&mut table, |out| openfst::write_symbols(automaton, out))?;
                 remark = Some(format!("the symbol table is in {}", table.path().display()));
                 table.commit()?;
-            }
-            ModelFormat::Dot => {
-                let outline = Outline::of(automaton, options.detail);
-                fill(&mut output, |out| dot::write(automaton, &outline, out))?;
-                remark = Some(outline.to_string());
-            }
-            ModelFormat::Svg => {
-                let max_edges = options.detail.max_edges.min(Picture::MAX_EDGES);
-                let outline = Outline::of(automaton, Detail { max_edges, ..options.detail });
-                let svg = Picture::new(automaton, &outline).to_svg(&outline.to_string());
-                fill(&mut output, |out| out.write_all(svg.as_bytes()))?;
-                remark = Some(outline.to_string());
             }
         }
         output.commit().map(|()| remark)

@@ -4,12 +4,10 @@ use std::fs::read_to_string;
 use std::path::Path;
 use std::process::Command;
 
-use pdfa_io::{
-    Detail, ErrorKind, ExportOptions, Limit, Limits, Model, ModelFormat, Outline, OutputFile,
-};
+use pdfa_io::{ErrorKind, ExportOptions, Limit, Limits, Model, ModelFormat, OutputFile};
 
 use crate::models::probability;
-use crate::{AWKWARD, Folder, VERSION_1, busiest, load, random_model};
+use crate::{AWKWARD, Folder, VERSION_1, load, random_model};
 
 /// Every sequence of up to two symbols.
 pub(crate) fn short_sequences(model: &Model) -> Vec<Vec<&str>> {
@@ -89,23 +87,6 @@ fn openfst_labels_decode_to_the_names() {
 }
 
 #[test]
-#[ignore = "needs Graphviz"]
-fn graphviz_shows_names_as_text() {
-    let long = "\\".repeat(9000);
-    let names = [AWKWARD, &[&long]].concat();
-    let edges = names.iter().map(|name| serde_json::json!([name, 0, 0.01]));
-    let row = serde_json::json!({"stop": 1.0 - 0.01 * names.len() as f64, "edges": edges.collect::<Vec<_>>()});
-    let model = load("x", serde_json::json!({"version": 1, "states": [row]}).to_string()).unwrap();
-    let folder = Folder::new();
-    model.save(folder.path("x.dot")).unwrap();
-    let picture = run(&folder, "dot -Tsvg -Efontsize=1 x.dot");
-    assert_eq!(picture.matches(">0.010<").count(), names.len());
-    for shown in [">&lt;log&gt;<", ">&amp;amp;<", ">\\N<", ">&quot;<", ">\\n<", &long] {
-        assert!(picture.contains(shown), "{shown}");
-    }
-}
-
-#[test]
 fn prism_spells_out_back_off() {
     let folder = Folder::new();
     load("x", VERSION_1).unwrap().save(folder.path("x.prism")).unwrap();
@@ -117,23 +98,6 @@ fn prism_spells_out_back_off() {
     for part in [&row, "s : [0..2] init 1;", "label \"emit_read_20_22_C3_A9_22\" = symbol=2;"] {
         assert!(text.contains(part), "{part}");
     }
-}
-
-#[test]
-fn a_picture_says_what_it_hides() {
-    let text =
-        r#"{"version":1,"states":[{"stop":0.499,"edges":[["a",0,0.5],["b",1,0.001]]},{"stop":1}]}"#;
-    let model = load("x", text).unwrap();
-    let outline = Outline::of(&model.automaton, Detail::default());
-    assert_eq!((outline.states.len(), outline.edges.len()), (1, 1));
-    assert!((outline.hidden_mass - 0.001 / (1.0 - 0.5)).abs() < 1e-12);
-    assert_eq!(Outline::of(&model.automaton, busiest(2)).hidden_mass, 0.0);
-
-    let folder = Folder::new();
-    let remark = export(&model, &folder.path("x.dot"), ExportOptions::default()).unwrap().unwrap();
-    assert!(
-        remark.contains("0.20%") && read_to_string(folder.path("x.dot")).unwrap().contains(&remark)
-    );
 }
 
 #[test]

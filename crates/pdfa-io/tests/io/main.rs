@@ -6,7 +6,6 @@ mod lines;
 mod logs;
 mod models;
 mod output;
-mod pictures;
 mod round_trips;
 mod unclear;
 
@@ -14,7 +13,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use pdfa_core::{Alphabet, Pdfa, RandomTarget, StateId, seeded_rng};
-use pdfa_io::{Detail, Model, ReadOptions, Reader};
+use pdfa_io::{Model, ReadOptions, Reader};
 
 const VERSION_1: &str = include_str!("released/version-1.json");
 
@@ -90,13 +89,6 @@ fn options(change: impl FnOnce(&mut ReadOptions)) -> ReadOptions {
     let mut options = ReadOptions::default();
     change(&mut options);
     options
-}
-
-/// The `max_edges` busiest edges, however rare.
-fn busiest(max_edges: usize) -> Detail {
-    let mut detail = Detail::default();
-    (detail.min_uses, detail.max_edges) = (0.0, max_edges);
-    detail
 }
 
 fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {

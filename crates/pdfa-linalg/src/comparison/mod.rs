@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 use pdfa_core::{Alphabet, Pdfa, StateId, SymbolId};
 
 use crate::analysis::is_close;
-use crate::graph::{Both, Cost, Graph, Routes};
+use crate::graph::{Cost, Graph, Routes};
 use crate::lazy::Lazy;
 use crate::system::System;
 use crate::{Analysis, Effort, Error, Interval, LargestGap, largest_gap};
@@ -164,7 +164,8 @@ impl<'a> Comparison<'a> {
         Ok(found)
     }
 
-    fn automata(&self) -> Both<&Pdfa> {
+    /// The two automata. The second may be renumbered, so that a symbol has one id in both.
+    pub fn automata(&self) -> [&Pdfa; 2] {
         [self.first, &self.second]
     }
 

@@ -2,25 +2,27 @@
 
 use std::path::Path;
 
-use pdfa_core::Pdfa;
-use pdfa_io::OutputFile;
-use pdfa_linalg::{Analysis, Comparison, Difference, Divergence, NextSymbol};
+use pdfa_linalg::{Analysis, Comparison, Difference, Divergence, Error, NextSymbol};
 use serde_json::{Value, json};
 
 use super::view::view;
-use super::{LONGEST_SEQUENCE, tail};
+use super::{LONGEST_SEQUENCE, assemble, tail};
 
 /// The most next symbols of one place.
 const NEXT_SYMBOLS: usize = 4;
 
-/// Writes the page with the `top` places. `comparisons` are of A with B and of B with A.
-pub(crate) fn write_differences(
+/// The page about two models, A and B, with the `top` places at which they differ.
+///
+/// `comparisons` are of A with B and of B with A. `paths` name the two, and are not opened.
+///
+/// # Errors
+///
+/// If a comparison is too hard to solve.
+pub fn differences_page(
     paths: [&Path; 2],
-    automata: &[Pdfa; 2],
     comparisons: &[Comparison; 2],
     top: usize,
-    output: OutputFile,
-) -> anyhow::Result<()> {
+) -> Result<String, Error> {
     let counterparts = [comparisons[0].counterparts()?, comparisons[1].counterparts()?];
     let side = |side: usize| {
         // Both pictures put A's probability first.
@@ -28,7 +30,7 @@ pub(crate) fn write_differences(
             let pair = counterparts[side].probabilities(state, symbol)?;
             Some([pair[side], pair[1 - side]])
         };
-        view(paths[side], &Analysis::new(&automata[side]), Some(&contrast))
+        view(paths[side], &Analysis::new(comparisons[side].automata()[0]), Some(&contrast))
     };
     let views = rayon::join(|| side(0), || side(1));
 
@@ -49,5 +51,5 @@ pub(crate) fn write_differences(
         "count": differences.count,
         "places": Value::from_iter(differences.places.iter().map(place)),
     });
-    super::write(&json!({"views": views, "differences": differences}), output)
+    Ok(assemble(&json!({"views": views, "differences": differences})))
 }

@@ -12,16 +12,22 @@ use super::{LONGEST_SEQUENCE, file_name, tail};
 const AFTERMATH: usize = 100;
 
 /// How a model fares on some data.
-pub(crate) struct Fit {
-    pub(crate) files: Vec<PathBuf>,
-    pub(crate) is_training: bool,
-    pub(crate) evaluation: Evaluation,
-    /// Of a bigram model fitted to the same sequences.
-    pub(crate) bigram: Evaluation,
-    pub(crate) lengths: BTreeMap<usize, u64>,
-    pub(crate) surprises: Vec<Surprise<String>>,
+#[derive(Clone, Debug)]
+pub struct Fit {
+    /// Where the data came from. The page shows only the files' names.
+    pub files: Vec<PathBuf>,
+    /// Whether the model was learned from this data.
+    pub is_training: bool,
+    /// The model's figures on the data.
+    pub evaluation: Evaluation,
+    /// Those of a bigram model fitted to the same sequences.
+    pub bigram: Evaluation,
+    /// The number of sequences of each length, as a [`pdfa_core::Survey`] counts them.
+    pub lengths: BTreeMap<usize, u64>,
+    /// The survey's least probable steps, each with the id of its sequence.
+    pub surprises: Vec<Surprise<String>>,
     /// The model's symbols, then those that only the data has.
-    pub(crate) alphabet: Alphabet,
+    pub alphabet: Alphabet,
 }
 
 impl Fit {

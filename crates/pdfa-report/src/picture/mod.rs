@@ -1,16 +1,13 @@
 //! Flow charts of automata, laid out and drawn without Graphviz.
 
 mod chart;
-mod excerpt;
 mod layout;
-pub(crate) mod svg;
+mod svg;
 mod text;
 
 use pdfa_core::{Pdfa, StateId, SymbolId};
 
-pub use excerpt::{Entrance, Excerpt, ExcerptRow};
-
-use crate::Outline;
+use crate::outline::Outline;
 use chart::{Chart, Contrast, Kind, Link};
 use layout::{Arrow, Layout, Rect, Shape, Size};
 use text::visible_name;
@@ -32,7 +29,7 @@ const SHORT_NAMES_IN_A_ROW: usize = 10;
 ///
 /// ```
 /// use pdfa_core::{RandomTarget, seeded_rng};
-/// use pdfa_io::{Detail, Outline, Picture};
+/// use pdfa_report::{Detail, Outline, Picture};
 ///
 /// let automaton = RandomTarget::new(5, 3).generate(&mut seeded_rng(1));
 /// let outline = Outline::of(&automaton, Detail::default());

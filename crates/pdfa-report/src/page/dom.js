@@ -130,7 +130,8 @@ export function counted(count, noun) {
 export function digits(value) {
   if (value === null) return "–";
   if (value > 0 && value < 1e-4) return value.toExponential(1);
-  return value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
+  // Adding zero turns -0 into 0.
+  return (value + 0).toLocaleString("en-US", { maximumSignificantDigits: 3 });
 }
 
 /**
@@ -141,7 +142,7 @@ export function percent(share) {
   if (share > 0 && share < 1e-5) return share.toExponential(1);
   if (share > 0.999 && share < 1) return ">99.9%";
   const maximumSignificantDigits = share > 0.99 ? 3 : 2;
-  return `${(100 * share).toLocaleString("en-US", { maximumSignificantDigits })}%`;
+  return `${(100 * share + 0).toLocaleString("en-US", { maximumSignificantDigits })}%`;
 }
 
 /**

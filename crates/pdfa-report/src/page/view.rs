@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use pdfa_core::{Edge, RowId, StateId, SymbolId};
-use pdfa_io::{Entrance, Excerpt, ExcerptRow, Outline, Picture};
 use pdfa_linalg::{Analysis, Likely};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::excerpt::{Entrance, Excerpt, ExcerptRow};
 use super::{LONGEST_SEQUENCE, file_name, tail};
-use crate::output::significant;
+use crate::outline::Outline;
+use crate::picture::Picture;
 
 const LIKELIEST: usize = 8;
 
@@ -105,5 +106,5 @@ fn number(symbol: SymbolId) -> Value {
 
 /// Seven digits are more than the page shows, in half the bytes.
 fn brief(value: f64) -> f64 {
-    significant(value, 7)
+    format!("{value:.6e}").parse().unwrap_or(value)
 }

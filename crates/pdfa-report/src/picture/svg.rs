@@ -10,14 +10,11 @@ use quick_xml::escape::escape;
 use super::chart::{Kind, Link, Step};
 use super::layout::{Curve, HEAD_LENGTH, Point, Rect};
 use super::{FONT_SIZE, LABEL_FONT_SIZE, Picture, text};
+use crate::document::SVG_MARK;
 
 const MARGIN: f64 = 16.0;
 const FONTS: &str = "Arial, Helvetica, 'Liberation Sans', sans-serif";
 const INK: &str = "#1d2733";
-
-pub(crate) fn recognises(first_line: &str) -> bool {
-    first_line.starts_with("<svg ") && first_line.contains(FONTS)
-}
 
 pub(super) fn write(picture: &Picture, caption: &str, out: &mut impl Write) -> fmt::Result {
     let Picture { chart, layout, .. } = picture;
@@ -27,7 +24,7 @@ pub(super) fn write(picture: &Picture, caption: &str, out: &mut impl Write) -> f
     let (x, y) = ((bounds.centre().x - width / 2.0).round(), (bounds.y - MARGIN).round());
     writeln!(
         out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}" font-family="{FONTS}" font-size="{FONT_SIZE}" text-anchor="middle">"#
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}" font-family="{FONTS}" font-size="{FONT_SIZE}" text-anchor="middle">{SVG_MARK}"#
     )?;
     writeln!(out, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="white"/>"#)?;
 

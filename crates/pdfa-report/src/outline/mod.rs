@@ -1,11 +1,14 @@
 //! The part of an automaton that is worth drawing.
 
+mod selection;
+
 use std::fmt;
 
 use foldhash::HashMap;
 use pdfa_core::{Edge, Pdfa, Sampler, StateId, seeded_rng};
 
-use super::selection::{Budget, Selection, select};
+pub(crate) use selection::AS_A_RULE;
+use selection::{Budget, Selection, select};
 
 /// The steps simulated to see which states are busy. This only ranks edges.
 const SIMULATED_STEPS: usize = 500_000;

@@ -16,34 +16,31 @@ const MOST_ENTRANCES: usize = 4;
 
 /// The rows of an automaton's busiest states, and those that they back off to.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Excerpt {
+pub(super) struct Excerpt {
     /// The rows held.
-    pub rows: BTreeMap<RowId, ExcerptRow>,
+    pub(super) rows: BTreeMap<RowId, ExcerptRow>,
 }
 
 /// A row of an [`Excerpt`].
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ExcerptRow {
+pub(super) struct ExcerptRow {
     /// The row, with its likeliest edge first.
-    pub row: Row,
+    pub(super) row: Row,
     /// Whether it lost its rarest edges, so that nothing follows from an edge being absent.
-    pub is_cut: bool,
+    pub(super) is_cut: bool,
     /// The busiest steps into this state from those held, busiest first.
-    pub entrances: Vec<Entrance>,
+    pub(super) entrances: Vec<Entrance>,
 }
 
 /// A way into a state.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Entrance {
+pub(super) struct Entrance {
     /// The state left.
-    pub source: StateId,
+    pub(super) source: StateId,
     /// The symbol of the step.
-    pub symbol: SymbolId,
+    pub(super) symbol: SymbolId,
     /// The step's share of all visits to the state entered.
-    pub share: f64,
+    pub(super) share: f64,
 }
 
 impl Excerpt {
@@ -52,7 +49,7 @@ impl Excerpt {
     /// # Panics
     ///
     /// If `visits` lacks an entry for some state.
-    pub fn of(automaton: &Pdfa, visits: &[f64], required: &[StateId]) -> Self {
+    pub(super) fn of(automaton: &Pdfa, visits: &[f64], required: &[StateId]) -> Self {
         let fits = automaton.rows().map(|row| row.edges.len()).sum::<usize>() <= MOST_EDGES;
         let longest = if fits { usize::MAX } else { LONGEST_ROW };
         let mut busiest: Vec<StateId> = automaton.states().collect();
@@ -98,5 +95,21 @@ impl Excerpt {
             row.entrances.sort_by(|a, b| b.share.total_cmp(&a.share));
             row.entrances.truncate(MOST_ENTRANCES);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pdfa_core::{RandomTarget, seeded_rng};
+
+    use super::*;
+
+    #[test]
+    fn an_excerpt_holds_the_required_and_the_busiest_states() {
+        let automaton = RandomTarget::new(5000, 2).generate(&mut seeded_rng(1));
+        let visits = Vec::from_iter((0..5000).map(f64::from));
+        let excerpt = Excerpt::of(&automaton, &visits, &[StateId::new(7)]);
+        let held = excerpt.rows.keys().map(|row| row.index());
+        assert!(held.eq([7].into_iter().chain(2001..5000)));
     }
 }

@@ -1,7 +1,6 @@
 //! Headless Chromium, driven through its DevTools protocol over a pair of pipes.
 
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -30,8 +29,10 @@ pub(crate) struct Browser {
 
 impl Browser {
     /// Loads `page`, and records from before its first byte what it logs and requests.
-    pub(crate) fn open(page: &Path) -> Self {
+    pub(crate) fn open(page: &str) -> Self {
         let profile = tempfile::tempdir().unwrap();
+        let path = profile.path().join("page.html");
+        std::fs::write(&path, page).unwrap();
         let mut process = Command::new("sh")
             .args(["-c", LAUNCH, "sh", &format!("--user-data-dir={}", profile.path().display())])
             .stdin(Stdio::piped())
@@ -55,7 +56,7 @@ impl Browser {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
         browser.call("Page.setLifecycleEventsEnabled", json!({"enabled": true}));
-        let url = format!("file://{}", page.display());
+        let url = format!("file://{}", path.display());
         let loader = &browser.call("Page.navigate", json!({"url": url}))["loaderId"];
         let is_load =
             |e: &Value| e["params"]["name"] == "load" && e["params"]["loaderId"] == *loader;

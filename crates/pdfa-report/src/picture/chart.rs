@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use pdfa_core::{Pdfa, StateId, SymbolId};
 
 use super::text::percent;
-use crate::Outline;
-use crate::export::selection::AS_A_RULE;
+use crate::outline::{AS_A_RULE, Outline};
 
 /// A state, and the symbol that leaves it or `None` for stop.
 pub(super) type Step = (StateId, Option<SymbolId>);

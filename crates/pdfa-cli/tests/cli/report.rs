@@ -1,11 +1,48 @@
-//! What the pages hold.
+//! `report` and `diff -o`: the data in their pages.
 
 use std::fs;
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::MODEL;
 use crate::common::{Folder, assert_within};
+
+/// Its names would break a page that took them for markup. State 1 backs off to state 0.
+const MODEL: &str = r#"{"version": 1, "states": [
+    {"stop": 0.1, "edges": [["log in", 1, 0.8], ["</script>", 2, 0.1]]},
+    {"stop": 0, "edges": [["<img src=x>", 2, 0.55], ["<!--<script>", 1, 0]],
+     "backoff": {"row": 0, "weight": 0.5}},
+    {"stop": 0.9, "edges": [["a, b &amp;", 0, 0.1]]}]}"#;
+
+const DATA: &str = r#"{"id": "usual", "symbols": ["log in", "<img src=x>"], "count": 7}
+{"id": "<b>odd</b>", "symbols": ["log in", "</script>"]}
+{"id": "new", "symbols": ["log in", "/* data */", "log in"], "count": 2}
+"#;
+
+impl Folder {
+    /// Holds `a.json`, a changed `b.json` and `data.jsonl`.
+    fn with_two_models() -> Self {
+        let folder = Self::new();
+        let changed =
+            MODEL.replace("1, 0.8], [\"</script>\", 2, 0.1", "1, 0.5], [\"</script>\", 2, 0.4");
+        for (name, text) in [("a.json", MODEL), ("b.json", &changed), ("data.jsonl", DATA)] {
+            folder.write(name, text);
+        }
+        folder
+    }
+
+    fn page(&self, arguments: &str) -> PathBuf {
+        self.text(&format!("{arguments} -o page.html"));
+        self.path("page.html")
+    }
+
+    /// The JSON in a page, up to where a browser would end it.
+    fn data(&self, arguments: &str) -> Value {
+        let page = fs::read_to_string(self.page(arguments)).unwrap();
+        let rest = page.split_once(r#"type="application/json">"#).unwrap().1;
+        serde_json::from_str(rest.split_once('<').unwrap().0).unwrap()
+    }
+}
 
 #[track_caller]
 fn assert_close(found: &Value, expected: f64) {
@@ -44,20 +81,6 @@ fn lengths_and_surprises_match_those_worked_by_hand() {
         json!([["new", 1, 2], ["<b>odd</b>", 1, 1], ["usual", 1, 7]])
     );
     assert_close(&surprises[1]["probability"], 0.5 * 0.1);
-}
-
-#[test]
-fn a_large_model_gives_a_small_page_of_its_busiest_part() {
-    let folder = Folder::with_random_model(20_000);
-    let view = &folder.data("report random.pdfa")["views"][0];
-    assert!(folder.path("page.html").metadata().unwrap().len() < 4 << 20);
-    let rows = view["rows"].as_object().unwrap();
-    let busiest = rows.values().map(|row| row["visits"].as_f64().unwrap()).fold(0.0, f64::max);
-    let opening = &view["levels"][view["opening"].as_u64().unwrap() as usize];
-    let source = |step: &Value| step.as_str().unwrap().split_once(':').unwrap().0.to_owned();
-    let drawn: Vec<String> = opening["steps"].as_array().unwrap().iter().map(source).collect();
-    assert!(drawn.iter().any(|state| rows[state]["visits"] == busiest));
-    assert!(drawn.len() < 200 && opening["hiddenMass"].as_f64().unwrap() > 0.1);
 }
 
 #[test]

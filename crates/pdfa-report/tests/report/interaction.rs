@@ -1,9 +1,9 @@
 //! The pages as a reader uses them.
 
-use std::fs;
+use pdfa_core::{Sampler, seeded_rng};
 
-use super::browser::Browser;
-use crate::common::Folder;
+use crate::browser::Browser;
+use crate::samples::{comparison, markup, page, random};
 
 fn trace(browser: &mut Browser, text: &str) -> String {
     browser.click("#clear");
@@ -20,8 +20,12 @@ fn assert_contains(text: &str, part: &str) {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_reader_clicks_a_state_and_traces_sequences_whose_names_stay_text() {
-    let folder = Folder::with_two_models();
-    let mut browser = Browser::open(&folder.page("report a.json data.jsonl"));
+    let data = [
+        ("usual", &["log in", "<img src=x>"][..], 7),
+        ("<b>odd</b>", &["log in", "</script>"], 1),
+        ("new", &["log in", "/* data */", "log in"], 2),
+    ];
+    let mut browser = Browser::open(&page(&markup(0.8), &data));
     let boxes = browser.texts("#chart .cell text");
     for name in ["</script>", "<img src=x>", "a, b &amp;"] {
         assert!(boxes.iter().any(|text| text == name), "{name} is not among {boxes:?}");
@@ -57,8 +61,8 @@ fn a_reader_clicks_a_state_and_traces_sequences_whose_names_stay_text() {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_reader_moves_the_slider_pans_and_zooms_on_a_large_model() {
-    let folder = Folder::with_random_model(20_000);
-    let mut browser = Browser::open(&folder.page("report random.pdfa"));
+    let model = random(20_000);
+    let mut browser = Browser::open(&page(&model, &[]));
     let opening = browser.texts(".arrow").len();
     assert_contains(&browser.text("#coverage"), "of 20,000 states");
     browser.drag("#detail", [200.0, 0.0]);
@@ -74,8 +78,9 @@ fn a_reader_moves_the_slider_pans_and_zooms_on_a_large_model() {
     browser.click("#zoom-in");
     assert!(browser.locate(".start")[1] < moved[1]);
 
-    let long = folder.text("sample random.pdfa -n 200");
-    let long = long.lines().max_by_key(|line| line.len()).unwrap();
+    let sample = Sampler::new(&model).sample(200, &mut seeded_rng(0)).unwrap();
+    let long = sample.iter().map(|entry| entry.0).max_by_key(|symbols| symbols.len()).unwrap();
+    let long = &String::from_iter(long.iter().map(|&symbol| model.alphabet().name(symbol)));
     assert_contains(
         &trace(&mut browser, long),
         "leaves the part of the model that this page holds",
@@ -86,8 +91,7 @@ fn a_reader_moves_the_slider_pans_and_zooms_on_a_large_model() {
 #[test]
 #[ignore = "needs Chromium"]
 fn both_pictures_of_a_difference_read_from_a_to_b() {
-    let folder = Folder::with_two_models();
-    let mut browser = Browser::open(&folder.page("diff a.json b.json"));
+    let mut browser = Browser::open(&comparison(&markup(0.8), &markup(0.5)));
     for side in ["#sides :first-child", "#sides :last-child"] {
         browser.click(side);
         assert_contains(&browser.text("#chart .label"), "80% → 50%");
@@ -102,15 +106,13 @@ fn both_pictures_of_a_difference_read_from_a_to_b() {
 #[test]
 #[ignore = "needs Chromium"]
 fn errors_and_requests_do_not_go_unnoticed() {
-    let folder = Folder::with_two_models();
     // Its own policy blocks a page's requests, and that too must be noticed.
-    let mut browser = Browser::open(&folder.page("report a.json"));
+    let mut browser = Browser::open(&page(&markup(0.8), &[]));
     browser.evaluate("fetch('blocked.txt').catch(() => 0)");
     assert_contains(&browser.complaints().concat(), "blocked.txt");
 
     let page = "<img src=wanted.png><script>console.error('logged'); throw 'thrown'</script>";
-    fs::write(folder.path("faulty.html"), page).unwrap();
-    let complaints = Browser::open(&folder.path("faulty.html")).complaints();
+    let complaints = Browser::open(page).complaints();
     for parts in
         [["requestWillBeSent", "wanted.png"], ["console", "logged"], ["exception", "thrown"]]
     {

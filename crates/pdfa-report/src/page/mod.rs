@@ -1,20 +1,20 @@
 //! The self-contained HTML page. Its script reads the JSON that `types.js` describes.
 
 mod differences;
+mod excerpt;
 mod fit;
 mod lengths;
 mod view;
 
-use std::io::Write;
 use std::path::Path;
 
-use anyhow::Context;
 use pdfa_core::{Pdfa, SymbolId};
-use pdfa_io::OutputFile;
 use serde_json::{Value, json};
 
-pub(crate) use differences::write_differences;
-pub(crate) use fit::Fit;
+pub use differences::differences_page;
+pub use fit::Fit;
+
+use crate::document::PAGE_MARK;
 
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
@@ -34,28 +34,23 @@ const SCRIPTS: [&str; 8] = [
 /// The most symbols of one sequence on the page.
 const LONGEST_SEQUENCE: usize = 2000;
 
-/// Writes the page about one model.
-pub(crate) fn write_report(
-    path: &Path,
-    pdfa: &Pdfa,
-    fit: Option<&Fit>,
-    output: OutputFile,
-) -> anyhow::Result<()> {
+/// The page about one model, and with `fit` about some data too.
+///
+/// `path` gives the page its title, and is not opened.
+pub fn model_page(path: &Path, pdfa: &Pdfa, fit: Option<&Fit>) -> String {
     let analysis = pdfa_linalg::Analysis::new(pdfa);
     let (view, lengths) =
         rayon::join(|| view::view(path, &analysis, None), || lengths::lengths(&analysis, fit));
-    write(&json!({"views": [view], "lengths": lengths, "fit": fit.map(Fit::to_json)}), output)
+    assemble(&json!({"views": [view], "lengths": lengths, "fit": fit.map(Fit::to_json)}))
 }
 
-fn write(data: &Value, mut output: OutputFile) -> anyhow::Result<()> {
+fn assemble(data: &Value) -> String {
     let lines = SCRIPTS.iter().flat_map(|script| script.split_inclusive('\n'));
     let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
     // Users' text goes in last, and with no `<` it cannot end its element.
-    let page = (TEMPLATE.replace("/* style */", STYLE).replace("/* script */", &script))
-        .replace("/* data */", &crate::output::json_text(data)?.replace('<', "\\u003c"));
-    let failure = format!("cannot write {}", output.path().display());
-    output.write_all(page.as_bytes()).context(failure)?;
-    Ok(output.commit()?)
+    (TEMPLATE.replace("/* mark */", PAGE_MARK).replace("/* style */", STYLE))
+        .replace("/* script */", &script)
+        .replace("/* data */", &data.to_string().replace('<', "\\u003c"))
 }
 
 /// A page gets passed around, so it does not tell where its files were.

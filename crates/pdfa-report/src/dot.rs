@@ -1,22 +1,21 @@
 //! Graphviz's DOT language.
 
-use std::io::{self, Write};
+use std::fmt::{self, Write};
 
 use pdfa_core::Pdfa;
 
-use super::Outline;
+use crate::document::DOT_MARK;
+use crate::outline::Outline;
 
 /// Graphviz cannot read a quoted string of 16 KiB or more, but joins several with `+`.
 const LONGEST_STRING: usize = 4000;
 
-const OPENING: &str = "digraph pdfa {";
-
-pub(crate) fn recognises(first_line: &str) -> bool {
-    first_line == OPENING
-}
-
-pub(crate) fn write(automaton: &Pdfa, outline: &Outline, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{OPENING}\n  rankdir=LR;\n  label={};", label(&[&outline.to_string()]))?;
+pub(crate) fn write(automaton: &Pdfa, outline: &Outline, out: &mut impl Write) -> fmt::Result {
+    writeln!(
+        out,
+        "digraph pdfa {{\n  {DOT_MARK}\n  rankdir=LR;\n  label={};",
+        label(&[&outline.to_string()])
+    )?;
     writeln!(
         out,
         "  node [shape=circle];\n  start [shape=point];\n  start -> {};",

@@ -1,14 +1,34 @@
-//! Outlines, and the SVG drawn from them.
+//! Outlines, and the SVG and DOT drawn from them.
 
 use std::collections::BTreeSet;
+use std::process::Command;
 
 use pdfa_core::{Edge, Pdfa, RandomTarget, Row, Sampler, Scorer, StateId, SymbolId, seeded_rng};
-use pdfa_io::{Detail, Excerpt, Outline, Picture};
+use pdfa_report::{Detail, Outline, Picture, PictureFormat};
 use quick_xml::events::Event;
 
-use crate::{AWKWARD, Folder, busiest, load, random_model};
+use crate::samples::automaton;
 
 const EVERYTHING: usize = 1000;
+
+/// Names that SVG or DOT would split, obey or take for its own syntax.
+const AWKWARD: &[&str] = &[
+    "a", "", " ", "a b", ",", ";", "|", "\t", "\n", "\r", "\"", "'", "[", "]", "{", "<log>",
+    "<?xml", "\\", "\\N", "&amp;", "é", "\u{a0}", "\u{feff}", "\0", "#",
+];
+
+/// The `max_edges` busiest edges, however rare.
+fn busiest(max_edges: usize) -> Detail {
+    let mut detail = Detail::default();
+    (detail.min_uses, detail.max_edges) = (0.0, max_edges);
+    detail
+}
+
+/// Emits one of `names`, each with probability 0.01, or nothing.
+fn choice(names: &[&str]) -> Pdfa {
+    let edges = Vec::from_iter(names.iter().map(|&name| (name, 1, 0.01)));
+    automaton(&[(1.0 - 0.01 * names.len() as f64, &edges), (1.0, &[])])
+}
 
 /// The texts of a well-formed document, and the steps that it says it draws.
 fn parse(svg: &str) -> (Vec<String>, BTreeSet<String>) {
@@ -40,11 +60,7 @@ fn draw(automaton: &Pdfa, detail: Detail) -> String {
 
 #[test]
 fn any_name_is_shown_as_text() {
-    let alphabet = random_model(AWKWARD, 1).automaton.alphabet().clone();
-    let edges = alphabet.symbols().map(|symbol| Edge::new(symbol, StateId::new(1), 0.01)).collect();
-    let rows = [Row::new(1.0 - 0.01 * AWKWARD.len() as f64, edges), Row::new(1.0, vec![])];
-    let (texts, _) =
-        parse(&draw(&Pdfa::new(alphabet, StateId::new(0), rows).unwrap(), busiest(EVERYTHING)));
+    let (texts, _) = parse(&draw(&choice(AWKWARD), busiest(EVERYTHING)));
     for shown in ["<log>", "<?xml", "&amp;", "\"", "a b", "␣", "\"\"", "\\n", "\\u{0}", "é"] {
         assert!(texts.iter().any(|text| text == shown), "{shown}");
     }
@@ -52,11 +68,12 @@ fn any_name_is_shown_as_text() {
 
 #[test]
 fn an_export_draws_a_run_and_says_what_it_hides() {
-    let text = r#"{"version":1,"states":[{"edges":[["open",1,0.999],["fail",2,0.001]]},
-        {"stop":0.25,"edges":[["close",2,0.75]]},{"stop":1}]}"#;
-    let folder = Folder::new();
-    load("x", text).unwrap().save(folder.path("x.svg")).unwrap();
-    let (mut texts, _) = parse(&std::fs::read_to_string(folder.path("x.svg")).unwrap());
+    let model = automaton(&[
+        (0.0, &[("open", 1, 0.999), ("fail", 2, 0.001)]),
+        (0.25, &[("close", 2, 0.75)]),
+        (1.0, &[]),
+    ]);
+    let (mut texts, _) = parse(&PictureFormat::Svg.draw(&model, Detail::default()).text);
     assert!(texts.pop().unwrap().contains("hide 0.10%"));
     assert_eq!(texts, ["start", "open", "close", "end", "end", "75%", "25%"]);
 }
@@ -105,19 +122,41 @@ fn a_way_that_fans_out_into_rare_edges_still_reaches_an_end() {
 
 #[test]
 fn a_loop_keeps_its_way_out_though_other_edges_are_busier() {
-    let text = r#"{"version":1,"states":[{"edges":[["a",1,0.4],["b",3,0.2],["c",3,0.2],["d",3,0.2]]},
-        {"edges":[["ask",2,1]]},{"edges":[["retry",1,0.9],["accept",3,0.04],["no",3,0.03],["x",3,0.03]]},
-        {"stop":1}]}"#;
-    let automaton = load("x", text).unwrap().automaton;
+    let automaton = automaton(&[
+        (0.0, &[("a", 1, 0.4), ("b", 3, 0.2), ("c", 3, 0.2), ("d", 3, 0.2)]),
+        (0.0, &[("ask", 2, 1.0)]),
+        (0.0, &[("retry", 1, 0.9), ("accept", 3, 0.04), ("no", 3, 0.03), ("x", 3, 0.03)]),
+        (1.0, &[]),
+    ]);
     let (texts, _) = parse(&draw(&automaton, busiest(5)));
     assert!(texts.iter().any(|text| text == "accept"), "{texts:?}");
 }
 
 #[test]
-fn an_excerpt_holds_the_required_and_the_busiest_states() {
-    let automaton = RandomTarget::new(5000, 2).generate(&mut seeded_rng(1));
-    let visits = Vec::from_iter((0..5000).map(f64::from));
-    let excerpt = Excerpt::of(&automaton, &visits, &[StateId::new(7)]);
-    let held = excerpt.rows.keys().map(|row| row.index());
-    assert!(held.eq([7].into_iter().chain(2001..5000)));
+#[ignore = "needs Graphviz"]
+fn graphviz_shows_names_as_text() {
+    let long = "\\".repeat(9000);
+    let names = [AWKWARD, &[&long]].concat();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, PictureFormat::Dot.draw(&choice(&names), Detail::default()).text)
+        .unwrap();
+    let output =
+        Command::new("dot").args(["-Tsvg", "-Efontsize=1"]).arg(file.path()).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    let picture = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(picture.matches(">0.010<").count(), names.len());
+    for shown in [">&lt;log&gt;<", ">&amp;amp;<", ">\\N<", ">&quot;<", ">\\n<", &long] {
+        assert!(picture.contains(shown), "{shown}");
+    }
+}
+
+#[test]
+fn a_picture_says_what_it_hides() {
+    let model = automaton(&[(0.499, &[("a", 0, 0.5), ("b", 1, 0.001)]), (1.0, &[])]);
+    let drawing = PictureFormat::Dot.draw(&model, Detail::default());
+    let outline = drawing.outline;
+    assert_eq!((outline.states.len(), outline.edges.len()), (1, 1));
+    assert!((outline.hidden_mass - 0.001 / (1.0 - 0.5)).abs() < 1e-12);
+    assert_eq!(Outline::of(&model, busiest(2)).hidden_mass, 0.0);
+    assert!(outline.to_string().contains("0.20%") && drawing.text.contains(&outline.to_string()));
 }

@@ -1,0 +1,27 @@
+//! Flow charts and interactive pages of probabilistic deterministic finite automata.
+//!
+//! [`model_page`] and [`differences_page`] make an HTML page that works offline, and
+//! [`PictureFormat::draw`] a picture alone. Each returns text, which the caller may write to a file.
+//! Beneath them, an [`Outline`] chooses what to draw and a [`Picture`] lays it out.
+//!
+//! ```
+//! use pdfa_core::{RandomTarget, seeded_rng};
+//! use pdfa_report::{Document, model_page, recognise};
+//!
+//! let automaton = RandomTarget::new(5, 3).generate(&mut seeded_rng(1));
+//! let page = model_page("model.json".as_ref(), &automaton, None);
+//! assert_eq!(recognise(page.as_bytes()), Some(Document::Page));
+//! ```
+
+mod document;
+mod dot;
+mod drawing;
+mod outline;
+mod page;
+mod picture;
+
+pub use document::{Document, PictureFormat, RECOGNISED_BYTES, recognise};
+pub use drawing::Drawing;
+pub use outline::{Detail, Outline};
+pub use page::{Fit, differences_page, model_page};
+pub use picture::Picture;
