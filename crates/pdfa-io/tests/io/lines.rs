@@ -185,7 +185,7 @@ fn counted_formats() {
             ("x", "1 2\n2 0 1\n1 1\n1 0\n", "!1 sequence is declared and 3 are present"),
             ("x.pautomac.train", "1 2\n1 2\n", "!line 2: the symbol \"2\" is beyond"),
             ("x.pautomac.train", "a b\n", "!line 1: pautomac data begins"),
-            ("x.pautomac.test", "1 99999999999\n1 0\n", "!--limit alphabet"),
+            ("x.pautomac.test", "1 99999999999\n1 0\n", "!limit = alphabet"),
             ("x.pautomac.test", "99999999999 1\n99999999999 0\n", "!line 2"),
         ],
     );
