@@ -1,23 +1,20 @@
-//! The options that say how data is read.
+//! The options that say how files are read and written.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
-use pdfa_core::Sample;
-use pdfa_io::{
-    DateOrder, Encoding, Format, Limit, Limits, Model, ReadOptions, Reader, Splitting, Summary,
-    Unit, Window,
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pdfa_api::values::{
+    format_names, parse_date_order, parse_format, parse_limit, parse_separator,
 };
-
-use crate::values::parse_size;
+use pdfa_api::{Data, DataOptions, DateOrder, Encoding, Format, Limit, Model, Output, Result};
 
 // Flatten this into a command that reads data. A doc comment here would replace the command's own.
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Reading data")]
 pub(crate) struct DataArgs {
     /// The data's format [default: from its name and first lines]
-    #[arg(long, value_parser = format_parser())]
+    #[arg(long, value_parser = PossibleValuesParser::new(format_names()).try_map(|name| parse_format(&name)))]
     format: Option<Format>,
     /// The data's encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]
     #[arg(long, value_name = "NAME")]
@@ -41,13 +38,13 @@ pub(crate) struct DataArgs {
     #[arg(long, value_name = "COLUMN")]
     count: Option<String>,
     /// What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","
-    #[arg(long, value_name = "HOW", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "HOW", allow_hyphen_values = true)]
     split: Option<String>,
     /// The character between a table's fields, or `tab` [default: from the header]
     #[arg(long, value_name = "CHAR", value_parser = parse_separator)]
     separator: Option<u8>,
     /// How to read a date such as 01/02/2024 [default: from the whole column]
-    #[arg(long, value_name = "ORDER", value_parser = date_order_parser())]
+    #[arg(long, value_name = "ORDER", value_parser = PossibleValuesParser::new(["dmy", "mdy", "ymd"]).try_map(|name| parse_date_order(&name)))]
     date_order: Option<DateOrder>,
     /// Leave out events that lack a case, symbol or time, instead of failing
     #[arg(long)]
@@ -67,104 +64,60 @@ pub(crate) struct DataArgs {
 pub(crate) struct LimitArgs {
     /// Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model
     #[arg(long, value_name = "NAME=N", value_parser = parse_limit)]
-    limit: Vec<(Limit, u64)>,
+    pub(crate) limit: Vec<(Limit, u64)>,
+}
+
+// Flatten this into a command that writes a file.
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct ForceArgs {
+    /// Replace an existing file even if it is not an earlier output of the same kind
+    #[arg(long)]
+    force: bool,
 }
 
 impl DataArgs {
-    pub(crate) fn options(&self) -> ReadOptions {
-        let mut options = ReadOptions::default();
-        options.format = self.format;
-        options.encoding = self.encoding;
-        options.splitting = self.splitting();
-        options.separator = self.separator;
-        options.date_order = self.date_order;
-        options.skip_incomplete = self.skip_incomplete;
-        options.limits = self.limits.limits();
-        options
+    /// The files at `paths`, to be read as these options say.
+    pub(crate) fn of(&self, paths: &[PathBuf]) -> Data {
+        let given = self.clone();
+        Data::paths(paths).options(DataOptions {
+            format: given.format,
+            encoding: given.encoding,
+            case: given.case,
+            symbol: given.symbol,
+            time: given.time,
+            sequence: given.sequence,
+            id: given.id,
+            count: given.count,
+            split: given.split,
+            separator: given.separator,
+            date_order: given.date_order,
+            skip_incomplete: given.skip_incomplete,
+            window: given.window,
+            stride: given.stride,
+            limit: given.limits.limit,
+        })
     }
 
-    fn splitting(&self) -> Splitting {
-        let mut splitting = Splitting::default();
-        match self.split.as_deref() {
-            Some("words") => splitting.unit = Some(Unit::Words),
-            Some("chars") => splitting.unit = Some(Unit::Chars),
-            Some("tab") => splitting.delimiter = Some("\t".to_owned()),
-            delimiter => splitting.delimiter = delimiter.map(str::to_owned),
-        }
-        let Self { case, symbol, time, sequence, id, count, .. } = self.clone();
-        let columns = &mut splitting.columns;
-        (columns.case, columns.symbol, columns.time) = (case, symbol, time);
-        (columns.sequence, columns.id, columns.count) = (sequence, id, count);
-        let stride = self.stride.unwrap_or(NonZeroUsize::MIN);
-        splitting.window = self.window.map(|size| Window { size, stride });
-        splitting
+    /// Like [`Self::of`], unless there are no paths.
+    pub(crate) fn of_any(&self, paths: &[PathBuf]) -> Option<Data> {
+        (!paths.is_empty()).then(|| self.of(paths))
     }
 
     /// Loads a model within the limits given.
-    pub(crate) fn load_model(&self, path: &Path) -> Result<Model, pdfa_io::Error> {
+    pub(crate) fn load_model(&self, path: &Path) -> Result<Model> {
         self.limits.load_model(path)
-    }
-
-    /// Streams data that belongs to no model.
-    pub(crate) fn open(&self, paths: &[impl AsRef<Path>]) -> Result<Reader, pdfa_io::Error> {
-        Reader::open(paths, &self.options())
-    }
-
-    /// Streams data split as the model's was. Unknown symbols get ids past its alphabet.
-    pub(crate) fn open_for(
-        &self,
-        model: &Model,
-        paths: &[impl AsRef<Path>],
-    ) -> Result<Reader, pdfa_io::Error> {
-        Reader::for_model(paths, &self.options(), model)
-    }
-
-    /// Loads data to learn from. The summary holds the splitting for the model to remember.
-    pub(crate) fn read_sample(
-        &self,
-        paths: &[impl AsRef<Path>],
-    ) -> Result<(Sample, Summary), pdfa_io::Error> {
-        self.open(paths)?.into_sample()
     }
 }
 
 impl LimitArgs {
-    pub(crate) fn limits(&self) -> Limits {
-        self.limit.iter().fold(Limits::default(), |all, &(limit, value)| all.with(limit, value))
-    }
-
-    pub(crate) fn load_model(&self, path: &Path) -> Result<Model, pdfa_io::Error> {
-        Model::load_within(path, self.limits())
+    pub(crate) fn load_model(&self, path: &Path) -> Result<Model> {
+        let options = DataOptions { limit: self.limit.clone(), ..DataOptions::default() };
+        Model::load_within(path, options.limits())
     }
 }
 
-fn format_parser() -> impl TypedValueParser<Value = Format> {
-    let formats = || Format::ALL.iter().copied();
-    PossibleValuesParser::new(formats().map(Format::name).chain(["tsv"]))
-        .map(move |name| formats().find(|format| format.name() == name).unwrap_or(Format::Csv))
-}
-
-fn date_order_parser() -> impl TypedValueParser<Value = DateOrder> {
-    PossibleValuesParser::new(["dmy", "mdy", "ymd"]).map(|name| match &*name {
-        "dmy" => DateOrder::DayFirst,
-        "mdy" => DateOrder::MonthFirst,
-        _ => DateOrder::YearFirst,
-    })
-}
-
-fn parse_separator(text: &str) -> Result<u8, &'static str> {
-    match text.as_bytes() {
-        b"tab" | b"\\t" => Ok(b'\t'),
-        &[byte] if !b"\"\r\n".contains(&byte) => Ok(byte),
-        _ => Err("expected one ASCII character, or `tab`"),
+impl ForceArgs {
+    pub(crate) fn output(self, path: &Path) -> Output {
+        Output::new(path).force(self.force)
     }
-}
-
-fn parse_limit(text: &str) -> Result<(Limit, u64), String> {
-    let (name, value) = text.split_once('=').ok_or("expected NAME=N, as in line=2G")?;
-    let limits = || Limit::ALL.iter().copied();
-    let limit = (limits().find(|limit| limit.name() == name)).ok_or_else(|| {
-        format!("the limits are {}", Vec::from_iter(limits().map(Limit::name)).join(", "))
-    })?;
-    Ok((limit, parse_size(value)?))
 }

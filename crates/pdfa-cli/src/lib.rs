@@ -1,5 +1,5 @@
 //! The command line of `pdfa`. It is a library only so that its reference and shell completions
-//! can be generated; programs use the other crates.
+//! can be generated; programs use `pdfa-api`.
 
 mod commands;
 mod data_args;
@@ -7,11 +7,11 @@ mod figures;
 mod output;
 mod pac_args;
 mod progress;
-mod values;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use pdfa_api::ErrorKind;
 
 /// Learn probabilistic deterministic finite automata from example sequences, and put them to work.
 #[derive(Parser)]
@@ -37,18 +37,21 @@ pub fn command() -> clap::Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    ExitCode::from(run(std::env::args_os()))
+}
+
+/// Runs the command in `arguments`, which begin with the program's name. Returns the exit status.
+///
+/// It sets up threads and tracing for the whole process, so call it once.
+pub fn run(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> u8 {
+    let cli = Cli::parse_from(arguments);
     progress::subscribe(cli.verbose);
-    match cli.command.run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+    match cli.command.run(&progress::job()) {
+        Ok(()) => 0,
+        Err(error) if output::is_closed_pipe(&error) => 0,
         Err(error) => {
-            let causes = error.chain().map(|cause| match cause.downcast_ref::<pdfa_io::Error>() {
-                Some(error) => error.message().marked().to_owned(),
-                None => cause.to_string(),
-            });
-            output::note(format_args!("error: {}", Vec::from_iter(causes).join(": ")));
-            ExitCode::from(if error.is::<output::UsageError>() { 2 } else { 1 })
+            output::note(format_args!("error: {}", error.message().marked()));
+            if matches!(error.kind(), ErrorKind::Usage | ErrorKind::FileExists) { 2 } else { 1 }
         }
     }
 }

@@ -5,11 +5,14 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use pdfa_api::{Job, Note};
 use tracing::field::Field;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::filter::LevelFilter;
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::util::SubscriberInitExt;
+
+use crate::output::note;
 
 /// Work that is over sooner than this shows no progress line.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -36,15 +39,42 @@ pub(crate) fn subscribe(verbosity: u8) {
     }
 }
 
-/// Runs `work`, showing on a terminal the time it has taken and the latest event that it traced.
-/// `work` must not print.
-pub(crate) fn show<T>(first_message: &'static str, work: impl FnOnce() -> T) -> T {
+/// A job that prints its notes, and puts its stages on the progress line.
+pub(crate) fn job() -> Job {
+    // Two calls of one command may warn of the same thing.
+    let warned = Mutex::new(Vec::new());
+    let print = move |Note { level, message, .. }| match level {
+        pdfa_api::Level::Info => note(message.marked()),
+        pdfa_api::Level::Warning => {
+            let mut warned = warned.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+            if !warned.contains(&message) {
+                note(format_args!("warning: {}", message.marked()));
+                warned.push(message);
+            }
+        }
+    };
+    Job::new().on_progress(set_message).on_note(move |told| match bar() {
+        Some(bar) => bar.suspend(|| print(told)),
+        None => print(told),
+    })
+}
+
+/// Starts rayon's threads so that they leave signals to this one, which writes the output.
+pub(crate) fn start_workers(threads: Option<usize>) {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
+    // If they cannot be started here, the library starts its own or says why it cannot.
+    let _ = pdfa_api::with_signals_held(|| pool.use_current_thread().build_global());
+}
+
+/// Runs `work`, showing on a terminal the time it has taken and its stage or latest traced event.
+/// `work` must print nothing but its job's notes.
+pub(crate) fn show<T>(work: impl FnOnce() -> T) -> T {
     if !line().allowed {
         return work();
     }
     let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}")
         .expect("the template is valid");
-    let bar = ProgressBar::hidden().with_style(style).with_message(first_message);
+    let bar = ProgressBar::hidden().with_style(style);
     line().bar = Some(bar.clone());
     let (done, is_done) = std::sync::mpsc::channel::<()>();
     std::thread::scope(|scope| {
@@ -56,10 +86,22 @@ pub(crate) fn show<T>(first_message: &'static str, work: impl FnOnce() -> T) -> 
             }
             bar.finish_and_clear();
         };
-        pdfa_io::with_signals_held(|| scope.spawn(draw));
+        pdfa_api::with_signals_held(|| scope.spawn(draw));
         let _done = done;
-        work()
+        let outcome = work();
+        line().bar = None;
+        outcome
     })
+}
+
+fn set_message(message: impl std::fmt::Display) {
+    if let Some(bar) = bar() {
+        bar.set_message(message.to_string());
+    }
+}
+
+fn bar() -> Option<ProgressBar> {
+    line().bar.clone()
 }
 
 fn line() -> std::sync::MutexGuard<'static, Line> {
@@ -72,8 +114,8 @@ struct Messages;
 impl<S: Subscriber> Layer<S> for Messages {
     fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
         event.record(&mut |field: &Field, value: &dyn std::fmt::Debug| {
-            if let (Some(bar), "message") = (&line().bar, field.name()) {
-                bar.set_message(format!("{value:?}"));
+            if field.name() == "message" {
+                set_message(format_args!("{value:?}"));
             }
         });
     }

@@ -1,12 +1,15 @@
 //! `pdfa bounds`.
 
-use pdfa_core::counts::Count;
-use pdfa_learn::pac::{Algorithm, Bounds, Constants, Problem};
-use serde_json::{Map, Value};
+use std::io;
+
+use pdfa_api::text::readable;
+use pdfa_api::values::parse_count;
+use pdfa_api::{Algorithm, Bounds, BoundsOptions, Count, Job, Result};
+use serde_json::Value;
 
 use crate::data_args::LimitArgs;
-use crate::output::{UsageError, note, print_json, print_table, readable};
-use crate::pac_args::{ProblemArgs, parameter_entries, parse_count};
+use crate::output::{note, print, print_table};
+use crate::pac_args::ProblemArgs;
 
 /// Show how many sequences a PAC algorithm needs, and what error a given number can buy
 #[derive(clap::Args)]
@@ -45,62 +48,38 @@ enum AlgorithmName {
 
 type Entries = Vec<(&'static str, Value)>;
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let algorithm = match args.algorithm {
-        AlgorithmName::ClarkThollard => Algorithm::ClarkThollard,
-        AlgorithmName::PalmerGoldberg => Algorithm::PalmerGoldberg,
+pub(crate) fn run(args: Args, job: &Job) -> Result<()> {
+    let options = BoundsOptions {
+        algorithm: match args.algorithm {
+            AlgorithmName::ClarkThollard => Algorithm::ClarkThollard,
+            AlgorithmName::PalmerGoldberg => Algorithm::PalmerGoldberg,
+        },
+        symbols: args.symbols,
+        problem: args.problem.options(),
+        samples: args.samples,
     };
-    let problem = match (&args.problem.target, args.symbols) {
-        (Some(path), symbols) => {
-            let target = args.limits.load_model(path)?.automaton;
-            args.problem.problem_for(algorithm, &target, symbols)?.0
-        }
-        (None, Some(symbols)) => args.problem.problem(algorithm, symbols)?,
-        (None, None) => return Err(UsageError("give --symbols or --target".into()).into()),
-    };
-    let mut columns = Vec::new();
-    for constants in [Constants::Published, Constants::Revised] {
-        columns.push((constants.name(), column(&problem, constants, args.samples)?));
-    }
-    columns.extend(problem.journal_bounds().map(|bounds| ("journal", entries(&bounds))));
-    let mut head = vec![("algorithm", algorithm.name().into())];
-    head.extend(parameter_entries(&problem));
-    head.extend(args.samples.map(|samples| ("samples", samples.to_string().into())));
-    if args.json {
-        head.extend(columns.into_iter().map(|(name, entries)| (name, object(entries))));
-        return Ok(print_json(&object(head))?);
-    }
+    let target = args.problem.target.map(|path| args.limits.load_model(&path)).transpose()?;
+    print(&pdfa_api::bounds(target.as_ref(), &options, job)?, args.json, for_people)
+}
+
+fn for_people(bounds: &Bounds) -> io::Result<()> {
+    let mut head: Entries = vec![
+        ("algorithm", bounds.algorithm.into()),
+        ("states", bounds.states.into()),
+        ("symbols", bounds.symbols.into()),
+        ("mu", bounds.mu.into()),
+    ];
+    head.extend(bounds.length.map(|length| ("length", length.into())));
+    head.extend([("epsilon", bounds.epsilon.into()), ("delta", bounds.delta.into())]);
+    head.extend(bounds.samples.map(|samples| ("samples", samples.to_string().into())));
+    let mut columns =
+        vec![("published", bounds.published.entries()), ("revised", bounds.revised.entries())];
+    columns.extend(bounds.journal.as_ref().map(|sizes| ("journal", sizes.entries())));
     print_table(&table(&head, &columns))?;
-    if algorithm == Algorithm::PalmerGoldberg {
+    if bounds.journal.is_some() {
         note("published: the slides. journal: the reused-sample version, for comparison only.");
     }
     Ok(())
-}
-
-fn column(
-    problem: &Problem,
-    constants: Constants,
-    samples: Option<Count>,
-) -> anyhow::Result<Entries> {
-    let mut column = entries(&problem.bounds(constants)?);
-    column.push(("guarantee", problem.algorithm().guarantee(constants).name().into()));
-    let epsilon = |samples: Count| problem.epsilon_for(constants, samples.as_f64()).into();
-    column.extend(samples.map(|samples| ("epsilon_for_samples", epsilon(samples))));
-    Ok(column)
-}
-
-fn entries(bounds: &Bounds) -> Entries {
-    let decimal = |&(name, size): &(&'static str, f64)| (name, format!("{size:.0}").into());
-    let mut sizes = bounds.partial_sizes.clone();
-    sizes.extend([("m0", bounds.m0), ("round_size", bounds.round_size)]);
-    sizes.extend(bounds.estimate_size.map(|size| ("estimate_size", size)));
-    sizes.push(("total_size", bounds.total_size));
-    let constants = bounds.constants.iter().map(|&(name, value)| (name, value.into()));
-    constants.chain(sizes.iter().map(decimal)).collect()
-}
-
-fn object(entries: Entries) -> Value {
-    entries.into_iter().map(|(name, value)| (name.to_owned(), value)).collect::<Map<_, _>>().into()
 }
 
 fn table(head: &Entries, columns: &[(&str, Entries)]) -> Vec<Vec<String>> {

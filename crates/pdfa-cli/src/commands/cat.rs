@@ -1,12 +1,12 @@
 //! `pdfa cat`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
-use pdfa_io::Reader;
+use pdfa_api::{Job, Record, Result, Sink, SymbolId};
 
 use crate::data_args::DataArgs;
-use crate::output::note;
+use crate::output::Screen;
 
 /// Print the data as it is read: JSON Lines of `id` and `symbols`
 ///
@@ -34,36 +34,47 @@ Examples:
   pdfa cat log.csv --case order --symbol step,team   Name the columns
   pdfa cat calls.txt --window 10 --stride 5          Cut one long stream into sequences";
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let mut reader = match &args.model {
-        Some(path) => args.data.open_for(&args.data.load_model(path)?, &args.files)?,
-        None => args.data.open(&args.files)?,
-    };
-    print(&mut reader, &mut BufWriter::with_capacity(1 << 16, io::stdout().lock()))?;
-    note(reader.summary());
-    Ok(())
+pub(crate) fn run(args: Args, job: &Job) -> Result<()> {
+    let model = args.model.as_deref().map(|path| args.data.load_model(path)).transpose()?;
+    let mut lines = Lines { out: Screen::new(true), buffer: Vec::new(), names: Vec::new() };
+    let outcome = pdfa_api::cat(args.data.of(&args.files), model.as_ref(), job, &mut lines);
+    outcome.and(lines.flush().map_err(Into::into))
 }
 
-fn print(reader: &mut Reader, out: &mut impl Write) -> anyhow::Result<()> {
-    // Each name is escaped once, with the comma that goes before it.
-    let mut names: Vec<String> = Vec::new();
-    while let Some(record) = reader.next_record()? {
-        for symbol in (names.len()..record.alphabet.len()).map(pdfa_core::SymbolId::new) {
+struct Lines {
+    out: Screen,
+    buffer: Vec<u8>,
+    /// Each name is escaped once, with the comma that goes before it.
+    names: Vec<String>,
+}
+
+impl Sink<Record<'_>> for Lines {
+    #[inline]
+    fn row(&mut self, record: Record<'_>) -> io::Result<()> {
+        let Self { buffer, names, .. } = self;
+        for symbol in (names.len()..record.alphabet.len()).map(SymbolId::new) {
             names.push(format!(",{}", serde_json::to_string(record.alphabet.name(symbol))?));
         }
-        out.write_all(b"{\"id\":")?;
-        serde_json::to_writer(&mut *out, &record.id).map_err(io::Error::from)?;
-        out.write_all(b",\"symbols\":[")?;
+        buffer.extend_from_slice(b"{\"id\":");
+        serde_json::to_writer(&mut *buffer, &record.id)?;
+        buffer.extend_from_slice(b",\"symbols\":[");
         for (position, symbol) in record.symbols.iter().enumerate() {
-            out.write_all(&names[symbol.index()].as_bytes()[usize::from(position == 0)..])?;
+            let name = &self.names[symbol.index()].as_bytes()[usize::from(position == 0)..];
+            self.buffer.extend_from_slice(name);
+            if self.buffer.len() >= 1 << 16 {
+                self.flush()?;
+            }
         }
         match record.count {
-            1 => out.write_all(b"]}\n")?,
-            count => writeln!(out, "],\"count\":{count}}}")?,
+            1 => self.buffer.extend_from_slice(b"]}\n"),
+            count => writeln!(self.buffer, "],\"count\":{count}}}")?,
         }
-        if reader.may_block() {
-            out.flush()?;
-        }
+        if self.buffer.len() >= 1 << 16 { self.flush() } else { Ok(()) }
     }
-    Ok(out.flush()?)
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.write_all(&self.buffer)?;
+        self.buffer.clear();
+        Ok(())
+    }
 }

@@ -1,13 +1,14 @@
 //! `pdfa eval`.
 
+use std::io;
 use std::path::PathBuf;
 
-use pdfa_core::Evaluation;
-use pdfa_learn::baseline::Baseline;
-use serde_json::{Value, json};
+use pdfa_api::text::counted;
+use pdfa_api::{Evaluation, Figures, Job, Result};
 
 use crate::data_args::DataArgs;
-use crate::output::{counted, json_number, note, note_reading, print_json, print_table};
+use crate::output::{print, print_table};
+use crate::progress;
 
 /// Measure how well a model predicts some data, beside plain baselines
 ///
@@ -37,64 +38,30 @@ Examples:
   pdfa eval model.json test.csv
   pdfa eval model.json test.csv --train train.csv   A fair race against n-grams";
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+pub(crate) fn run(args: Args, job: &Job) -> Result<()> {
     let model = args.data.load_model(&args.model)?;
-    let pdfa = &model.automaton;
-    let (sample, summary) = args.data.open_for(&model, &args.files)?.into_sample()?;
-    note_reading(&summary, sample.alphabet(), pdfa);
-    if model.was_trained_on(&sample) {
-        note("this is the model's training data, which flatters it");
-    }
-    let evaluation = Evaluation::of(pdfa, &sample);
+    let (data, train) = (args.data.of(&args.files), args.data.of_any(&args.train));
+    print(&progress::show(|| pdfa_api::eval(&model, data, train, job))?, args.json, for_people)
+}
 
-    // Every row of the table is over the same sequences.
-    let possible = sample.possible_under(pdfa);
-    let mut kinds = vec![Baseline::Uniform, Baseline::Unigram, Baseline::Bigram];
-    let mut training = None;
-    if !args.train.is_empty() {
-        training = Some(args.data.open_for(&model, &args.train)?.into_sample()?.0);
-        kinds.push(Baseline::Trigram);
-    }
-    let evaluate =
-        |kind: Baseline| kind.evaluate(training.as_ref().unwrap_or(&possible), &possible);
-    let baselines: Vec<_> = kinds.into_iter().map(|kind| (kind, evaluate(kind))).collect();
-    let fitted_to = if training.is_some() { "training data" } else { "this data" };
-
-    if args.json {
-        let mut object = figures(&evaluation);
-        object["sequences"] = evaluation.sequences.into();
-        object["impossible"] = evaluation.impossible.into();
-        object["unknown_symbols"] = sample.alphabet().names().skip(pdfa.alphabet().len()).collect();
-        object["baselines"] =
-            baselines.iter().map(|(kind, found)| (kind.name(), figures(found))).collect();
-        object["baselines_fitted_to"] = fitted_to.into();
-        return Ok(print_json(&object)?);
-    }
+fn for_people(evaluation: &Evaluation) -> io::Result<()> {
     let mut table = vec![["", "bits per symbol", "perplexity", "accuracy"].map(String::from)];
-    table.push(row("model".to_owned(), &evaluation));
-    table.extend(baselines.iter().map(|(kind, found)| match kind {
-        Baseline::Uniform => row(kind.name().to_owned(), found),
-        _ => row(format!("{} of {fitted_to}", kind.name()), found),
+    table.push(row("model".to_owned(), &evaluation.model));
+    table.extend(evaluation.baselines.iter().map(|(name, figures)| match *name {
+        "uniform" => row((*name).to_owned(), figures),
+        _ => row(format!("{name} of {}", evaluation.baselines_fitted_to), figures),
     }));
     print_table(&table)?;
     let left_out = if evaluation.impossible > 0 { " and left out" } else { "" };
     let sequences = counted(evaluation.sequences, "sequence");
-    Ok(print_table(&[[format!("{sequences}, {} impossible{left_out}", evaluation.impossible)]])?)
+    print_table(&[[format!("{sequences}, {} impossible{left_out}", evaluation.impossible)]])
 }
 
-fn figures(evaluation: &Evaluation) -> Value {
-    json!({
-        "bits_per_symbol": json_number(evaluation.bits_per_symbol()),
-        "perplexity": json_number(evaluation.perplexity()),
-        "accuracy": evaluation.accuracy(),
-    })
-}
-
-fn row(name: String, evaluation: &Evaluation) -> [String; 4] {
+fn row(name: String, figures: &Figures) -> [String; 4] {
     [
         name,
-        format!("{:.4}", evaluation.bits_per_symbol()),
-        format!("{:.3}", evaluation.perplexity()),
-        format!("{:.1}%", 100.0 * evaluation.accuracy()),
+        format!("{:.4}", figures.bits_per_symbol),
+        format!("{:.3}", figures.perplexity),
+        format!("{:.1}%", 100.0 * figures.accuracy),
     ]
 }

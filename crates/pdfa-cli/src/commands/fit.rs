@@ -2,12 +2,9 @@
 
 use std::path::PathBuf;
 
-use pdfa_core::Fingerprinter;
-use pdfa_io::Model;
-use pdfa_learn::fit::Fitter;
+use pdfa_api::{Job, Result};
 
-use crate::data_args::DataArgs;
-use crate::output::{model_file, note};
+use crate::data_args::{DataArgs, ForceArgs};
 use crate::progress;
 
 /// Re-estimate a model's probabilities on new data, keeping its structure
@@ -28,6 +25,8 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
+    force: ForceArgs,
+    #[command(flatten)]
     reading: DataArgs,
 }
 
@@ -36,48 +35,9 @@ Examples:
   pdfa fit march.json april.csv -o april.json  The same states, with April's probabilities
   pdfa diff march.json april.json              Then see what changed";
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let output = model_file(&args.output, &args.data)?;
+pub(crate) fn run(args: Args, job: &Job) -> Result<()> {
+    let output = args.force.output(&args.output).apart_from(&args.data).updating(&args.model);
+    let file = output.for_model(false)?;
     let old = args.reading.load_model(&args.model)?;
-    let mut reader = args.reading.open_for(&old, &args.data)?;
-    let mut fitter = Fitter::new(&old.automaton);
-    let mut seen = Fingerprinter::default();
-    let (mut left_out, mut first_left_out) = (0, None);
-    progress::show("counting", || {
-        while let Some(record) = reader.next_record()? {
-            seen.push(record.symbols, record.count, record.alphabet);
-            if !fitter.add(record.symbols, record.count) {
-                left_out += record.count;
-                first_left_out.get_or_insert_with(|| {
-                    format!("{}, line {}", record.path.display(), record.line)
-                });
-            }
-        }
-        reader.require_sequences()
-    })?;
-    let read = reader.summary();
-    note(&read);
-    if let Some(place) = first_left_out {
-        anyhow::ensure!(
-            left_out < read.sequences,
-            "{place}: the model rules out this sequence and every other; use `pdfa learn` for this data"
-        );
-        note(format_args!("left out {left_out} that the model rules out, the first at {place}"));
-    }
-
-    let mut model = Model::new(fitter.finish(reader.alphabet()));
-    let added = model.automaton.alphabet().len() - old.automaton.alphabet().len();
-    if added > 0 {
-        note(format_args!("new symbols added to the alphabet: {added}"));
-    }
-    model.splitting = read.splitting;
-    model.training = old.training;
-    model.add_training(seen.fingerprint());
-    if old.calibration.is_some() {
-        note(
-            "the new model is not calibrated, since its probabilities have changed; calibrate it on \
-             other normal data with `pdfa detect MODEL --calibrate FILE --save MODEL`",
-        );
-    }
-    Ok(model.write(output)?)
+    file.write(&progress::show(|| pdfa_api::fit(&old, args.reading.of(&args.data), job))?)
 }

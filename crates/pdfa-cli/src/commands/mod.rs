@@ -16,6 +16,8 @@ mod report;
 mod sample;
 mod score;
 
+use pdfa_api::{Job, Result};
+
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     Learn(Box<learn::Args>),
@@ -36,23 +38,23 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(self) -> anyhow::Result<()> {
+    pub(crate) fn run(self, job: &Job) -> Result<()> {
         match self {
-            Self::Learn(args) => learn::run(*args),
-            Self::Fit(args) => fit::run(*args),
-            Self::Score(args) => score::run(*args),
-            Self::Eval(args) => eval::run(*args),
-            Self::Sample(args) => sample::run(*args),
-            Self::Cat(args) => cat::run(*args),
-            Self::Info(args) => info::run(*args),
-            Self::Distance(args) => distance::run(*args),
-            Self::Diff(args) => diff::run(*args),
-            Self::Bounds(args) => bounds::run(*args),
-            Self::Certify(args) => certify::run(*args),
-            Self::Predict(args) => predict::run(*args),
-            Self::Detect(args) => detect::run(*args),
-            Self::Convert(args) => convert::run(*args),
-            Self::Report(args) => report::run(*args),
+            Self::Learn(args) => learn::run(*args, job),
+            Self::Fit(args) => fit::run(*args, job),
+            Self::Score(args) => score::run(*args, job),
+            Self::Eval(args) => eval::run(*args, job),
+            Self::Sample(args) => sample::run(*args, job),
+            Self::Cat(args) => cat::run(*args, job),
+            Self::Info(args) => info::run(*args, job),
+            Self::Distance(args) => distance::run(*args, job),
+            Self::Diff(args) => diff::run(*args, job),
+            Self::Bounds(args) => bounds::run(*args, job),
+            Self::Certify(args) => certify::run(*args, job),
+            Self::Predict(args) => predict::run(*args, job),
+            Self::Detect(args) => detect::run(*args, job),
+            Self::Convert(args) => convert::run(*args, job),
+            Self::Report(args) => report::run(*args, job),
         }
     }
 }

@@ -2,16 +2,10 @@
 
 use std::path::PathBuf;
 
-use pdfa_core::{Evaluation, SampleBuilder, Scorer, Survey};
-use pdfa_io::Model;
-use pdfa_learn::baseline::Baseline;
-use pdfa_report::{Fit, model_page};
+use pdfa_api::{Job, Result};
 
-use crate::data_args::DataArgs;
-use crate::output::{note_reading, page_file, write_text};
-
-/// The most surprising sequences that the page lists.
-const SURPRISES: usize = 10;
+use crate::data_args::{DataArgs, ForceArgs};
+use crate::progress;
 
 /// Write one offline HTML page that draws a model and lets you explore it
 ///
@@ -30,6 +24,8 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "OUT.html")]
     output: PathBuf,
     #[command(flatten)]
+    force: ForceArgs,
+    #[command(flatten)]
     data: DataArgs,
 }
 
@@ -38,32 +34,10 @@ Examples:
   pdfa report model.json -o model.html
   pdfa report model.json new.csv -o new.html   Also see where new data departs from the model";
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let output = page_file(&args.output, args.files.iter().chain([&args.model]))?;
-    let model = args.data.load_model(&args.model)?;
-    let fit = (!args.files.is_empty()).then(|| measure(&args, &model)).transpose()?;
-    write_text(&model_page(&args.model, &model.automaton, fit.as_ref()), output)
-}
-
-fn measure(args: &Args, model: &Model) -> anyhow::Result<Fit> {
-    let (pdfa, mut reader) = (&model.automaton, args.data.open_for(model, &args.files)?);
-    let scorer = Scorer::new(pdfa);
-    let (mut survey, mut sample) = (Survey::new(&scorer, SURPRISES), SampleBuilder::new());
-    while let Some(record) = reader.next_record()? {
-        survey.add(record.symbols, record.count, || record.id.to_string());
-        sample.push(record.symbols, record.count);
-    }
-    reader.require_sequences()?;
-    note_reading(&reader.summary(), reader.alphabet(), pdfa);
-    let sample = sample.finish(reader.alphabet().clone());
-    let possible = sample.possible_under(pdfa);
-    Ok(Fit {
-        files: args.files.clone(),
-        is_training: model.was_trained_on(&sample),
-        evaluation: Evaluation::of(pdfa, &sample),
-        bigram: Baseline::Bigram.evaluate(&possible, &possible),
-        lengths: survey.lengths().clone(),
-        surprises: survey.surprises().to_vec(),
-        alphabet: sample.alphabet().clone(),
-    })
+pub(crate) fn run(args: Args, job: &Job) -> Result<()> {
+    let inputs = args.files.iter().chain([&args.model]);
+    let file = args.force.output(&args.output).apart_from(inputs).for_page()?;
+    progress::start_workers(None);
+    let (model, data) = (args.data.load_model(&args.model)?, args.data.of_any(&args.files));
+    file.write(&progress::show(|| pdfa_api::report(&model, data, job))?)
 }

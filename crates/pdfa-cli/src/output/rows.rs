@@ -1,107 +1,80 @@
-//! A row for each sequence, as CSV or JSON Lines, with no allocation from row to row.
+//! The rows of every command as CSV or JSON Lines, with no allocation from row to row.
 
-use std::fmt::{Display, Write as _};
-use std::io::{self, StdoutLock, Write};
+use std::io;
 
-use pdfa_core::Pdfa;
-use pdfa_io::{Id, Reader, Record};
+use pdfa_api::rows::{Cell, Column, Row};
+use pdfa_api::text::plain_zero;
+use pdfa_api::{Id, Result, Sink};
+
+use super::escape::{Screen, printable};
 
 const BUFFER: usize = 1 << 16;
 
-/// Writes the fields of each row in the order of the columns.
 pub(crate) struct Rows {
-    out: StdoutLock<'static>,
+    out: Screen,
     is_json: bool,
-    /// By column: what goes before its field.
-    openers: Vec<String>,
-    column: usize,
+    /// By column: what goes before its field, unless it is not shown.
+    openers: Vec<Option<String>>,
     buffer: Vec<u8>,
     /// The CSV header, until the first row: bad input then leaves the output empty.
     header: Option<String>,
-    scratch: String,
 }
 
 impl Rows {
-    pub(crate) fn new(columns: &[&str], is_json: bool) -> Self {
-        let opener = |(index, name)| match (is_json, index) {
-            (true, 0) => format!("{{\"{name}\":"),
-            (true, _) => format!(",\"{name}\":"),
-            (false, 0) => String::new(),
-            (false, _) => ",".to_owned(),
-        };
-        Self {
-            out: io::stdout().lock(),
-            is_json,
-            openers: columns.iter().enumerate().map(opener).collect(),
-            column: 0,
-            buffer: Vec::with_capacity(2 * BUFFER),
-            header: (!is_json).then(|| columns.join(",") + "\n"),
-            scratch: String::new(),
-        }
+    /// Prints the rows that `command` sends.
+    pub(crate) fn print<T>(
+        is_json: bool,
+        command: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let (out, buffer) = (Screen::new(is_json), Vec::with_capacity(2 * BUFFER));
+        let mut rows = Self { out, is_json, openers: Vec::new(), buffer, header: None };
+        let outcome = command(&mut rows)?;
+        rows.write_header()?;
+        Ok(outcome)
     }
 
-    /// Calls `write` for each record, and sends what it wrote before waiting for another.
-    #[inline]
-    pub(crate) fn for_each(
-        &mut self,
-        reader: &mut Reader,
-        mut write: impl FnMut(&mut Self, Record<'_>) -> io::Result<()>,
-    ) -> anyhow::Result<()> {
-        loop {
-            match reader.next_record() {
-                Ok(Some(record)) => write(self, record)?,
-                Ok(None) => break,
-                Err(error) => {
-                    // The rows so far are right, and the error matters more than a failed write.
-                    let _ = self.flush();
-                    return Err(error.into());
-                }
+    #[inline(always)]
+    fn cell(&mut self, cell: Cell<'_>) {
+        match cell {
+            Cell::Empty if self.is_json => self.raw("null"),
+            Cell::Empty => {}
+            Cell::Id(&Id::Number(number)) if self.is_json => {
+                self.buffer.push(b'"');
+                self.raw(itoa::Buffer::new().format(number));
+                self.buffer.push(b'"');
             }
-            if reader.may_block() {
-                self.flush()?;
+            Cell::Id(&Id::Number(number)) | Cell::Integer(number) => {
+                self.raw(itoa::Buffer::new().format(number));
             }
+            Cell::Id(Id::Name(name)) => self.text(name),
+            Cell::Number(number) => self.number(number),
+            Cell::Boolean(value) => self.raw(if value { "true" } else { "false" }),
+            Cell::Text(text) => self.text(text),
+            Cell::Nested(json) if self.is_json => self.raw(json),
+            Cell::Nested(json) => self.text(json),
         }
-        super::require_sequences_in_files(reader)?;
-        if let Some(header) = self.header.take() {
-            self.out.write_all(header.as_bytes())?;
-        }
-        Ok(self.flush()?)
-    }
-
-    #[inline]
-    pub(crate) fn id(&mut self, id: Id<'_>) -> &mut Self {
-        match id {
-            Id::Name(name) => self.text(name),
-            Id::Number(number) if self.is_json => self.text(itoa::Buffer::new().format(number)),
-            Id::Number(number) => self.integer(number),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn integer(&mut self, number: impl itoa::Integer) -> &mut Self {
-        self.raw(itoa::Buffer::new().format(number))
     }
 
     /// The shortest digits that read back as `number`. JSON has an infinity as a string.
     #[inline]
-    pub(crate) fn number(&mut self, number: f64) -> &mut Self {
+    fn number(&mut self, number: f64) {
         let mut digits = zmij::Buffer::new();
-        let digits = digits.format(super::plain_zero(number));
+        let digits = digits.format(plain_zero(number));
         if self.is_json && !number.is_finite() { self.text(digits) } else { self.raw(digits) }
     }
 
-    #[inline]
-    pub(crate) fn boolean(&mut self, value: bool) -> &mut Self {
-        self.raw(if value { "true" } else { "false" })
-    }
-
-    /// Text from a user's file, which stays text in a spreadsheet.
-    pub(crate) fn text(&mut self, text: &str) -> &mut Self {
-        self.raw("");
+    /// Text from a user's file, which stays text in a spreadsheet and on a terminal.
+    fn text(&mut self, text: &str) {
         if self.is_json {
             serde_json::to_writer(&mut self.buffer, text).expect("a vector takes any string");
-            return self;
+        } else if self.out.is_terminal() {
+            self.csv_text(&printable(text));
+        } else {
+            self.csv_text(text);
         }
+    }
+
+    fn csv_text(&mut self, text: &str) {
         let is_quoted =
             text.bytes().any(|byte| matches!(byte, b',' | b';' | b'"' | b'\t' | b'\r' | b'\n'));
         self.buffer.extend(is_quoted.then_some(b'"'));
@@ -112,67 +85,64 @@ impl Rows {
             }
             self.buffer.push(b'"');
         } else {
-            self.buffer.extend_from_slice(text.as_bytes());
+            self.raw(text);
         }
-        self
     }
 
-    /// Text, or else an empty field.
     #[inline]
-    pub(crate) fn optional(&mut self, text: Option<&str>) -> &mut Self {
-        match text {
-            Some(text) => self.text(text),
-            None => self.raw(if self.is_json { "null" } else { "" }),
-        }
-    }
-
-    /// The record's first symbol that `pdfa` does not know, if any.
-    pub(crate) fn unknown(&mut self, record: Record<'_>, pdfa: &Pdfa) -> &mut Self {
-        let unknown = record.symbols.iter().find(|symbol| symbol.index() >= pdfa.alphabet().len());
-        self.optional(unknown.map(|&symbol| record.alphabet.name(symbol)))
-    }
-
-    pub(crate) fn display(&mut self, value: impl Display) -> &mut Self {
-        let mut scratch = std::mem::take(&mut self.scratch);
-        scratch.clear();
-        let _ = write!(scratch, "{value}");
-        self.text(&scratch);
-        self.scratch = scratch;
-        self
-    }
-
-    /// A field that is already in the output's syntax.
-    #[inline]
-    pub(crate) fn raw(&mut self, field: &str) -> &mut Self {
-        match self.openers[self.column].as_bytes() {
-            [] => {}
-            &[byte] => self.buffer.push(byte),
-            opener => self.buffer.extend_from_slice(opener),
-        }
+    fn raw(&mut self, field: &str) {
         self.buffer.extend_from_slice(field.as_bytes());
-        self.column += 1;
-        self
     }
 
-    /// Ends the row, leaving any further fields empty.
-    #[inline]
-    pub(crate) fn end(&mut self) -> io::Result<()> {
-        while self.column < self.openers.len() {
-            self.optional(None);
+    fn write_header(&mut self) -> io::Result<()> {
+        self.header.take().map_or(Ok(()), |header| self.out.write_all(header.as_bytes()))
+    }
+}
+
+impl<R: Row> Sink<R> for Rows {
+    fn begin(&mut self, columns: &[Column]) {
+        let mut names = Vec::new();
+        for Column { name, is_shown, .. } in columns {
+            self.openers.push(is_shown.then(|| match (self.is_json, names.is_empty()) {
+                (true, true) => format!("{{\"{name}\":"),
+                (true, false) => format!(",\"{name}\":"),
+                (false, true) => String::new(),
+                (false, false) => ",".to_owned(),
+            }));
+            names.extend(is_shown.then_some(*name));
         }
-        self.column = 0;
+        self.header = (!self.is_json).then(|| names.join(",") + "\n");
+    }
+
+    #[inline]
+    fn row(&mut self, row: R) -> io::Result<()> {
+        let mut column = 0;
+        row.for_each_cell(
+            #[inline(always)]
+            |cell| {
+                if let Some(opener) = &self.openers[column] {
+                    match opener.as_bytes() {
+                        [] => {}
+                        &[byte] => self.buffer.push(byte),
+                        opener => self.buffer.extend_from_slice(opener),
+                    }
+                    self.cell(cell);
+                }
+                column += 1;
+            },
+        );
         self.buffer.extend(self.is_json.then_some(b'}'));
         self.buffer.push(b'\n');
-        if self.buffer.len() >= BUFFER { self.flush() } else { Ok(()) }
+        if self.buffer.len() >= BUFFER { Sink::<R>::flush(self) } else { Ok(()) }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        if let Some(header) = self.header.take_if(|_| !self.buffer.is_empty()) {
-            self.out.write_all(header.as_bytes())?;
+        if !self.buffer.is_empty() {
+            self.write_header()?;
+            self.out.write_all(&self.buffer)?;
+            self.buffer.clear();
         }
-        self.out.write_all(&self.buffer)?;
-        self.buffer.clear();
-        self.out.flush()
+        Ok(())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod common;
+mod existing_files;
 mod learn;
 mod report;
 mod use_models;

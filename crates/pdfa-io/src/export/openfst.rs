@@ -11,34 +11,38 @@ const EPSILON: &str = "<eps>";
 
 pub(crate) const TABLE_EXTENSION: &str = "syms";
 
-/// Whether the line is an edge or a stop, with its weight.
-pub(crate) fn recognises(first_line: &str) -> bool {
-    let is_state = |field: &str| field.parse::<u32>().is_ok();
-    let is_weight = |field: &str| field.parse::<f64>().is_ok() && !is_state(field);
-    match first_line.splitn(5, '\t').collect::<Vec<_>>()[..] {
-        [state, weight] => is_state(state) && is_weight(weight),
-        [from, to, _, weight] => is_state(from) && is_state(to) && is_weight(weight),
-        _ => false,
-    }
+/// The format has no comments, so the mark is an exponent that leaves the first weight as it is.
+const MARK: &str = "e+0000";
+
+pub(crate) fn is_ours(start: &[u8]) -> bool {
+    start.split(|&byte| byte == b'\n').next().is_some_and(|line| line.ends_with(MARK.as_bytes()))
 }
 
-pub(crate) fn recognises_symbols(first_line: &str) -> bool {
-    first_line.strip_prefix(EPSILON) == Some("\t0")
+pub(crate) fn is_symbol_table(start: &[u8]) -> bool {
+    start.strip_prefix(EPSILON.as_bytes()).is_some_and(|rest| rest.starts_with(b"\t0\n"))
 }
 
 pub(crate) fn write(automaton: &Pdfa, out: &mut dyn Write) -> io::Result<()> {
     let labels = labels(automaton);
-    // Adding zero turns -0 into 0.
-    let weight = |probability: f64| -probability.ln() + 0.0;
+    let mut is_first = true;
+    let mut end_line = |out: &mut dyn Write, probability: f64| {
+        // Adding zero turns -0 into 0.
+        let weight = -probability.ln() + 0.0;
+        match std::mem::take(&mut is_first) {
+            true => writeln!(out, "{weight}{MARK}"),
+            false => writeln!(out, "{weight:?}"),
+        }
+    };
     // The state on the first line is the start.
     let start = automaton.start();
     for state in [start].into_iter().chain(automaton.states().filter(|&state| state != start)) {
         for edge in automaton.transitions(state) {
-            let label = &labels[edge.symbol.index()];
-            writeln!(out, "{state}\t{}\t{label}\t{:?}", edge.target, weight(edge.probability))?;
+            write!(out, "{state}\t{}\t{}\t", edge.target, labels[edge.symbol.index()])?;
+            end_line(out, edge.probability)?;
         }
         if automaton.stop(state) > 0.0 {
-            writeln!(out, "{state}\t{:?}", weight(automaton.stop(state)))?;
+            write!(out, "{state}\t")?;
+            end_line(out, automaton.stop(state))?;
         }
     }
     Ok(())

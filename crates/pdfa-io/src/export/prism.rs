@@ -15,8 +15,8 @@ const PREAMBLE: &str = r#"// A probabilistic deterministic finite automaton.
 dtmc
 "#;
 
-pub(crate) fn recognises(first_line: &str) -> bool {
-    PREAMBLE.lines().next() == Some(first_line)
+pub(crate) fn is_ours(start: &[u8]) -> bool {
+    start.starts_with(PREAMBLE.as_bytes())
 }
 
 pub(crate) fn write(automaton: &Pdfa, out: &mut dyn Write) -> io::Result<()> {

@@ -43,6 +43,10 @@ pub(super) fn recognises(start: &[u8]) -> bool {
     start.starts_with(&MAGIC[..5]) || MAGIC.starts_with(start)
 }
 
+pub(super) fn is_ours(start: &[u8]) -> bool {
+    start.starts_with(MAGIC)
+}
+
 pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     let damaged = |sign: &dyn std::fmt::Display| {
         Error::invalid(format_args!("the model is damaged or cut short ({sign}); get a fresh copy"))

@@ -1,16 +1,16 @@
 //! The formats in which a model is written, and how their files are known.
 
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use serde::de::IgnoredAny;
-use serde_json::Deserializer;
-
+use super::{binary, json, sdfa};
 use crate::export::{openfst, prism};
-use crate::input::{Input, extension, text};
-use crate::{Format, Limits, Model, OutputFile, ReadOptions, Reader};
+use crate::input::extension;
+use crate::output::OutputFile;
 
-/// A format in which a [`Model`] can be written.
+/// Enough of a file to know it by. The first line of an OpenFst export holds a whole symbol.
+const START: usize = 1 << 14;
+
+/// A format in which a [`Model`](crate::Model) can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ModelFormat {
@@ -46,64 +46,39 @@ impl ModelFormat {
         Self::EXTENSIONS.iter().find(|entry| entry.0 == extension).map(|entry| entry.1)
     }
 
-    /// Whether [`Model::load`] reads it.
+    /// Whether [`Model::load`](crate::Model::load) reads it.
     pub fn can_be_loaded(self) -> bool {
         matches!(self, Self::Json | Self::Binary | Self::Sdfa)
     }
 
-    /// Whether it holds all of a [`Model`], and not only the automaton.
+    /// Whether it holds all of a [`Model`](crate::Model), and not only the automaton.
     pub fn keeps_metadata(self) -> bool {
         matches!(self, Self::Json | Self::Binary)
     }
 
-    /// A file that writing `output` in this format would replace, though it is not of its kind.
-    ///
-    /// A name with the format's extension is taken at its word, except that `.json` may hold data.
-    /// Under any other name, only an empty file, a model that loads or an earlier export in this
-    /// format is of its kind.
+    /// A file that writing `output` in this format would replace, though it is neither empty nor an
+    /// earlier output of the same kind. `.json` and `.pdfa` are one kind.
     pub fn foreign_file(self, output: &OutputFile) -> Option<PathBuf> {
-        let path = output.path();
-        let is_own = || match self {
-            Self::Json if Self::of(path) == Some(self) => !holds_json_data(path),
-            _ if Self::of(path) == Some(self) => true,
-            Self::Json | Self::Binary | Self::Sdfa => Model::load(path).is_ok(),
-            Self::OpenFst => begins_as(path, openfst::recognises),
-            Self::Prism => begins_as(path, prism::recognises),
-        };
-        if output.replaces_contents() && !is_own() {
-            return Some(path.to_owned());
+        let old = output.replaced_start(START);
+        if old.as_ref().is_some_and(|start| !self.wrote(start)) {
+            return Some(output.path().to_owned());
         }
         let table =
             (self == Self::OpenFst).then(|| output.beside(openfst::TABLE_EXTENSION))?.ok()?;
-        (table.replaces_contents() && !begins_as(table.path(), openfst::recognises_symbols))
-            .then(|| table.path().to_owned())
+        // A table has no room for a mark, so it is ours only beside our acceptor and no other.
+        let usual = output.path().with_extension("att");
+        let is_paired = old.is_some() && (!usual.exists() || output.replaces(&usual));
+        (table.replaced_start(START))
+            .filter(|start| !is_paired || !openfst::is_symbol_table(start))
+            .map(|_| table.path().to_owned())
     }
-}
 
-/// Whether the file is an array, several values or one sequence. A model is one other object.
-fn holds_json_data(path: &Path) -> bool {
-    let Ok(mut input) = Input::open(path, None, Limits::default()) else { return false };
-    if input.is_blank().is_ok() && input.buffered().trim_ascii_start().starts_with(b"[") {
-        return true;
+    fn wrote(self, start: &[u8]) -> bool {
+        match self {
+            Self::Json | Self::Binary => json::is_ours(start) || binary::is_ours(start),
+            Self::Sdfa => sdfa::is_ours(start),
+            Self::OpenFst => openfst::is_ours(start),
+            Self::Prism => prism::is_ours(start),
+        }
     }
-    let mut values = Deserializer::from_reader(BufReader::new(input)).into_iter::<IgnoredAny>();
-    if !matches!(values.next(), Some(Ok(_))) {
-        return false;
-    }
-    match values.next() {
-        // The last line of a log may be cut short.
-        Some(second) => second.err().is_none_or(|error| error.is_eof()) || holds_sequence(path),
-        None => holds_sequence(path),
-    }
-}
-
-fn holds_sequence(path: &Path) -> bool {
-    let options = ReadOptions { format: Some(Format::Jsonl), ..ReadOptions::default() };
-    Reader::open(&[path], &options)
-        .is_ok_and(|mut reader| matches!(reader.next_record(), Ok(Some(_))))
-}
-
-fn begins_as(path: &Path, recognises: fn(&str) -> bool) -> bool {
-    let Ok(mut input) = Input::open(path, None, Limits::default()) else { return false };
-    matches!(input.next_line(), Ok(Some(line)) if text(line).is_ok_and(recognises))
 }

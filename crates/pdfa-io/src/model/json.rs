@@ -76,6 +76,24 @@ pub fn model_schema() -> serde_json::Value {
     schemars::schema_for!(Document<'_>).to_value()
 }
 
+/// Whether a file begins as [`write`] lays it out in every version, which no formatter does.
+pub(super) fn is_ours(start: &[u8]) -> bool {
+    let openings = [
+        "{\n",
+        "  \"version\": ",
+        "  \"alphabet\": [",
+        "  \"start\": ",
+        "  \"states\": [\n",
+        "    {\"id\":0,",
+    ];
+    let lines = start.split_inclusive(|&byte| byte == b'\n');
+    let agreeing: Vec<&[u8]> = (lines.zip(openings))
+        .map_while(|(line, opening)| line.starts_with(opening.as_bytes()).then_some(line))
+        .collect();
+    // A large alphabet runs past what was read.
+    agreeing.len() == openings.len() || agreeing.get(2).is_some_and(|names| names.len() > 1 << 13)
+}
+
 pub(super) fn read(text: &str) -> Result<Model> {
     let document: Document = serde_json::from_str(text).map_err(|error| unparsed(text, &error))?;
     check_version(document.version)?;

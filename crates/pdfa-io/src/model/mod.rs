@@ -13,6 +13,7 @@ mod sdfa;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
+use pdfa_core::message::command;
 use pdfa_core::{Calibration, Fingerprint, Pdfa, Sample};
 
 pub use format::ModelFormat;
@@ -135,7 +136,6 @@ impl Model {
         if matches!(format, ModelFormat::Sdfa | ModelFormat::OpenFst | ModelFormat::Prism) {
             check_expanded_size(automaton, options.limits)?;
         }
-        let mut remark = None;
         match format {
             ModelFormat::Json => fill(&mut output, |out| json::write(self, out))?,
             ModelFormat::Binary => fill(&mut output, |out| binary::write(self, out))?,
@@ -145,11 +145,11 @@ impl Model {
                 let mut table = output.beside(openfst::TABLE_EXTENSION)?;
                 fill(&mut output, |out| openfst::write(automaton, out))?;
                 fill(&mut table, |out| openfst::write_symbols(automaton, out))?;
-                remark = Some(format!("the symbol table is in {}", table.path().display()));
-                table.commit()?;
+                let remark = format!("the symbol table is in {}", table.path().display());
+                return output.commit_with(table).map(|()| Some(remark));
             }
         }
-        output.commit().map(|()| remark)
+        output.commit().map(|()| None)
     }
 }
 
@@ -169,19 +169,20 @@ fn read(path: &Path, limits: Limits) -> Result<Model> {
     let mut input = Input::open(path, None, limits)?;
     // The first bytes settle the format, so a data file given by mistake is not read to its end.
     while input.buffered().len() < 1 << 12 && input.fill()? {}
+    let learn = command("learn");
     let sdfa = |bytes: &[u8]| sdfa::read(text(bytes)?);
     let parse: &dyn Fn(&[u8]) -> Result<Model> = match input.buffered().trim_ascii_start() {
-        [] => return Err(Error::invalid("the file is empty; a model is made by `pdfa learn`")),
+        [] => return Err(Error::invalid(format!("the file is empty; a model is made by {learn}"))),
         start if binary::recognises(start) => &binary::read,
         start if sdfa::recognises(start) => &sdfa,
         [b'{', ..] if ModelFormat::of(path) == Some(ModelFormat::Sdfa) => &sdfa,
         [b'{', ..] => &|bytes| json::read(text(bytes)?),
         [b'I', b':', ..] => &|bytes| pautomac::read(text(bytes)?, limits),
         _ => {
-            return Err(Error::invalid(
+            return Err(Error::invalid(format_args!(
                 "this is not a model, or its start is damaged; expected a .json, .pdfa or .sdfa \
-                 model or a PAutomaC model, such as `pdfa learn` makes from data",
-            ));
+                 model or a PAutomaC model, such as {learn} makes from data"
+            )));
         }
     };
     let mut bytes = Vec::with_capacity(size as usize);

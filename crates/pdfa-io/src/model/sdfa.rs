@@ -17,6 +17,9 @@ use super::{json, rows};
 use crate::error::{Result, quote};
 use crate::{Error, Model};
 
+/// Ebi looks its keys up by name, and so passes over this one.
+const MARK: &str = r#""generator": "pdfa","#;
+
 #[derive(Deserialize)]
 struct Document<'a> {
     #[serde(rename = "initialState", borrow)]
@@ -38,6 +41,10 @@ struct Transition<'a> {
 pub(super) fn recognises(start: &[u8]) -> bool {
     let key = start.strip_prefix(b"{").unwrap_or_default().trim_ascii_start();
     key.starts_with(b"\"initialState\"") || key.starts_with(b"\"transitions\"")
+}
+
+pub(super) fn is_ours(start: &[u8]) -> bool {
+    recognises(start) && start.split(|&byte| byte == b'\n').nth(2) == Some(MARK.as_bytes())
 }
 
 pub(super) fn read(text: &str) -> Result<Model> {
@@ -96,7 +103,7 @@ pub(super) fn read(text: &str) -> Result<Model> {
 pub(super) fn write(automaton: &Pdfa, out: &mut impl Write) -> io::Result<()> {
     let label = |name| format!(r#","label":{},"prob":""#, serde_json::Value::from(name));
     let labels: Vec<String> = automaton.alphabet().names().map(label).collect();
-    write!(out, "{{\n\"initialState\": {},\n\"transitions\": [", automaton.start())?;
+    write!(out, "{{\n\"initialState\": {},\n{MARK}\n\"transitions\": [", automaton.start())?;
     let (mut before, mut number) = ("\n", itoa::Buffer::new());
     for state in automaton.states() {
         let (edges, stop) = (automaton.transitions(state), automaton.stop(state));

@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, Seek};
 use std::path::Path;
 
+use tempfile::TempPath;
+
 /// It has no name until it is complete, so the system removes it however the process ends.
 pub(super) struct Draft {
     pub(super) file: File,
-    /// Whether it can be given a name. If not, it is copied to a file that has one.
-    can_be_linked: bool,
 }
 
 /// Runs `work` on this thread while SIGHUP, SIGINT, SIGQUIT and SIGTERM wait, on Unix.
@@ -33,18 +33,18 @@ pub fn with_signals_held<T>(work: impl FnOnce() -> T) -> T {
 
 impl Draft {
     pub(super) fn create(folder: &Path) -> io::Result<Self> {
-        match unnamed::create(folder) {
-            Ok(file) => Ok(Self { file, can_be_linked: true }),
-            Err(_) => Self::portable(folder),
+        Ok(Self { file: with_signals_held(|| tempfile::tempfile_in(folder))? })
+    }
+
+    pub(super) fn replace(self, target: &Path) -> io::Result<()> {
+        if link(&self.file, target).is_ok() {
+            return Ok(());
         }
+        with_signals_held(|| Ok(self.name_beside(target)?.persist(target)?))
     }
 
-    fn portable(folder: &Path) -> io::Result<Self> {
-        let file = with_signals_held(|| tempfile::tempfile_in(folder))?;
-        Ok(Self { file, can_be_linked: false })
-    }
-
-    pub(super) fn replace(mut self, target: &Path) -> io::Result<()> {
+    /// Gives it a temporary name and the permissions of `target`, so that only a rename is left.
+    pub(super) fn name_beside(mut self, target: &Path) -> io::Result<TempPath> {
         let old = fs::metadata(target).ok();
         let settle = |file: &File| {
             let Some(old) = &old else { return Ok(()) };
@@ -54,24 +54,17 @@ impl Draft {
         };
         let (mut names, folder) = (tempfile::Builder::new(), folder_of(target));
         names.prefix(".pdfa");
-        if !self.can_be_linked {
-            self.file.rewind()?;
-            return with_signals_held(|| {
-                let mut copy = names.make_in(folder, |path| File::create_new(path))?;
-                // The old contents may be private, so the permissions come before the new ones.
-                settle(copy.as_file())?;
-                io::copy(&mut self.file, copy.as_file_mut())?;
-                settle(copy.as_file())?;
-                Ok(copy.into_temp_path().persist(target)?)
-            });
-        }
         settle(&self.file)?;
-        if old.is_none() && unnamed::link(&self.file, target).is_ok() {
-            return Ok(());
+        if let Ok(linked) = names.make_in(folder, |path| link(&self.file, path)) {
+            return Ok(linked.into_temp_path());
         }
-        with_signals_held(|| {
-            Ok(names.make_in(folder, |path| unnamed::link(&self.file, path))?.persist(target)?)
-        })
+        let mut copy = names.make_in(folder, |path| File::create_new(path))?;
+        // The old contents may be private, so the permissions come before the new ones.
+        settle(copy.as_file())?;
+        self.file.rewind()?;
+        io::copy(&mut self.file, copy.as_file_mut())?;
+        settle(copy.as_file())?;
+        Ok(copy.into_temp_path())
     }
 }
 
@@ -79,40 +72,20 @@ pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
 }
 
+/// Names a file that never had a name, which tempfile does not offer. It fails if `name` is taken.
 #[cfg(target_os = "linux")]
-mod unnamed {
+fn link(file: &File, name: &Path) -> io::Result<()> {
     use std::os::fd::AsRawFd;
 
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+    use rustix::fs::{AtFlags, CWD, linkat};
 
-    use super::{File, Path, io};
-
-    /// The only way for an ordinary user to name such a file later.
-    const DESCRIPTORS: &str = "/proc/self/fd";
-
-    pub(super) fn create(folder: &Path) -> io::Result<File> {
-        std::fs::metadata(DESCRIPTORS)?;
-        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-        Ok(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666))?.into())
-    }
-
-    pub(super) fn link(file: &File, name: &Path) -> io::Result<()> {
-        let descriptor = format!("{DESCRIPTORS}/{}", file.as_raw_fd());
-        Ok(rustix::fs::linkat(CWD, descriptor, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
-    }
+    let descriptor = format!("/proc/self/fd/{}", file.as_raw_fd());
+    Ok(linkat(CWD, descriptor, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
 }
 
 #[cfg(not(target_os = "linux"))]
-mod unnamed {
-    use super::{File, Path, io};
-
-    pub(super) fn create(_: &Path) -> io::Result<File> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
-
-    pub(super) fn link(_: &File, _: &Path) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
+fn link(_: &File, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 #[cfg(test)]
@@ -126,7 +99,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let target = folder.path().join("x");
         for contents in ["the first", "second"] {
-            let mut draft = Draft::portable(folder.path()).unwrap();
+            // A file that has lost its name cannot be given another.
+            let file = tempfile::NamedTempFile::new_in(folder.path()).unwrap().into_file();
+            let mut draft = Draft { file };
             draft.file.write_all(contents.as_bytes()).unwrap();
             draft.replace(&target).unwrap();
             assert_eq!(fs::read_to_string(&target).unwrap(), contents);

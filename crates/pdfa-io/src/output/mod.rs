@@ -10,10 +10,10 @@ use flate2::write::GzEncoder;
 
 pub use draft::with_signals_held;
 
-use crate::Error;
 use crate::error::Result;
-use crate::input::extension;
-use sink::Sink;
+use crate::input::{Input, extension};
+use crate::{Error, Limits};
+use sink::{Sink, is_stdout};
 
 /// A file that replaces its path only on [`commit`](Self::commit).
 ///
@@ -67,9 +67,7 @@ impl OutputFile {
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Self> {
         let output = Self::create(path)?;
-        if let Some(target) = output.target()
-            && inputs.into_iter().any(|input| is_same_file(target, input.as_ref()))
-        {
+        if inputs.into_iter().any(|input| output.replaces(input.as_ref())) {
             let message = "the output would overwrite an input; give it another name";
             return Err(Error::invalid(message).in_file(&output.path));
         }
@@ -91,9 +89,22 @@ impl OutputFile {
         extension(&self.path)
     }
 
-    /// Whether committing would replace a file that is not empty.
-    pub fn replaces_contents(&self) -> bool {
-        self.target().is_some_and(|target| target.metadata().is_ok_and(|old| old.len() > 0))
+    /// Whether committing would replace `file`, under any name.
+    pub fn replaces(&self, file: &Path) -> bool {
+        self.target().is_some_and(|target| is_same_file(target, file))
+    }
+
+    /// The first `length` bytes or more of what committing would replace, decompressed, unless that
+    /// is nothing or an empty file. What cannot be read gives no bytes.
+    pub fn replaced_start(&self, length: usize) -> Option<Vec<u8>> {
+        let target = self.target().filter(|path| path.metadata().is_ok_and(|old| old.len() > 0))?;
+        let read = || -> Result<Vec<u8>> {
+            // A link may lead to a file that is called `-`.
+            let mut input = Input::open(&Path::new(".").join(target), None, Limits::default())?;
+            while input.buffered().len() < length && input.fill()? {}
+            Ok(input.buffered().to_vec())
+        };
+        Some(read().unwrap_or_default())
     }
 
     /// The file that a commit replaces, or `None` if writes go straight out.
@@ -119,12 +130,31 @@ impl OutputFile {
     /// # Errors
     ///
     /// If the data cannot be stored. The old contents are then intact.
-    pub fn commit(mut self) -> Result<()> {
+    pub fn commit(self) -> Result<()> {
+        let path = self.path.clone();
+        self.finish()?.commit().map_err(|error| write_error(&path, error))
+    }
+
+    /// Commits this and `companion`. A failure may leave this one alone, but never a mixed pair.
+    pub(crate) fn commit_with(self, companion: Self) -> Result<()> {
+        let path = self.path.clone();
+        self.finish()?.commit_pair(companion.finish()?).map_err(|error| write_error(&path, error))
+    }
+
+    /// Writes all of `bytes`, and commits.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::commit`].
+    pub fn commit_all(mut self, bytes: &[u8]) -> Result<()> {
+        self.write_all(bytes).map_err(|error| write_error(&self.path, error))?;
+        self.commit()
+    }
+
+    fn finish(mut self) -> Result<Sink> {
         let flushed = self.writer.flush();
         let (encoder, _) = self.writer.into_parts();
-        flushed
-            .and_then(|()| encoder.finish()?.commit())
-            .map_err(|error| write_error(&self.path, error))
+        flushed.and_then(|()| encoder.finish()).map_err(|error| write_error(&self.path, error))
     }
 }
 
@@ -201,10 +231,6 @@ impl Write for Encoder {
     fn flush(&mut self) -> io::Result<()> {
         self.stream().flush()
     }
-}
-
-fn is_stdout(path: &Path) -> bool {
-    ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
 }
 
 fn is_same_file(output: &Path, input: &Path) -> bool {

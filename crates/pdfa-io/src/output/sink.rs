@@ -4,8 +4,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::draft::{Draft, folder_of};
-use super::is_stdout;
+use super::draft::{Draft, folder_of, with_signals_held};
 
 pub(super) enum Sink {
     Direct(Box<dyn Write + Send>),
@@ -52,6 +51,27 @@ impl Sink {
         }
     }
 
+    /// Commits two files so that, wherever this stops, an old one is never left with a new one.
+    pub(super) fn commit_pair(self, companion: Self) -> io::Result<()> {
+        let name = |mut sink: Self| {
+            sink.flush()?;
+            match sink {
+                Self::Replace { target, draft: Some(draft) } => {
+                    Ok((draft.name_beside(&target)?, target))
+                }
+                _ => Err(io::Error::other("both of a pair must be ordinary files")),
+            }
+        };
+        with_signals_held(|| {
+            let ((first, first_target), (second, second_target)) = (name(self)?, name(companion)?);
+            if second_target.exists() {
+                fs::remove_file(&second_target)?;
+            }
+            first.persist(first_target)?;
+            Ok(second.persist(second_target)?)
+        })
+    }
+
     fn stream(&mut self) -> io::Result<&mut dyn Write> {
         Ok(match self {
             Self::Direct(stream) => stream,
@@ -71,4 +91,8 @@ impl Write for Sink {
     fn flush(&mut self) -> io::Result<()> {
         self.stream()?.flush()
     }
+}
+
+pub(super) fn is_stdout(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
 }

@@ -9,39 +9,6 @@ use super::{folder, folder_with_draws};
 use crate::common::Folder;
 
 #[test]
-fn no_output_replaces_a_file_of_another_kind() {
-    let folder = folder();
-    let savers = [
-        "learn data.txt -o",
-        "fit target.json data.txt -o",
-        "detect target.json --calibrate data.txt --save",
-    ];
-    let pagers = ["report target.json -o", "diff target.json target.json -o"];
-    for name in ["da.txt", "log.CSV", "log.csv.gz", "monday", "trace.1"] {
-        folder.write(name, "a b\n");
-        for command in savers.iter().chain(&pagers) {
-            folder.fails(&format!("{command} {name}"), 2, &[name]);
-            assert_eq!(folder.read(name), b"a b\n");
-        }
-    }
-    for name in ["x.txt", "x.html", "x.dot", "x.svg", "x.att", "x.prism"] {
-        for command in savers {
-            folder.fails(&format!("{command} {name}"), 2, &["pdfa convert", "pdfa report"]);
-        }
-    }
-    for (command, name) in pagers.iter().zip(["x.svg", "x.json"]) {
-        folder.fails(&format!("{command} {name}"), 2, &[".html"]);
-    }
-    folder.write("empty", "");
-    for line in ["learn data.txt -o plain", "learn data.txt -o empty", "report plain -o page"] {
-        folder.text(line);
-        folder.text(line);
-    }
-    folder.fails("sample target.json -o plain", 2, &["holds a model"]);
-    folder.fails("sample plain -o target.json", 2, &["a name for a model"]);
-}
-
-#[test]
 fn a_calibration_is_never_lost_in_silence() {
     let folder = folder();
     folder.fails("learn data.txt --goal detect -o x.sdfa", 2, &["calibration"]);
@@ -127,7 +94,7 @@ fn a_compressed_name_gets_compressed_contents() {
             folder.text(&format!("{command} target.json -o {name}.{ending}"));
             assert!(folder.read(&format!("{name}.{ending}")).starts_with(&magic));
         }
-        folder.text("sample target.json -o s.txt");
+        folder.text("sample target.json -o s.txt --force");
         assert_eq!(folder.text(&format!("cat s.txt.{ending}")), folder.text("cat s.txt"));
     }
     folder.fails("sample target.json -o s.txt.xz", 1, &[".gz and .zst"]);

@@ -1,13 +1,16 @@
 //! Reads the data for `learn`: all of it if it fits in memory, and otherwise in passes.
 
 use pdfa_core::{Fingerprint, Fingerprinter, Pdfa, Sample};
-use pdfa_io::{Reader, Summary};
+use pdfa_io::Summary;
 use pdfa_learn::fit::Fitter;
 use pdfa_learn::stream::{BoundedSample, Thinning};
 
+use crate::Result;
+use crate::pass::Pass;
+
 /// What is held of the data, and the means to read the rest.
-pub(super) struct Intake {
-    reader: Reader,
+pub(super) struct Intake<'a> {
+    pass: Pass<'a>,
     /// The sequences to learn from.
     pub(super) sample: Sample,
     held_out: BoundedSample,
@@ -26,26 +29,26 @@ enum Rest {
     Unread,
 }
 
-impl Intake {
+impl<'a> Intake<'a> {
     /// Keeps at most `room` bytes of sequences to learn from, and `held_out_room` of the others.
     ///
     /// Unless the caller `will_count` the rest, the sample is drawn from all of the data.
     pub(super) fn read(
-        mut reader: Reader,
+        mut pass: Pass<'a>,
         room: usize,
         held_out_room: usize,
         will_count: bool,
         holdout: f64,
         seed: u64,
-    ) -> anyhow::Result<Self> {
+    ) -> Result<Self> {
         let mut input = (holdout > 0.0).then(Fingerprinter::default);
         let from_start = Thinning::new(holdout, seed);
         let mut holdout = from_start.clone();
         let mut kept = BoundedSample::new(room, seed.wrapping_add(1));
         let mut held_out = BoundedSample::new(held_out_room, seed.wrapping_add(2));
-        let stops_when_full = will_count && !reader.can_rewind();
+        let stops_when_full = will_count && !pass.reader.can_rewind();
         let mut rest = None;
-        while let Some(record) = reader.next_record()? {
+        while let Some(record) = pass.next_record()? {
             if let Some(input) = &mut input {
                 input.push(record.symbols, record.count, record.alphabet);
             }
@@ -64,12 +67,12 @@ impl Intake {
                 break;
             }
         }
-        reader.require_sequences()?;
+        pass.reader.require_sequences()?;
         if kept.share() < 1.0 {
             (rest, holdout) = (Some(Rest::Reread), from_start);
         }
-        let sample = kept.finish(reader.alphabet().clone());
-        Ok(Self { reader, sample, held_out, holdout, rest, input })
+        let sample = kept.finish(pass.reader.alphabet().clone());
+        Ok(Self { pass, sample, held_out, holdout, rest, input })
     }
 
     pub(super) fn is_whole(&self) -> bool {
@@ -77,7 +80,7 @@ impl Intake {
     }
 
     pub(super) fn summary(&self) -> Summary {
-        self.reader.summary()
+        self.pass.reader.summary()
     }
 
     /// Identifies all that was read, unless that is just [`Self::sample`].
@@ -86,15 +89,16 @@ impl Intake {
     }
 
     /// Re-estimates a model of [`Self::sample`] on all the data that is not held out.
-    pub(super) fn count_rest(&mut self, model: &Pdfa) -> anyhow::Result<Pdfa> {
+    pub(super) fn count_rest(&mut self, model: &Pdfa) -> Result<Pdfa> {
+        self.pass.stage("counting")?;
         let mut fitter = Fitter::new(model);
         let reread = matches!(self.rest, Some(Rest::Reread));
         if reread {
-            self.reader.rewind()?;
+            self.pass.reader.rewind()?;
         } else {
             self.sample.iter().for_each(|(symbols, count)| _ = fitter.add(symbols, count));
         }
-        while let Some(record) = self.reader.next_record()? {
+        while let Some(record) = self.pass.next_record()? {
             let held = self.holdout.take(record.count);
             if !reread {
                 self.held_out.push(record.symbols, held);
@@ -104,7 +108,7 @@ impl Intake {
             }
             fitter.add(record.symbols, record.count - held);
         }
-        Ok(fitter.finish(self.reader.alphabet()))
+        Ok(fitter.finish(self.pass.reader.alphabet()))
     }
 
     /// The share of the held-out sequences that there was room for.
@@ -113,6 +117,6 @@ impl Intake {
     }
 
     pub(super) fn into_held_out(self) -> Sample {
-        self.held_out.finish(self.reader.alphabet().clone())
+        self.held_out.finish(self.pass.reader.alphabet().clone())
     }
 }

@@ -1,0 +1,92 @@
+//! `eval`.
+
+use pdfa_learn::baseline::Baseline;
+use serde::{Serialize, Serializer};
+
+use crate::pass::{Pass, read_for};
+use crate::{Data, Job, Model, Result, Text};
+
+/// How well a model predicts some data. Impossible sequences are left out of all the figures.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The model's figures.
+    #[serde(flatten)]
+    pub model: Figures,
+    /// All sequences, repeats included.
+    pub sequences: u64,
+    /// Those of probability zero.
+    pub impossible: u64,
+    /// The symbols in the data that the model does not know.
+    pub unknown_symbols: Vec<Text>,
+    /// Each baseline's name and figures on the same sequences, simplest first.
+    #[serde(serialize_with = "as_map")]
+    pub baselines: Vec<(&'static str, Figures)>,
+    /// `training data`, or `this data`, which flatters them.
+    pub baselines_fitted_to: &'static str,
+}
+
+/// How well one predictor does. Stop counts as a symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Figures {
+    /// The mean surprise of a step. Fewer is better.
+    pub bits_per_symbol: f64,
+    /// The number of equally likely choices that would be as surprising.
+    pub perplexity: f64,
+    /// The share of steps that were the first guess.
+    pub accuracy: f64,
+}
+
+/// Measures how well a model predicts `data`, beside n-grams.
+///
+/// The baselines are fitted to `train`, the model's training data, and then include a trigram.
+/// Without it they are fitted to `data` itself.
+///
+/// # Errors
+///
+/// If the data cannot be read or is empty.
+pub fn eval(model: &Model, data: Data, train: Option<Data>, job: &Job) -> Result<Evaluation> {
+    let pdfa = &model.automaton;
+    let sample = read_for(model, data, job)?.0;
+    if model.was_trained_on(&sample) {
+        job.warn("this is the model's training data, which flatters it");
+    }
+    let read = |train| Pass::for_model(train, model, job)?.into_sample();
+    let training = train.map(read).transpose()?.map(|(sample, _)| sample);
+    job.stage("evaluating")?;
+    let evaluation = pdfa_core::Evaluation::of(pdfa, &sample);
+
+    // Every predictor is judged on the same sequences.
+    let possible = sample.possible_under(pdfa);
+    let mut kinds = vec![Baseline::Uniform, Baseline::Unigram, Baseline::Bigram];
+    kinds.extend(training.is_some().then_some(Baseline::Trigram));
+    let evaluate = |kind: Baseline| {
+        job.token().check()?;
+        let found = kind.evaluate(training.as_ref().unwrap_or(&possible), &possible);
+        Ok((kind.name(), Figures::of(&found)))
+    };
+    let unknown = sample.alphabet().names().skip(pdfa.alphabet().len());
+    Ok(Evaluation {
+        model: Figures::of(&evaluation),
+        sequences: evaluation.sequences,
+        impossible: evaluation.impossible,
+        unknown_symbols: unknown.map(Text::from).collect(),
+        baselines: kinds.into_iter().map(evaluate).collect::<Result<_>>()?,
+        baselines_fitted_to: if training.is_some() { "training data" } else { "this data" },
+    })
+}
+
+impl Figures {
+    fn of(evaluation: &pdfa_core::Evaluation) -> Self {
+        Self {
+            bits_per_symbol: evaluation.bits_per_symbol(),
+            perplexity: evaluation.perplexity(),
+            accuracy: evaluation.accuracy(),
+        }
+    }
+}
+
+fn as_map<S: Serializer>(entries: &[(&str, Figures)], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(entries.iter().copied())
+}

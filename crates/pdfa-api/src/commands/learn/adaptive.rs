@@ -1,0 +1,131 @@
+//! Learning with the default algorithm: the passes for `memory` and `holdout`, and calibration.
+
+use std::num::NonZeroUsize;
+
+use pdfa_core::message::option;
+use pdfa_core::{Evaluation, Fingerprint, Pdfa, Sample};
+use pdfa_io::Model;
+use pdfa_learn::adaptive::{self, Learner};
+use pdfa_learn::certify::Certifier;
+
+use super::intake::Intake;
+use super::options::{Goal, LearnOptions};
+use super::summary::{HeldOut, LearnSummary, Learned};
+use crate::commands::certify::{Certificate, check_independent};
+use crate::commands::detect::detector_for;
+use crate::pass::Pass;
+use crate::text::{counted, percent};
+use crate::{Data, Error, Job, Result};
+
+/// The chance that the certificate on held-out sequences is wrong.
+const HOLDOUT_DELTA: f64 = 0.05;
+
+pub(super) fn learn(data: Data, options: &LearnOptions, job: &Job) -> Result<Learned> {
+    // A calibration holds only for the probabilities that it was made with.
+    let will_count = options.goal != Goal::Detect;
+    let learner = learner(options);
+    let mut intake = Intake::read(
+        Pass::open(data, job)?,
+        learner.largest_sample(options.memory),
+        options.memory / 8,
+        will_count,
+        options.holdout.unwrap_or(0.0),
+        options.seed,
+    )?;
+    note_intake(&intake, will_count, job);
+    if intake.sample.is_empty() {
+        return Err(Error::unsuitable(format_args!(
+            "{} took every sequence; lower it or give more data",
+            option("holdout")
+        )));
+    }
+    if options.holdout.is_some() {
+        check_independent(&intake.summary().splitting)?;
+    }
+
+    job.stage("learning")?;
+    let sample = &intake.sample;
+    let (model, training) = rayon::join(
+        || learn_for_goal(options.goal, &learner, sample, job),
+        || Fingerprint::of(sample),
+    );
+    let mut model = model?;
+    if will_count && !intake.is_whole() {
+        model.automaton = intake.count_rest(&model.automaton)?;
+        job.note(intake.summary());
+    }
+    model.splitting = intake.summary().splitting;
+    let mut summary = LearnSummary::of(&model.automaton);
+    // After counting the rest, the sample is only the part that the model fits best.
+    if intake.is_whole() || !will_count {
+        summary.add_fit(&model.automaton, &intake.sample);
+    }
+    std::iter::once(training).chain(intake.input()).for_each(|data| model.add_training(data));
+    if options.holdout.is_some() {
+        summary.held_out = Some(evaluate(&model.automaton, intake, options.seed, job)?);
+    }
+    job.token().check()?;
+    Ok(Learned { model: model.into(), summary })
+}
+
+fn learner(options: &LearnOptions) -> Learner {
+    let goal = match options.goal {
+        Goal::Compact | Goal::Detect => adaptive::Goal::Compact,
+        Goal::Predict => adaptive::Goal::Predict,
+    };
+    let max_states = options.max_states.map_or(usize::MAX, NonZeroUsize::get);
+    Learner::new().goal(goal).max_states(max_states).seed(options.seed)
+}
+
+fn note_intake(intake: &Intake<'_>, will_count: bool, job: &Job) {
+    if intake.is_whole() || !will_count {
+        job.note(intake.summary());
+    }
+    if !intake.is_whole() {
+        let kept = counted(intake.sample.sequence_count(), "sequence");
+        let plan = match will_count {
+            true => format!("finding the structure on {kept}, then counting all"),
+            false => format!("learning from {kept} chosen at random"),
+        };
+        job.note(format_args!("the data passes {}: {plan}", option("memory")));
+    }
+}
+
+fn learn_for_goal(goal: Goal, learner: &Learner, sample: &Sample, job: &Job) -> Result<Model> {
+    Ok(match goal {
+        Goal::Compact | Goal::Predict => Model::new(learner.learn(sample)?),
+        Goal::Detect => {
+            let (automaton, calibration) = pdfa_detect::learn(sample, learner)?;
+            detector_for(&automaton, &calibration, pdfa_detect::Detector::DEFAULT_RATE, job)?;
+            let mut model = Model::new(automaton);
+            model.calibration = Some(calibration);
+            model
+        }
+    })
+}
+
+fn evaluate(pdfa: &Pdfa, intake: Intake<'_>, seed: u64, job: &Job) -> Result<HeldOut> {
+    if intake.held_out_share() < 1.0 {
+        job.note(format_args!(
+            "the held-out sequences pass {} too: evaluating on a random {} of them",
+            option("memory"),
+            percent(intake.held_out_share())
+        ));
+    }
+    let held_out = intake.into_held_out();
+    if held_out.is_empty() {
+        return Err(Error::unsuitable(format_args!(
+            "{} took no sequence; raise it or give more data",
+            option("holdout")
+        )));
+    }
+    job.stage("certifying")?;
+    let certificate = Certifier::new(HOLDOUT_DELTA)?.seed(seed).certify(pdfa, &held_out)?;
+    let evaluation = Evaluation::of(pdfa, &held_out);
+    Ok(HeldOut {
+        sequences: evaluation.sequences,
+        bits_per_symbol: evaluation.bits_per_symbol(),
+        accuracy: evaluation.accuracy(),
+        certificate: Certificate::of(&certificate),
+    })
+}

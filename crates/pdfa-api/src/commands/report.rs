@@ -1,0 +1,53 @@
+//! `report`.
+
+use pdfa_core::{Evaluation, SampleBuilder, Survey};
+use pdfa_learn::baseline::Baseline;
+use pdfa_report::{Fit, model_page};
+
+use crate::pass::Pass;
+use crate::{Data, Job, Model, Page, Result};
+
+/// The most surprising sequences that the page lists.
+const SURPRISES: usize = 10;
+
+/// Makes one offline HTML page that draws a model and lets a reader explore it.
+///
+/// With `data` it adds the fit, the lengths beside the model's, and the most surprising sequences.
+/// The page is headed by the model's [name](Model::named).
+///
+/// # Errors
+///
+/// If the data cannot be read or is empty.
+pub fn report(model: &Model, data: Option<Data>, job: &Job) -> Result<Page> {
+    let fit = data.map(|data| measure(model, data, job)).transpose()?;
+    job.stage("drawing")?;
+    Ok(Page(model_page(model.name(), &model.automaton, fit.as_ref())))
+}
+
+fn measure(model: &Model, data: Data, job: &Job) -> Result<Fit> {
+    let (pdfa, files) = (&model.automaton, data.files().to_vec());
+    let mut pass = Pass::for_model(data, model, job)?;
+    let mut sample = SampleBuilder::new();
+    let (lengths, surprises) = model.with_scorer(|scorer| -> Result<_> {
+        let mut survey = Survey::new(scorer, SURPRISES);
+        while let Some(record) = pass.next_record()? {
+            survey.add(record.symbols, record.count, || record.id.to_string());
+            sample.push(record.symbols, record.count);
+        }
+        Ok((survey.lengths().clone(), survey.surprises().to_vec()))
+    })?;
+    pass.reader.require_sequences()?;
+    pass.note_reading(pdfa);
+    job.stage("evaluating")?;
+    let sample = sample.finish(pass.reader.alphabet().clone());
+    let possible = sample.possible_under(pdfa);
+    Ok(Fit {
+        files,
+        is_training: model.was_trained_on(&sample),
+        evaluation: Evaluation::of(pdfa, &sample),
+        bigram: Baseline::Bigram.evaluate(&possible, &possible),
+        lengths,
+        surprises,
+        alphabet: sample.alphabet().clone(),
+    })
+}

@@ -1,0 +1,184 @@
+//! Where data comes from, and how it is read.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use pdfa_core::message::option;
+use pdfa_io::{DateOrder, Encoding, Format, Limit, Limits, ReadOptions, Reader, Unit, Window};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+
+use crate::values::{self, Texts, each_parsed, parsed, texts};
+use crate::{Error, Result};
+
+/// Sequences or events to read, and how to read them.
+#[derive(Debug)]
+pub struct Data {
+    paths: Vec<PathBuf>,
+    pub(crate) options: DataOptions,
+}
+
+/// How data is read. The default works everything out, or follows the model that the data is for.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct DataOptions {
+    /// A file's format, instead of the one that its name and first lines suggest.
+    #[serde(deserialize_with = "format")]
+    #[schemars(with = "Option<String>")]
+    pub format: Option<Format>,
+    /// A file's encoding, such as windows-1252, if it is neither UTF-8 nor UTF-16 with a mark.
+    #[serde(deserialize_with = "encoding")]
+    #[schemars(with = "Option<String>")]
+    pub encoding: Option<Encoding>,
+    /// The columns that identify an event's case.
+    #[serde(deserialize_with = "texts")]
+    #[schemars(with = "Texts")]
+    pub case: Vec<String>,
+    /// The columns that make an event's symbol; in XES, attributes or a classifier.
+    #[serde(deserialize_with = "texts")]
+    #[schemars(with = "Texts")]
+    pub symbol: Vec<String>,
+    /// The columns that order a case's events, or `none` for the order given.
+    #[serde(deserialize_with = "texts")]
+    #[schemars(with = "Texts")]
+    pub time: Vec<String>,
+    /// The column or JSON key that holds a whole sequence, in data with one a row.
+    pub sequence: Option<String>,
+    /// The column or key that holds that sequence's id.
+    pub id: Option<String>,
+    /// The column or key that holds how often that sequence occurred.
+    pub count: Option<String>,
+    /// What separates the symbols in a text: `words`, `chars`, `tab`, or a text such as a comma.
+    pub split: Option<String>,
+    /// The character between a table's fields, instead of the one that fits its header.
+    #[serde(deserialize_with = "separator")]
+    #[schemars(with = "Option<String>")]
+    pub separator: Option<u8>,
+    /// How to read a date such as 01/02/2024: `dmy`, `mdy` or `ymd`.
+    #[serde(deserialize_with = "date_order")]
+    #[schemars(with = "Option<String>")]
+    pub date_order: Option<DateOrder>,
+    /// Leave out events that lack a case, symbol or time, instead of failing.
+    pub skip_incomplete: bool,
+    /// Cut each sequence, or one long stream with no cases, into windows of so many symbols.
+    pub window: Option<NonZeroUsize>,
+    /// Begin a window every so many symbols, instead of at each.
+    pub stride: Option<NonZeroUsize>,
+    /// Changes to the limits on input, such as `line=2G`.
+    #[serde(deserialize_with = "limit")]
+    #[schemars(with = "Texts")]
+    pub limit: Vec<(Limit, u64)>,
+}
+
+impl Data {
+    /// One file. `-` is standard input.
+    pub fn path(path: impl AsRef<Path>) -> Self {
+        Self::paths([path])
+    }
+
+    /// Several files, read in turn.
+    pub fn paths(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let paths = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        Self { paths, options: DataOptions::default() }
+    }
+
+    /// Says how to read it.
+    #[must_use]
+    pub fn options(self, options: DataOptions) -> Self {
+        Self { options, ..self }
+    }
+
+    /// The files that it names.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    /// A reader that splits as `model`'s data was split. Unknown symbols get ids past its alphabet.
+    pub(crate) fn open(
+        self,
+        options: &ReadOptions,
+        model: Option<&pdfa_io::Model>,
+    ) -> Result<Reader> {
+        Ok(match model {
+            Some(model) => Reader::for_model(&self.paths, options, model),
+            None => Reader::open(&self.paths, options),
+        }?)
+    }
+}
+
+impl DataOptions {
+    /// The limits on input, with the changes applied.
+    pub fn limits(&self) -> Limits {
+        limits(&self.limit)
+    }
+
+    pub(crate) fn to_read_options(&self) -> Result<ReadOptions> {
+        self.check()?;
+        let mut options = ReadOptions::default();
+        options.format = self.format;
+        options.encoding = self.encoding;
+        options.separator = self.separator;
+        options.date_order = self.date_order;
+        options.skip_incomplete = self.skip_incomplete;
+        options.limits = self.limits();
+
+        let splitting = &mut options.splitting;
+        match self.split.as_deref() {
+            Some("words") => splitting.unit = Some(Unit::Words),
+            Some("chars") => splitting.unit = Some(Unit::Chars),
+            Some("tab") => splitting.delimiter = Some("\t".to_owned()),
+            delimiter => splitting.delimiter = delimiter.map(str::to_owned),
+        }
+        let Self { case, symbol, time, sequence, id, count, .. } = self.clone();
+        let columns = &mut splitting.columns;
+        (columns.case, columns.symbol, columns.time) = (case, symbol, time);
+        (columns.sequence, columns.id, columns.count) = (sequence, id, count);
+        let stride = self.stride.unwrap_or(NonZeroUsize::MIN);
+        splitting.window = self.window.map(|size| Window { size, stride });
+        Ok(options)
+    }
+
+    fn check(&self) -> Result<()> {
+        let of_events = [("case", &self.case), ("symbol", &self.symbol), ("time", &self.time)];
+        let fault = match of_events.iter().find(|(_, columns)| !columns.is_empty()) {
+            Some((name, _)) if self.sequence.is_some() => format!(
+                "{} is for a sequence a row and {} for an event a row; leave one out",
+                option("sequence"),
+                option(name)
+            ),
+            _ if self.stride.is_some() && self.window.is_none() => {
+                format!("{} needs {}", option("stride"), option("window"))
+            }
+            _ if self.split.as_deref() == Some("") => format!(
+                "{} is empty; give `words`, `chars`, `tab` or the text between symbols",
+                option("split")
+            ),
+            _ => return Ok(()),
+        };
+        Err(Error::usage(fault))
+    }
+}
+
+fn format<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Format>, D::Error> {
+    parsed(from, values::parse_format).map(Some)
+}
+
+fn encoding<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Encoding>, D::Error> {
+    parsed(from, values::parse_encoding).map(Some)
+}
+
+fn separator<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u8>, D::Error> {
+    parsed(from, values::parse_separator).map(Some)
+}
+
+fn date_order<'de, D: Deserializer<'de>>(from: D) -> Result<Option<DateOrder>, D::Error> {
+    parsed(from, values::parse_date_order).map(Some)
+}
+
+pub(crate) fn limit<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(Limit, u64)>, D::Error> {
+    each_parsed(from, values::parse_limit)
+}
+
+pub(crate) fn limits(changes: &[(Limit, u64)]) -> Limits {
+    changes.iter().fold(Limits::default(), |all, &(limit, value)| all.with(limit, value))
+}

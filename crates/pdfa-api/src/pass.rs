@@ -1,0 +1,136 @@
+//! Reading data for a job: with progress, cancelling, and an account of what was read.
+
+use pdfa_core::{Alphabet, Pdfa, Sample, SampleBuilder};
+use pdfa_io::{Reader, Record, Summary};
+
+use crate::rows::{Column, Sink};
+use crate::text::counted;
+use crate::{Data, Job, Model, Progress, Result};
+
+/// The most unknown symbols that a note names.
+const MOST_NAMED: usize = 5;
+
+/// The records between two reports of progress.
+const REPORT_EVERY: u64 = 1 << 16;
+
+/// A pass over some data.
+pub(crate) struct Pass<'a> {
+    pub(crate) reader: Reader,
+    job: &'a Job,
+    stage: &'static str,
+    records: u64,
+}
+
+impl<'a> Pass<'a> {
+    /// Opens data that belongs to no model.
+    pub(crate) fn open(data: Data, job: &'a Job) -> Result<Self> {
+        let options = data.options.to_read_options()?;
+        Self::new(data.open(&options, None)?, job)
+    }
+
+    /// Opens data to be split as the model's was. Unknown symbols get ids past its alphabet.
+    pub(crate) fn for_model(data: Data, model: &Model, job: &'a Job) -> Result<Self> {
+        let options = data.options.to_read_options()?;
+        Self::new(data.open(&options, Some(model))?, job)
+    }
+
+    pub(crate) fn new(reader: Reader, job: &'a Job) -> Result<Self> {
+        job.stage("reading")?;
+        Ok(Self { reader, job, stage: "reading", records: 0 })
+    }
+
+    /// Reports what follows under another name.
+    pub(crate) fn stage(&mut self, stage: &'static str) -> Result<()> {
+        (self.stage, self.records) = (stage, 0);
+        self.job.stage(stage)
+    }
+
+    #[inline]
+    pub(crate) fn next_record(&mut self) -> Result<Option<Record<'_>>> {
+        self.job.token().check()?;
+        self.records += 1;
+        if self.records.is_multiple_of(REPORT_EVERY) {
+            self.job.report(Progress { stage: self.stage, sequences: Some(self.records) });
+        }
+        Ok(self.reader.next_record()?)
+    }
+
+    /// Calls `answer` for each record, and flushes `sink` before waiting for another.
+    #[inline]
+    pub(crate) fn stream<R, S: Sink<R>>(
+        &mut self,
+        columns: &[Column],
+        sink: &mut S,
+        mut answer: impl FnMut(&mut S, Record<'_>) -> std::io::Result<()>,
+    ) -> Result<()> {
+        sink.begin(columns);
+        loop {
+            match self.next_record() {
+                Ok(Some(record)) => answer(sink, record)?,
+                Ok(None) => break,
+                Err(error) => {
+                    // The rows so far are right, and the error matters more than a failed write.
+                    let _ = sink.flush();
+                    return Err(error);
+                }
+            }
+            if self.reader.may_block() {
+                sink.flush()?;
+            }
+        }
+        self.require_sequences_in_files()?;
+        Ok(sink.flush()?)
+    }
+
+    /// Fails if files held no sequence. A pipe may have had nothing to send, which is no failure.
+    pub(crate) fn require_sequences_in_files(&self) -> Result<()> {
+        if self.reader.can_rewind() { Ok(self.reader.require_sequences()?) } else { Ok(()) }
+    }
+
+    /// The remaining sequences, of which there must be some.
+    pub(crate) fn into_sample(mut self) -> Result<(Sample, Summary)> {
+        let mut builder = SampleBuilder::new();
+        while let Some(record) = self.next_record()? {
+            builder.push(record.symbols, record.count);
+        }
+        self.reader.require_sequences()?;
+        Ok((builder.finish(self.reader.alphabet().clone()), self.reader.summary()))
+    }
+
+    /// Notes what has been read for `pdfa`.
+    pub(crate) fn note_reading(&self, pdfa: &Pdfa) {
+        note_reading(self.job, &self.reader.summary(), self.reader.alphabet(), pdfa);
+    }
+}
+
+/// Reads all of `data` as the model's was read, and notes what it held.
+pub(crate) fn read_for(model: &Model, data: Data, job: &Job) -> Result<(Sample, Summary)> {
+    let (sample, summary) = Pass::for_model(data, model, job)?.into_sample()?;
+    note_reading(job, &summary, sample.alphabet(), &model.automaton);
+    Ok((sample, summary))
+}
+
+/// Notes what was read for `pdfa`, and the symbols in it that `pdfa` does not know.
+pub(crate) fn note_reading(job: &Job, summary: &Summary, read: &Alphabet, pdfa: &Pdfa) {
+    let Summary { formats, sequences, notes, .. } = summary;
+    let mut line = format!("read {}: {}", formats.join(" and "), counted(*sequences, "sequence"));
+    notes.iter().for_each(|note| line += &format!("; {note}"));
+    let unknown = read.len() - pdfa.alphabet().len();
+    if unknown > 0 {
+        let names = read.names().skip(pdfa.alphabet().len()).take(MOST_NAMED);
+        let mut names: Vec<String> = names.map(|name| format!("{name:?}")).collect();
+        names.extend((unknown > MOST_NAMED).then(|| "...".to_owned()));
+        line += &format!(
+            "; {} unknown to the model: {}",
+            counted(unknown as u64, "symbol"),
+            names.join(", ")
+        );
+    }
+    job.note(line);
+}
+
+/// The record's first symbol that `pdfa` does not know, if any.
+pub(crate) fn first_unknown(record: Record<'_>, pdfa: &Pdfa) -> Option<crate::Text> {
+    let unknown = record.symbols.iter().find(|symbol| symbol.index() >= pdfa.alphabet().len());
+    unknown.map(|&symbol| record.alphabet.name(symbol).into())
+}

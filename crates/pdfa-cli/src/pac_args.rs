@@ -1,0 +1,79 @@
+//! The options of the PAC algorithms.
+
+use std::path::PathBuf;
+
+use pdfa_api::values::parse_count;
+use pdfa_api::{Constants, Count, PacOptions, ProblemOptions};
+
+// Flatten this into `learn`. A doc comment here would replace the command's own.
+#[derive(clap::Args)]
+#[command(next_help_heading = "PAC algorithms")]
+pub(crate) struct PacArgs {
+    #[command(flatten)]
+    pub(crate) problem: ProblemArgs,
+    /// Which formulas give the sample sizes [default: published for clark-thollard, revised for
+    /// palmer-goldberg]
+    #[arg(long, value_enum, conflicts_with = "m0")]
+    constants: Option<ConstantsName>,
+    /// Test a candidate once it has this many suffixes, and give up the guarantee
+    #[arg(long, value_name = "N", value_parser = parse_count, requires = "round_size")]
+    m0: Option<Count>,
+    /// Draw this many fresh sequences each round, and give up the guarantee
+    #[arg(long, value_name = "N", value_parser = parse_count, requires = "m0")]
+    round_size: Option<Count>,
+    /// The sequences of palmer-goldberg's probability phase [default: the rest of the data, or one
+    /// round from a target]
+    #[arg(long, value_name = "N", value_parser = parse_count, requires = "m0")]
+    estimate_size: Option<Count>,
+}
+
+// What `learn` and `bounds` are both told.
+#[derive(clap::Args)]
+pub(crate) struct ProblemArgs {
+    /// Take this model as the target: it supplies any of --states, --mu and --length left out, and
+    /// `learn` simulates counts from it in place of DATA
+    #[arg(long, value_name = "MODEL")]
+    pub(crate) target: Option<PathBuf>,
+    /// An upper bound on the number of the target's states
+    #[arg(long, value_name = "N")]
+    states: Option<usize>,
+    /// A lower bound on the L-infinity distance between any two states' suffix distributions
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    mu: Option<f64>,
+    /// The error allowed: KL divergence in nats for clark-thollard, L1 for palmer-goldberg
+    /// [default: 0.1]
+    #[arg(long, value_name = "E", allow_negative_numbers = true)]
+    epsilon: Option<f64>,
+    /// The chance allowed of a larger error [default: 0.05]
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    delta: Option<f64>,
+    /// For clark-thollard, an upper bound on the expected suffix length from every state
+    #[arg(long, value_name = "L", allow_negative_numbers = true)]
+    length: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum ConstantsName {
+    /// As the authors print them
+    Published,
+    /// As derived in docs/pac.md
+    Revised,
+}
+
+impl PacArgs {
+    pub(crate) fn options(&self) -> PacOptions {
+        let Self { m0, round_size, estimate_size, .. } = *self;
+        let constants = self.constants.map(|name| match name {
+            ConstantsName::Published => Constants::Published,
+            ConstantsName::Revised => Constants::Revised,
+        });
+        PacOptions { problem: self.problem.options(), constants, m0, round_size, estimate_size }
+    }
+}
+
+impl ProblemArgs {
+    pub(crate) fn options(&self) -> ProblemOptions {
+        let Self { states, mu, epsilon, delta, length, .. } = *self;
+        ProblemOptions { states, mu, epsilon, delta, length }
+    }
+}
