@@ -192,7 +192,7 @@ fn a_signal_ends_the_process_unless_it_was_ignored() {
     ];
     for (ignored, sent, ends_by) in cases {
         fs::write(folder.path().join("old.json"), "old").unwrap();
-        let script = format!("trap '' USR1 {ignored}; exec \"$0\" learn - -o old.json");
+        let script = format!("trap '' USR1 {ignored}; exec \"$0\" learn - -o old.json --force");
         let mut child = Command::new("sh")
             .args(["-c", &script, env!("CARGO_BIN_EXE_pdfa")])
             .current_dir(folder.path())
@@ -216,7 +216,9 @@ fn a_signal_ends_the_process_unless_it_was_ignored() {
 fn a_damaged_model_can_be_learned_again() {
     for name in ["x.json", "x.pdfa", "x.sdfa"] {
         let folder = folder();
-        fs::write(folder.path().join(name), &MODEL[..MODEL.len() / 2]).unwrap();
+        run(folder.path(), &format!("learn - -o {name}"), "a b c\n");
+        let whole = fs::read(folder.path().join(name)).unwrap();
+        fs::write(folder.path().join(name), &whole[..whole.len() / 2]).unwrap();
         let (status, _, notes) = run(folder.path(), &format!("learn - -o {name}"), "a b\n");
         assert_eq!(status, 0, "{name}: {notes}");
     }
@@ -230,7 +232,7 @@ fn a_write_that_is_cut_off_leaves_the_old_file_and_no_other() {
     fs::write(folder.path().join("old.json"), "old").unwrap();
     for prelude in ["", "trap '' XFSZ;"] {
         let script = format!(
-            "{prelude} ulimit -c 0; ulimit -f 0; exec \"$0\" convert model.json -o old.json"
+            "{prelude} ulimit -c 0; ulimit -f 0; exec \"$0\" convert model.json -o old.json --force"
         );
         let mut command = Command::new("sh");
         let output = command
