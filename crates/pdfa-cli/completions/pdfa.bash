@@ -355,7 +355,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__convert)
-            opts="-o -v -h --output --to --min-uses --max-edges --limit --verbose --help"
+            opts="-o -v -h --output --force --to --min-uses --max-edges --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -393,7 +393,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__detect)
-            opts="-v -h --false-alarm --calibrate --save --summary --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -h --false-alarm --calibrate --save --force --summary --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -479,7 +479,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__diff)
-            opts="-o -v -h --memory --limit --top --json --output --verbose --help"
+            opts="-o -v -h --memory --limit --top --json --output --force --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -621,7 +621,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__fit)
-            opts="-o -v -h --output --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-o -v -h --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -967,7 +967,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__learn)
-            opts="-o -v -h --output --algorithm --goal --max-states --holdout --memory --threads --seed --json --target --states --mu --epsilon --delta --length --constants --m0 --round-size --estimate-size --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-o -v -h --output --force --algorithm --goal --max-states --holdout --memory --threads --seed --json --target --states --mu --epsilon --delta --length --constants --m0 --round-size --estimate-size --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1199,7 +1199,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__report)
-            opts="-o -v -h --output --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-o -v -h --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1281,7 +1281,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__sample)
-            opts="-n -o -v -h --number --seed --prefix --max-length --output --limit --verbose --help"
+            opts="-n -o -v -h --number --seed --prefix --max-length --output --force --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

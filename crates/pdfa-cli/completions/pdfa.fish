@@ -91,6 +91,7 @@ ymd\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l stride -d 'Begin a window every K symbols [default: 1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l json -d 'Print the summary as one JSON object'
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
@@ -121,6 +122,7 @@ ymd\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l stride -d 'Begin a window every K symbols [default: 1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -190,6 +192,7 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l prefix -d 'Begin ea
 complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l max-length -d 'Fail if a sequence grows longer than this' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s o -l output -d 'The file to write, or - for standard output' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
 complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l model -d 'Split the data as this model\'s was split' -r -F
@@ -241,6 +244,7 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l limit -d 'Change a li
 complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l top -d 'How many places to show' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s o -l output -d 'Write an offline HTML page that draws both models with their differences marked' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l json -d 'Print one JSON object, with whole rows'
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
 complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l algorithm -d 'The algorithm' -r -f -a "clark-thollard\t'Bounds the KL divergence'
@@ -349,6 +353,7 @@ ymd\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l stride -d 'Begin a window every K symbols [default: 1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l summary -d 'Group the alarms by cause instead of writing a row for each sequence'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l json -d 'Write JSON Lines instead of CSV, or the summary as one object'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
@@ -366,6 +371,7 @@ svg\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l min-uses -d 'Leave out of a picture the edges used less often than this per sequence' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l max-edges -d 'The most edges in a picture' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s o -l output -d 'The page to write, or - for standard output' -r -F
@@ -394,6 +400,7 @@ ymd\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l stride -d 'Begin a window every K symbols [default: 1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s h -l help -d 'Print help (see more with \'--help\')'

@@ -162,7 +162,10 @@ fn no_output_has_a_negative_zero() {
     for arguments in printed.chain(written) {
         let (status, out, notes) = run(folder.path(), &arguments, &"ε\n".repeat(40));
         assert_eq!(status, 0, "{arguments}: {notes}");
-        let mut words = out.split(|mark: char| !mark.is_alphanumeric() && !"-.".contains(mark));
+        let lines = out.lines().filter(|line| !line.trim_start().starts_with("//"));
+        let mut words = lines.flat_map(|line| {
+            line.split(|mark: char| !mark.is_alphanumeric() && !"-.".contains(mark))
+        });
         let is_negative_zero = |word: &str| word.starts_with('-') && word.parse() == Ok(0.0);
         assert!(!words.any(is_negative_zero), "{arguments}: {out}");
     }

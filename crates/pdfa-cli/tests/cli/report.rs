@@ -91,8 +91,8 @@ fn a_failure_harms_no_file() {
         "report a.json -o a.json",
         "report b.json a.json -o a.json",
         "diff b.json a.json -o a.json",
-        "report a.json absent.txt -o old.html",
-        "diff a.json data.jsonl -o old.html",
+        "report a.json absent.txt -o old.html --force",
+        "diff a.json data.jsonl -o old.html --force",
     ] {
         folder.fails(arguments, 1, &[]);
         let read = |name| fs::read_to_string(folder.path(name)).unwrap();
