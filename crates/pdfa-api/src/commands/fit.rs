@@ -60,5 +60,11 @@ pub fn fit(old: &Model, data: Data, job: &Job) -> Result<Model> {
             option("calibrate")
         ));
     }
+    if !old.extras.is_empty() {
+        job.warn(format_args!(
+            "left out sections that this pdfa does not know, and so cannot bring up to date: {:?}",
+            Vec::from_iter(old.extras.keys())
+        ));
+    }
     Ok(model.into())
 }

@@ -4,5 +4,6 @@ mod analysis;
 mod common;
 mod existing_files;
 mod learn;
+mod released;
 mod report;
 mod use_models;

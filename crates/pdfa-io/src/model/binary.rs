@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use pdfa_core::Row;
 use serde::{Deserialize, Serialize};
 
-use super::metadata::Metadata;
+use super::metadata::{Metadata, unknown_key};
 use super::{VERSION, check_version, rows};
 use crate::error::Result;
 use crate::{Error, Model};
@@ -59,8 +59,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
     let (body, _): (Body, _) =
         bincode::serde::borrow_decode_from_slice(body, bincode::config::standard())
             .map_err(|error| damaged(&error))?;
-    let metadata: Metadata =
-        serde_json::from_str(body.metadata).map_err(|error| damaged(&error))?;
+    let metadata: Metadata = serde_json::from_str(body.metadata)
+        .map_err(|error| unknown_key(&error).unwrap_or_else(|| damaged(&error)))?;
     let mut edges = &body.edges[..];
     let rows = body.rows.iter().map(|row| {
         let own = edges.split_off(..row.edge_count as usize)?;

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::metadata::{Metadata, is_default};
+use super::metadata::{Metadata, is_default, unknown_key};
 use super::{VERSION, check_version, rows};
 use crate::error::{Result, line_at, quote};
 use crate::{Error, Model};
@@ -181,6 +181,9 @@ pub(super) fn unparsed(text: &str, error: &serde_json::Error) -> Error {
         && let Err(error) = check_version(version)
     {
         return error;
+    }
+    if let Some(unknown) = unknown_key(error) {
+        return unknown.at(error.line() as u64);
     }
     let message = match error.is_eof() {
         true => "the model is cut short; get a fresh copy".to_owned(),

@@ -1,7 +1,10 @@
 //! What a model file holds besides the automaton.
 //!
-//! Both formats store this as JSON, so a new optional field here leaves every older file readable.
+//! Both formats store this as JSON. What a reader cannot pass over without going wrong is a field
+//! of [`Metadata`] or of its parts, where an unknown key is refused. Anything else is a field of
+//! [`Extras`], where one is carried along. Neither needs a new version of the format.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
 use pdfa_core::{Fingerprint, Pdfa};
@@ -11,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::calibration::StoredCalibration;
 use crate::{Columns, Model, Splitting, Unit, Window};
 
-/// What is known of the data that the model was learned from.
+/// What is known of the data that the model was learned from. A reader must understand every key.
 #[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Metadata {
@@ -23,6 +26,15 @@ pub(super) struct Metadata {
     training: Vec<StoredFingerprint>,
     #[serde(default, skip_serializing_if = "is_default")]
     calibration: Option<StoredCalibration>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    extras: Extras,
+}
+
+/// Sections that the model is right without, from version 2. A reader keeps those it does not know.
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+struct Extras {
+    #[serde(flatten)]
+    unknown: BTreeMap<String, serde_json::Value>,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -140,6 +152,7 @@ impl Metadata {
                 })
                 .collect(),
             calibration: calibration.transpose()?,
+            extras: Extras { unknown: model.extras.clone() },
         })
     }
 
@@ -163,8 +176,28 @@ impl Metadata {
         });
         let calibration =
             self.calibration.map(|stored| stored.resolve(automaton.alphabet())).transpose()?;
-        Ok(Model { automaton, splitting, training: training.collect(), calibration })
+        Ok(Model {
+            automaton,
+            splitting,
+            training: training.collect(),
+            calibration,
+            extras: self.extras.unknown,
+        })
     }
+}
+
+/// Explains a key that is not known, unless the parser failed for another reason.
+pub(super) fn unknown_key(error: &serde_json::Error) -> Option<crate::Error> {
+    let message = error.to_string();
+    let rest =
+        (message.strip_prefix("unknown field `")).or(message.strip_prefix("unknown variant `"))?;
+    let (key, expected) = rest.split_once("`, ")?;
+    let expected = expected.rsplit_once(" at line ").map_or(expected, |(expected, _)| expected);
+    Some(crate::Error::invalid(format_args!(
+        "the model has {}, which this pdfa does not know ({expected}); upgrade pdfa if a newer one \
+         wrote it, or else correct it",
+        crate::error::quote(key)
+    )))
 }
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

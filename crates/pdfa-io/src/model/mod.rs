@@ -10,6 +10,7 @@ mod pautomac;
 mod rows;
 mod sdfa;
 
+use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
@@ -26,7 +27,7 @@ use crate::output::write_error;
 use crate::{Error, Limit, Limits, OutputFile, Splitting};
 
 /// The version of `.json` and `.pdfa` that is written. Every earlier one stays readable.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// An automaton, with what is known of the data that it was learned from.
 ///
@@ -51,6 +52,9 @@ pub struct Model {
     pub training: Vec<Fingerprint>,
     /// What anomaly detection knows of normal sequences. Clear it when changing the automaton.
     pub calibration: Option<Calibration>,
+    /// The optional sections of its file that this version does not know, by name. They are written
+    /// back as they are, so clear them when changing the automaton.
+    pub extras: BTreeMap<String, serde_json::Value>,
 }
 
 /// How a [`Model`] is exported.
@@ -64,7 +68,13 @@ pub struct ExportOptions {
 impl Model {
     /// A model that knows nothing of any data.
     pub fn new(automaton: Pdfa) -> Self {
-        Self { automaton, splitting: Splitting::default(), training: Vec::new(), calibration: None }
+        Self {
+            automaton,
+            splitting: Splitting::default(),
+            training: Vec::new(),
+            calibration: None,
+            extras: BTreeMap::new(),
+        }
     }
 
     /// Records that the automaton depends on some data, unless that is known already.
@@ -98,6 +108,39 @@ impl Model {
     pub fn load_within(path: impl AsRef<Path>, limits: Limits) -> Result<Self> {
         let path = path.as_ref();
         read(path, limits).map_err(|error| error.in_file(path))
+    }
+
+    /// Reads the contents of an uncompressed model file.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::load`].
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
+        let (bytes, limits) = (bytes.into(), Limits::default());
+        let size = bytes.len() as u64;
+        parse(Input::new(Box::new(io::Cursor::new(bytes)), limits), size, false, limits)
+    }
+
+    /// The contents of a `.pdfa` file.
+    ///
+    /// # Errors
+    ///
+    /// If the calibration does not fit the automaton.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        binary::write(self, &mut bytes).map_err(Error::invalid)?;
+        Ok(bytes)
+    }
+
+    /// The contents of a `.json` file.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::to_bytes`].
+    pub fn to_json(&self) -> Result<String> {
+        let mut bytes = Vec::new();
+        json::write(self, &mut bytes).map_err(Error::invalid)?;
+        String::from_utf8(bytes).map_err(Error::invalid)
     }
 
     /// Writes `path` whole or not at all, in the format of its extension or else as JSON.
@@ -166,7 +209,11 @@ fn fill(
 fn read(path: &Path, limits: Limits) -> Result<Model> {
     let size = path.metadata().map_or(0, |metadata| metadata.len());
     limits.check(Limit::Model, size)?;
-    let mut input = Input::open(path, None, limits)?;
+    let is_sdfa = ModelFormat::of(path) == Some(ModelFormat::Sdfa);
+    parse(Input::open(path, None, limits)?, size, is_sdfa, limits)
+}
+
+fn parse(mut input: Input, size: u64, is_named_sdfa: bool, limits: Limits) -> Result<Model> {
     // The first bytes settle the format, so a data file given by mistake is not read to its end.
     while input.buffered().len() < 1 << 12 && input.fill()? {}
     let learn = command("learn");
@@ -175,7 +222,7 @@ fn read(path: &Path, limits: Limits) -> Result<Model> {
         [] => return Err(Error::invalid(format!("the file is empty; a model is made by {learn}"))),
         start if binary::recognises(start) => &binary::read,
         start if sdfa::recognises(start) => &sdfa,
-        [b'{', ..] if ModelFormat::of(path) == Some(ModelFormat::Sdfa) => &sdfa,
+        [b'{', ..] if is_named_sdfa => &sdfa,
         [b'{', ..] => &|bytes| json::read(text(bytes)?),
         [b'I', b':', ..] => &|bytes| pautomac::read(text(bytes)?, limits),
         _ => {

@@ -43,6 +43,23 @@ fn version_1_opens() {
 }
 
 #[test]
+fn an_unknown_section_is_carried_along_only_among_the_extras() {
+    let with = |section: &str| {
+        VERSION_1
+            .replace("\"version\": 1", "\"version\": 2")
+            .replace("\"metadata\": {", &format!("\"metadata\": {{{section},"))
+    };
+    let section = r#""colours":{"by_state":[0.1,18446744073709551615,"red"]}"#;
+    let model = load("x", with(&format!("\"extras\":{{{section}}}"))).unwrap();
+    assert_eq!(model.automaton, load("x", VERSION_1).unwrap().automaton);
+    let through_binary = Model::from_bytes(model.to_bytes().unwrap()).unwrap();
+    assert!(through_binary.to_json().unwrap().contains(section));
+
+    let error = load("x", with(section)).unwrap_err().to_string();
+    assert!(error.contains("\"colours\"") && error.contains("upgrade pdfa"), "{error}");
+}
+
+#[test]
 fn a_model_can_be_written_by_hand() {
     let text =
         "\u{feff}{\"version\": 1, \"states\": [{\"edges\": [[\"a\", 1, 1]]}, {\"stop\": 1}]}";
@@ -99,8 +116,12 @@ fn faults_are_named_with_their_line() {
             "refers to state",
         ),
         (VERSION_1.replace("\"id\":1", "\"id\":5"), Some(7), "in order"),
-        (VERSION_1.replace("\"backoff\"", "\"backof\""), Some(6), "unknown field"),
-        (VERSION_1.replace("\"version\": 1", "\"new\": 0, \"version\": 2"), None, "upgrade"),
+        (
+            VERSION_1.replace("\"backoff\"", "\"backof\""),
+            Some(6),
+            "\"backof\", which this pdfa does not know",
+        ),
+        (VERSION_1.replace("\"version\": 1", "\"new\": 0, \"version\": 3"), None, "upgrade"),
         (VERSION_1[..VERSION_1.find("\"shared").unwrap()].to_owned(), Some(9), "cut short"),
         (VERSION_1.replace("[2.25,1]", "[0.25,1]"), None, "scores do not ascend"),
         (VERSION_1.replace("\"count\":\"open", "\"count\":\"x"), None, "the symbol \"x\""),
