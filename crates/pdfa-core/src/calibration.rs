@@ -1,5 +1,7 @@
 //! What normal sequences look like, as a model stores it for anomaly detection.
 
+use std::num::NonZeroUsize;
+
 use crate::{Alphabet, SymbolId};
 
 /// The plain data from which `pdfa_detect` turns a sequence into a p-value.
@@ -13,10 +15,49 @@ pub struct Calibration {
     pub tallies: Vec<Tally>,
     /// The weight of a sequence's most surprising step in its score, beside its rarest measure.
     pub step_weight: f64,
+    /// The score's other settings. A calibration of format version 1 has none, and its score has
+    /// only the step and the measure.
+    pub scoring: Option<Scoring>,
     /// Anomaly scores of normal sequences, ascending, each with its number of sequences.
     pub scores: Vec<(f64, u64)>,
     /// The normal sequences that had no score because they were impossible.
     pub impossible: u64,
+}
+
+/// How a score weighs unknown symbols and sustained oddness.
+///
+/// A sequence of `n` steps is allowed `n * step_allowance` nats of surprise, and `entropy_allowance`
+/// times what its own symbol frequencies would cost. Its excess over that, divided by `sqrt(n)`,
+/// scores `level + slope * excess`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Scoring {
+    /// The share of normal sequences with a symbol that no other had.
+    pub novelty: f64,
+    /// The most surprise that one step adds to the excess.
+    pub step_cap: f64,
+    /// The surprise allowed for each step.
+    pub step_allowance: f64,
+    /// The surprise allowed for each nat of the sequence's own entropy.
+    pub entropy_allowance: f64,
+    /// The score of no excess.
+    pub level: f64,
+    /// The score of each nat of excess.
+    pub slope: f64,
+    /// The share of normal steps that an explanation would call unlikely.
+    pub unlikely_share: f64,
+    /// How longer sequences were cut, if the scores are those of windows.
+    pub windowing: Option<Windowing>,
+    /// How many of the scored windows hold one symbol of the stream. At least 1.
+    pub overlap: f64,
+}
+
+/// Windows of `size` symbols, each `stride` symbols after the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Windowing {
+    /// The symbols in a window.
+    pub size: NonZeroUsize,
+    /// The symbols from the start of one window to that of the next.
+    pub stride: NonZeroUsize,
 }
 
 /// Where the scores of a [`Calibration`] came from.
@@ -61,6 +102,16 @@ impl Calibration {
         self.scores.iter().fold(self.impossible, |sum, score| sum.saturating_add(score.1))
     }
 
+    /// How many of those sequences count as one, since windows overlap.
+    pub fn overlap(&self) -> f64 {
+        self.scoring.map_or(1.0, |scoring| scoring.overlap)
+    }
+
+    /// How longer sequences were cut, if the scores are those of windows.
+    pub fn windowing(&self) -> Option<Windowing> {
+        self.scoring?.windowing
+    }
+
     /// Checks data from outside against the `alphabet` of its automaton.
     ///
     /// # Errors
@@ -74,6 +125,7 @@ impl Calibration {
             self.step_weight > 0.0 && self.step_weight < 1e9,
             "its step weight is out of range",
         )?;
+        require(self.scoring.is_none_or(Scoring::is_in_range), "a setting is out of range")?;
         require(self.scores.iter().all(|score| score.0.is_finite()), "a score is not finite")?;
         require(self.scores.is_sorted_by(|a, b| a.0 < b.0), "its scores do not ascend")?;
         for Tally { measure, values } in &self.tallies {
@@ -84,6 +136,16 @@ impl Calibration {
             require(counted, "a tally is empty or has a count of zero")?;
         }
         Ok(())
+    }
+}
+
+impl Scoring {
+    fn is_in_range(self) -> bool {
+        let sizes =
+            [self.step_cap, self.step_allowance, self.entropy_allowance, self.level, self.slope];
+        sizes.iter().all(|size| (0.0..1e9).contains(size))
+            && [self.novelty, self.unlikely_share].iter().all(|share| (0.0..=1.0).contains(share))
+            && (1.0..1e9).contains(&self.overlap)
     }
 }
 

@@ -38,7 +38,9 @@ mod survey;
 
 pub use alphabet::Alphabet;
 pub use automaton::{Backoff, Edge, ModelError, Pdfa, Row, RowView};
-pub use calibration::{Calibration, CalibrationError, CalibrationMethod, Measure, Tally};
+pub use calibration::{
+    Calibration, CalibrationError, CalibrationMethod, Measure, Scoring, Tally, Windowing,
+};
 pub use cancel::{CancelToken, Cancelled};
 pub use evaluation::Evaluation;
 pub use fingerprint::{Fingerprint, Fingerprinter};

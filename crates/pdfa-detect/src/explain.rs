@@ -1,12 +1,14 @@
 //! Picks, from all that is odd about a sequence, the one thing to tell.
 
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use pdfa_core::{Measure, Predictor, Step, SymbolId};
+use pdfa_core::{Measure, Predictor, StateId, SymbolId};
 
-use crate::evidence::Examiner;
+use crate::evidence::Weights;
+use crate::examiner::{Examiner, Extent};
+use crate::finding::{Cause, Expectation, Finding};
 use crate::measures::Measurer;
-use crate::{Cause, Expectation, Finding};
 
 /// An earlier step or a plainer measure is told instead of the most surprising one if it has this
 /// share of the surprise. What follows a fault is often odder than the fault.
@@ -16,52 +18,96 @@ const ORDINARY_STEP: f64 = 5.0;
 /// The expected steps are the likeliest, up to this many or this share of the probability.
 const EXPECTED: (usize, f64) = (3, 0.95);
 
+/// `unheard_of` is the surprise of a step that the normal sequences would be expected to take once.
 pub(crate) fn explain(
     examiner: &mut Examiner<'_>,
-    predictor: &Predictor<'_>,
+    weights: &Weights,
     unheard_of: f64,
     symbols: &[SymbolId],
+    extent: Extent,
 ) -> Finding {
-    let measure = examiner.examine(symbols).measure;
+    let evidence = examiner.examine(symbols, extent);
+    let (measure, score) = (evidence.measure, weights.score(&evidence));
     // The score splits a rare symbol's surprise between step and count. The reader wants the step.
     let mut worst = f64::NEG_INFINITY;
-    examiner.scorer.for_each_step(symbols, |step| worst = worst.max(-step.log_prob));
+    examiner.for_each_step(symbols, |_, step| worst = worst.max(step.surprise));
+    let unknown = symbols.iter().position(|&symbol| !examiner.measurer.knows(symbol));
+    let outranks = |surprise: f64| surprise >= NEARLY * measure.max(worst);
+    if let Some(index) = unknown.filter(|_| outranks(examiner.unknown)) {
+        return explain_unknown(examiner, symbols, index);
+    }
     let unheard_of = unheard_of.max(ORDINARY_STEP);
+    // A long loop is sustained too, and its count is the plainer account.
+    if measure < unheard_of
+        && weights.single(evidence.step, measure) < score
+        && evidence.fit.unlikely > 1.0
+    {
+        let share = weights.scoring.map_or(0.0, |scoring| scoring.unlikely_share);
+        return explain_sustained(examiner, symbols, evidence.fit.steps * share);
+    }
     if measure > 0.0 && worst < measure.min(unheard_of) {
         return explain_measure(examiner, symbols, NEARLY * measure);
     }
-    let enough = (NEARLY * worst).max(unheard_of).min(worst);
-    let (mut index, mut culprit) = (0, None);
-    examiner.scorer.for_each_step(symbols, |step| match culprit {
-        None if -step.log_prob >= enough => culprit = Some(step),
-        None => index += 1,
-        Some(_) => {}
-    });
-    let step = culprit.expect("some step has the largest surprise");
-    let known = examiner.scorer.automaton().alphabet().len();
-    let unknown = symbols[index..].iter().position(|symbol| symbol.index() >= known);
-    let (cause, index) = match (unknown, step.symbol) {
-        (Some(0), _) => (Cause::UnknownSymbol(symbols[index]), index),
-        // An impossible step came first, so there is no state from which to expect anything.
-        (Some(later), _) => {
-            let cause = Cause::UnknownSymbol(symbols[index + later]);
-            return Finding {
-                cause,
-                position: index + later + 1,
-                expectation: Expectation::Steps(Vec::new()),
-            };
+    let (enough, mut culprit) = ((NEARLY * worst).max(unheard_of).min(worst), None);
+    examiner.for_each_step(symbols, |index, step| {
+        if culprit.is_none() && step.surprise >= enough {
+            culprit = Some((
+                index,
+                step.symbol,
+                expected_steps(&examiner.predictor, step.state, step.symbol),
+            ));
         }
-        (None, Some(symbol)) => (Cause::WrongStep(symbol), index),
-        (None, None) => (Cause::EarlyEnd(symbols.last().copied()), index),
-    };
-    Finding { cause, position: index + 1, expectation: expected_steps(predictor, step) }
+    });
+    // An empty window has no step at all.
+    let (index, symbol, expectation) = culprit.unwrap_or((0, None, Expectation::Steps(Vec::new())));
+    let cause = symbol.map_or(Cause::EarlyEnd(symbols.last().copied()), Cause::WrongStep);
+    Finding { cause, position: index + 1, expectation }
 }
 
-fn expected_steps(predictor: &Predictor<'_>, taken: Step) -> Expectation {
+fn explain_unknown(examiner: &Examiner<'_>, symbols: &[SymbolId], index: usize) -> Finding {
+    let mut walk = examiner.start();
+    let is_possible = symbols[..index].iter().all(|&symbol| {
+        examiner.advance(&mut walk, Some(symbol)).is_some_and(|step| step.surprise.is_finite())
+    });
+    // After an impossible step there is no state from which to expect anything.
+    let expectation = if is_possible {
+        expected_steps(&examiner.predictor, walk.state, Some(symbols[index]))
+    } else {
+        Expectation::Steps(Vec::new())
+    };
+    Finding { cause: Cause::UnknownSymbol(symbols[index]), position: index + 1, expectation }
+}
+
+/// Names the symbol of the most unlikely steps, of which a normal sequence has `usual` on average.
+fn explain_sustained(examiner: &Examiner<'_>, symbols: &[SymbolId], usual: f64) -> Finding {
+    let is_unknown = |index: &usize| !examiner.measurer.knows(symbols[*index]);
+    let mut unlikely: Vec<usize> = (0..symbols.len()).filter(is_unknown).collect();
+    examiner.for_each_step(symbols, |index, step| {
+        if step.symbol.is_some() && step.surprise >= examiner.unlikely() {
+            unlikely.push(index);
+        }
+    });
+    unlikely.sort_by_key(|&index| symbols[index]);
+    let runs = unlikely.chunk_by(|&a, &b| symbols[a] == symbols[b]);
+    let commonest = runs.max_by_key(|run| (run.len(), Reverse(run[0])));
+    let first = commonest.expect("of two unlikely steps, only one is the stop")[0];
+    let usual = 0..=(usual + 2.0 * usual.sqrt()).ceil() as i64;
+    Finding {
+        cause: Cause::UnlikelySteps(symbols[first]),
+        position: first + 1,
+        expectation: Expectation::Amount { found: unlikely.len() as i64, usual, given: Vec::new() },
+    }
+}
+
+fn expected_steps(
+    predictor: &Predictor<'_>,
+    state: StateId,
+    taken: Option<SymbolId>,
+) -> Expectation {
     let (most, mut wanted) = EXPECTED;
     let mut steps = Vec::new();
-    for next in predictor.top(taken.state, most) {
-        if next.symbol != taken.symbol && wanted > 0.0 {
+    for next in predictor.top(state, most) {
+        if next.symbol != taken && wanted > 0.0 {
             steps.push(next.symbol);
         }
         wanted -= next.probability;

@@ -41,6 +41,8 @@ pub enum Cause {
     TooLong,
     /// The sequence had too few symbols.
     TooShort,
+    /// Many steps were each a little unlikely, and most of them had this symbol.
+    UnlikelySteps(SymbolId),
 }
 
 /// What would have been normal.
@@ -49,7 +51,7 @@ pub enum Cause {
 pub enum Expectation {
     /// The likeliest other steps, where `None` is the end.
     Steps(Vec<Option<SymbolId>>),
-    /// A number of rounds, occurrences or symbols.
+    /// A number of rounds, occurrences, symbols or unlikely steps.
     Amount {
         /// The sequence's own.
         found: i64,
@@ -110,6 +112,7 @@ impl Finding {
             Cause::TooMany(symbol) | Cause::TooFew(symbol) => {
                 write!(out, "{} {number} {}", alphabet.name(symbol), times(high))
             }
+            Cause::UnlikelySteps(_) => write!(out, "{number} unlikely steps"),
             _ => write!(out, "length {number}"),
         }
     }
@@ -127,6 +130,7 @@ impl Cause {
             Self::ShortLoop(symbol) => ("short loop through ", Some(symbol)),
             Self::TooMany(symbol) => ("too many ", Some(symbol)),
             Self::TooFew(symbol) => ("too few ", Some(symbol)),
+            Self::UnlikelySteps(symbol) => ("many unlikely steps, most often ", Some(symbol)),
             Self::TooLong => ("too long", None),
             Self::TooShort => ("too short", None),
         };

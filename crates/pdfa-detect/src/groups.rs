@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Cause, Finding};
+use crate::finding::{Cause, Finding};
 
 /// Counts alarms by cause, in memory that follows the causes. Each keeps its first example.
 #[derive(Clone, Debug)]

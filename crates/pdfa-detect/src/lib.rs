@@ -1,14 +1,18 @@
 //! Anomaly detection from normal sequences alone, at a chosen false-alarm rate.
 //!
 //! A sequence's score combines its most surprising step with its rarest [`Measure`](pdfa_core::Measure),
-//! such as how often a loop was taken. The score is a heuristic. Its rank among the scores of
-//! normal sequences that the automaton did not train on gives a conformal p-value:
+//! such as how often a loop was taken, and with how unlikely its steps are throughout. The score is
+//! a heuristic. Its rank among the scores of normal
+//! sequences that the automaton did not train on gives a conformal p-value:
 //!
 //! - After [`calibrate`] it is **proven valid**: if the calibration sequences and a new one are
 //!   exchangeable, and independent of the automaton and of any calibration reused, the new one is
 //!   flagged with probability at most [`Detector::rate`].
 //! - After [`learn`] it is **approximate**, since the scores come from automata that each saw nine
 //!   tenths of the data, and not from the final one.
+//!
+//! [`learn_windows`] is for one long stream, [`outliers()`] for a log that is not known to be clean,
+//! and [`Sessions`] for interleaved events as they happen.
 //!
 //! ```
 //! use pdfa_core::Sample;
@@ -30,31 +34,27 @@
 mod balances;
 mod calibration;
 mod detector;
+mod error;
 mod evidence;
+mod examiner;
 mod explain;
 mod finding;
+mod folds;
 mod groups;
 mod histogram;
 mod measures;
+mod outliers;
+mod p_values;
 mod rarity;
+mod sessions;
 mod tallies;
+mod windows;
 
-pub use calibration::{calibrate, learn};
-pub use detector::{Detector, Verdict};
+pub use calibration::{calibrate, calibrate_windows, learn, learn_windows, refit};
+pub use detector::Detector;
+pub use error::DetectError;
 pub use finding::{Cause, Expectation, Finding};
 pub use groups::{Group, Groups};
-
-/// Why nothing can be detected.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum DetectError {
-    /// The calibration sample is empty.
-    #[error("there are no sequences to calibrate on")]
-    NoSequences,
-    /// The false-alarm rate is out of range.
-    #[error("the false-alarm rate is {0}; it must be above 0 and below 1")]
-    BadRate(f64),
-    /// The calibration is not well formed, or belongs to another automaton.
-    #[error(transparent)]
-    BadCalibration(#[from] pdfa_core::CalibrationError),
-}
+pub use outliers::{Outlier, Outliers, outliers};
+pub use p_values::Verdict;
+pub use sessions::{Event, Report, Sessions};

@@ -7,8 +7,13 @@ use pdfa_core::{Measure, SymbolId};
 pub(crate) struct Measurer {
     /// Indexed by symbol. Only the entries of `present` are not zero.
     entries: Vec<Entry>,
+    /// Indexed by symbol.
+    known: Vec<bool>,
     present: Vec<SymbolId>,
     length: usize,
+    unknowns: usize,
+    /// `n ln n` for the counts that most sequences have.
+    n_ln_n: [f64; 64],
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,12 +24,60 @@ struct Entry {
     last: usize,
 }
 
+/// The loop that a sequence is in: a stretch in which each symbol equals the one `period` places
+/// before it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Loop {
+    /// Zero outside a loop.
+    period: usize,
+    phase: usize,
+    repeats: usize,
+}
+
+impl Loop {
+    /// Takes in a symbol that last stood `gap` places back, if at all, and returns the rounds after
+    /// the first. `stood` says whether the symbol also stood a given number of places back.
+    ///
+    /// The period is guessed from the gap, so a loop with a symbol twice may lose a round.
+    #[inline]
+    pub(crate) fn advance(&mut self, gap: Option<usize>, stood: impl Fn(usize) -> bool) -> usize {
+        let Some(gap) = gap else {
+            *self = Self::default();
+            return 0;
+        };
+        if self.period == 0 || !stood(self.period) {
+            *self = Self { period: gap, ..Self::default() };
+        }
+        self.phase += 1;
+        if self.phase == self.period {
+            (self.phase, self.repeats) = (0, self.repeats + 1);
+        }
+        self.repeats
+    }
+}
+
 impl Measurer {
     pub(crate) fn new(symbols: usize) -> Self {
-        Self { entries: vec![Entry::default(); symbols], present: Vec::new(), length: 0 }
+        Self {
+            entries: vec![Entry::default(); symbols],
+            known: vec![true; symbols],
+            present: Vec::new(),
+            length: 0,
+            unknowns: 0,
+            n_ln_n: std::array::from_fn(n_ln_n),
+        }
     }
 
-    /// Measures `symbols`, which must all be in the alphabet.
+    pub(crate) fn forget(&mut self, symbol: SymbolId) {
+        self.known[symbol.index()] = false;
+    }
+
+    #[inline]
+    pub(crate) fn knows(&self, symbol: SymbolId) -> bool {
+        self.known.get(symbol.index()) == Some(&true)
+    }
+
+    /// Measures `symbols`. An unknown one counts only towards the length.
     #[inline]
     pub(crate) fn read(&mut self, symbols: &[SymbolId]) {
         self.read_with(symbols, |_, _, _| {});
@@ -40,31 +93,40 @@ impl Measurer {
         for symbol in self.present.drain(..) {
             self.entries[symbol.index()] = Entry::default();
         }
-        self.length = symbols.len();
-        // A loop is a stretch in which each symbol equals the one `period` places before it. The
-        // period is guessed from a symbol's last place, so a loop with a symbol twice may lose a round.
-        let (mut period, mut phase, mut repeats) = (usize::MAX, 0, 0);
+        (self.length, self.unknowns) = (symbols.len(), 0);
+        let mut current = Loop::default();
         for (index, &symbol) in symbols.iter().enumerate() {
+            if !self.knows(symbol) {
+                (self.unknowns, current) = (self.unknowns + 1, Loop::default());
+                continue;
+            }
             let entry = &mut self.entries[symbol.index()];
             if entry.count == 0 {
                 self.present.push(symbol);
-                (period, phase, repeats) = (usize::MAX, 0, 0);
-            } else {
-                if period > index || symbols[index - period] != symbol {
-                    (period, phase, repeats) = (index - entry.last, 0, 0);
-                }
-                phase += 1;
-                if phase == period {
-                    (phase, repeats) = (0, repeats + 1);
-                }
             }
+            let gap = (entry.count > 0).then(|| index - entry.last);
+            let repeats = current.advance(gap, |back| symbols[index - back] == symbol);
             *entry =
                 Entry { count: entry.count + 1, repeats: entry.repeats.max(repeats), last: index };
             visit(index, entry.count, entry.repeats);
         }
     }
 
-    /// The distinct symbols of the sequence.
+    /// How many of the symbols were unknown.
+    #[inline]
+    pub(crate) fn unknowns(&self) -> usize {
+        self.unknowns
+    }
+
+    /// What the known symbols would cost, in nats, if drawn by their own frequencies.
+    #[inline]
+    pub(crate) fn entropy(&self) -> f64 {
+        let term = |n: usize| self.n_ln_n.get(n).copied().unwrap_or_else(|| n_ln_n(n));
+        let counts = self.present.iter().map(|symbol| self.entries[symbol.index()].count);
+        term(self.length - self.unknowns) - counts.map(term).sum::<f64>()
+    }
+
+    /// The distinct known symbols of the sequence.
     #[inline]
     pub(crate) fn present(&self) -> &[SymbolId] {
         &self.present
@@ -83,6 +145,10 @@ impl Measurer {
             Measure::Repeats(symbol) => self.entries[symbol.index()].repeats as i64,
         }
     }
+}
+
+fn n_ln_n(n: usize) -> f64 {
+    n as f64 * (n.max(1) as f64).ln()
 }
 
 #[cfg(test)]

@@ -1,5 +1,8 @@
 //! Tallies the measures of normal sequences.
 
+use std::collections::HashMap;
+use std::mem::discriminant;
+
 use pdfa_core::{Measure, Sample, SymbolId, Tally};
 
 use crate::balances::{self, Moments};
@@ -91,6 +94,42 @@ fn by_symbol(
     let total = sample.sequence_count();
     let entries = histograms.into_iter().zip(sample.alphabet().symbols());
     entries.map(|(histogram, symbol)| histogram.into_tally(measure(symbol), total)).collect()
+}
+
+/// Adds the sequences of `earlier` tallies to `tallies`, which are over the same symbols and
+/// perhaps more. Only the balances of `tallies` are kept.
+pub(crate) fn add_earlier(tallies: &mut [Tally], earlier: &[Tally]) {
+    let key = |measure: &Measure| (discriminant(measure), measure.symbols().next());
+    let known: HashMap<_, _> = earlier.iter().map(|tally| (key(&tally.measure), tally)).collect();
+    let lengths = known.get(&key(&Measure::Length)).map_or(&[][..], |tally| &tally.values);
+    let absent = [(0, lengths.iter().fold(0, |sum: u64, value| sum.saturating_add(value.1)))];
+    for tally in tallies {
+        let more = match known.get(&key(&tally.measure)) {
+            Some(earlier) if earlier.measure == tally.measure => &earlier.values[..],
+            _ if matches!(tally.measure, Measure::Balance(..)) => continue,
+            _ => &absent,
+        };
+        let mut sum = Histogram::default();
+        tally.values.iter().chain(more).for_each(|&(value, count)| sum.add(value, count));
+        *tally = sum.into_tally(tally.measure.clone(), 0);
+    }
+}
+
+/// The share of `sample` that has a symbol which at most `lone` of the tallied sequences have.
+pub(crate) fn novelty(tallies: &[Tally], sample: &Sample, lone: f64) -> f64 {
+    let mut is_lone = vec![false; sample.alphabet().len()];
+    for Tally { measure, values } in tallies {
+        if let Measure::Count(symbol) = measure {
+            let holders = values.iter().filter(|value| value.0 != 0).map(|value| value.1 as f64);
+            is_lone[symbol.index()] = holders.sum::<f64>() <= lone;
+        }
+    }
+    if !is_lone.contains(&true) {
+        return 0.0;
+    }
+    let novel = sample.iter().filter(|(symbols, _)| symbols.iter().any(|id| is_lone[id.index()]));
+    (novel.fold(0.0, |sum, (_, count)| sum + count as f64) / sample.sequence_count() as f64)
+        .min(1.0)
 }
 
 /// The symbols among which balances are sought: those whose counts vary most often, in that order.

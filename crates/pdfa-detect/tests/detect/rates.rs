@@ -75,17 +75,20 @@ fn little_data_raises_the_rate_and_an_unknown_symbol_is_still_flagged() {
         let mut detector = Detector::new(&pdfa, &calibration, 0.001).unwrap();
         assert_eq!(detector.rate(), rate);
         assert!(!detector.judge(sample.get(0).0).anomaly);
-        assert!(detector.judge(&[SymbolId::new(2)]).anomaly);
+        // All of one sequence is new, so it is no ground for calling a new symbol odd.
+        assert_eq!(detector.judge(&[SymbolId::new(2)]).anomaly, size > 1);
     }
 }
 
 #[test]
-fn symbols_seen_once_count_as_false_alarms_to_come() {
+fn symbols_seen_once_make_a_new_one_no_alarm() {
     let names: Vec<String> = (0..2000).map(|index| index.min(100).to_string()).collect();
     let sample = Sample::from_sequences(names.iter().map(|name| ["go", name]));
     let (pdfa, calibration) = learn(&sample, &Learner::new()).unwrap();
-    assert_eq!(calibration.impossible, 100);
-    assert!(Detector::new(&pdfa, &calibration, 0.001).unwrap().rate() > 0.05);
+    assert_eq!(calibration.scoring.unwrap().novelty, 0.05);
+    let mut detector = Detector::new(&pdfa, &calibration, 0.001).unwrap();
+    assert_eq!(detector.rate(), 0.001);
+    assert!(!detector.judge(&[SymbolId::new(0), SymbolId::new(999)]).anomaly);
 }
 
 #[test]
@@ -95,7 +98,8 @@ fn bad_rates_and_damaged_calibrations_are_refused() {
     for rate in [0.0, 1.0, -0.1, f64::NAN] {
         assert!(matches!(Detector::new(&pdfa, &calibration, rate), Err(DetectError::BadRate(_))));
     }
-    let damages: [fn(&mut Calibration); 4] = [
+    let damages: [fn(&mut Calibration); 5] = [
+        |calibration| calibration.scoring.as_mut().unwrap().overlap = 0.0,
         |calibration| calibration.scores.clear(),
         |calibration| calibration.scores.push((-1.0, 1)),
         |calibration| calibration.tallies[0].values.clear(),

@@ -1,6 +1,10 @@
 //! How a model file holds a calibration. Symbols go by name, as on edges.
 
-use pdfa_core::{Alphabet, Calibration, CalibrationMethod, Measure, SymbolId, Tally};
+use std::num::NonZeroUsize;
+
+use pdfa_core::{
+    Alphabet, Calibration, CalibrationMethod, Measure, Scoring, SymbolId, Tally, Windowing,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -15,12 +19,41 @@ pub(super) struct StoredCalibration {
     method: StoredMethod,
     /// The weight of the most surprising step in a score.
     step_weight: f64,
+    /// The score's other settings, from format version 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    scoring: Option<StoredScoring>,
     /// The normal sequences that were impossible.
     impossible: u64,
     /// The scores of the others, ascending, each with its number of sequences.
     scores: Vec<(f64, u64)>,
     /// Each measure with its values, ascending, and each value with its number of sequences.
     tallies: Vec<(StoredMeasure, Vec<(i64, u64)>)>,
+}
+
+/// How a score weighs unknown symbols and sustained oddness.
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Scoring")]
+struct StoredScoring {
+    /// The share of normal sequences with a symbol that no other had.
+    novelty: f64,
+    /// The most surprise that one step adds to a sequence's excess.
+    step_cap: f64,
+    /// The surprise allowed for each step.
+    step_allowance: f64,
+    /// The surprise allowed for each nat of a sequence's own entropy.
+    entropy_allowance: f64,
+    /// The score of no excess.
+    level: f64,
+    /// The score of each nat of excess.
+    slope: f64,
+    /// The share of normal steps that an explanation would call unlikely.
+    unlikely_share: f64,
+    /// The size and the stride, if the scores are those of windows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    window: Option<(NonZeroUsize, NonZeroUsize)>,
+    /// How many scores count as one, since windows overlap.
+    overlap: f64,
 }
 
 /// Where the scores came from.
@@ -71,6 +104,17 @@ impl StoredCalibration {
                 CalibrationMethod::CrossValidated => StoredMethod::CrossValidated,
             },
             step_weight: calibration.step_weight,
+            scoring: calibration.scoring.map(|scoring| StoredScoring {
+                novelty: scoring.novelty,
+                step_cap: scoring.step_cap,
+                step_allowance: scoring.step_allowance,
+                entropy_allowance: scoring.entropy_allowance,
+                level: scoring.level,
+                slope: scoring.slope,
+                unlikely_share: scoring.unlikely_share,
+                window: scoring.windowing.map(|window| (window.size, window.stride)),
+                overlap: scoring.overlap,
+            }),
             impossible: calibration.impossible,
             scores: calibration.scores.clone(),
             tallies: tallies.collect(),
@@ -106,6 +150,17 @@ impl StoredCalibration {
             },
             tallies: tallies.collect::<Result<_>>()?,
             step_weight: self.step_weight,
+            scoring: self.scoring.map(|stored| Scoring {
+                novelty: stored.novelty,
+                step_cap: stored.step_cap,
+                step_allowance: stored.step_allowance,
+                entropy_allowance: stored.entropy_allowance,
+                level: stored.level,
+                slope: stored.slope,
+                unlikely_share: stored.unlikely_share,
+                windowing: stored.window.map(|(size, stride)| Windowing { size, stride }),
+                overlap: stored.overlap,
+            }),
             scores: self.scores,
             impossible: self.impossible,
         };

@@ -1,0 +1,269 @@
+//! Interleaved sessions, judged while they happen.
+
+mod session;
+mod table;
+
+use pdfa_core::{SymbolId, Windowing};
+
+use crate::detector::Detector;
+use crate::examiner::Extent;
+use crate::finding::Finding;
+use crate::p_values::Verdict;
+use session::Session;
+use table::Table;
+
+/// Follows many sessions at once, and reports each one once, as soon as its verdict is certain.
+///
+/// A session is flagged early only if [`Detector::judge`] would flag it however it went on, so the
+/// false-alarm rate is that of whole sessions. It ends when it reaches a state from which normal
+/// sessions do not go on, or when [`Self::end_quiet`] says so. Under a calibration for windows,
+/// each window of each session is reported instead.
+///
+/// ```
+/// use pdfa_core::Sample;
+/// use pdfa_detect::{Detector, Event, Sessions};
+/// use pdfa_learn::adaptive::Learner;
+///
+/// let normal = Sample::from_sequences(vec![["open", "write", "close"]; 2000]);
+/// let (model, calibration) = pdfa_detect::learn(&normal, &Learner::new())?;
+/// let mut sessions = Sessions::new(Detector::new(&model, &calibration, 0.001)?);
+///
+/// let mut alarms = Vec::new();
+/// for (session, name) in [("a", "open"), ("b", "open"), ("a", "write"), ("b", "close")] {
+///     let event = Event::new(session, model.alphabet().id(name).unwrap());
+///     sessions.push(event, &mut |report| alarms.push(report.session.to_owned()));
+/// }
+/// assert_eq!(alarms, ["b"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Sessions<'a> {
+    judge: Judge<'a>,
+    table: Table<Session>,
+    /// The events held by all open sessions.
+    held: usize,
+    most_sessions: usize,
+    most_events: usize,
+    given_up: u64,
+}
+
+/// One event of a session.
+#[derive(Clone, Copy, Debug)]
+pub struct Event<'e> {
+    /// The session's id.
+    pub session: &'e str,
+    /// An id past the end of the automaton's alphabet is unknown.
+    pub symbol: SymbolId,
+    /// When it came, in seconds on any clock that does not go back.
+    pub time: f64,
+    /// Where it stands in the input.
+    pub line: u64,
+    /// What an alarm should quote, if anything.
+    pub text: &'e str,
+}
+
+/// The verdict on a session, or on one window of it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report<'r> {
+    /// The session's id.
+    pub session: &'r str,
+    /// For a window, where in the session it begins, from 1.
+    pub window_start: Option<usize>,
+    /// The symbols that were judged.
+    pub symbols: &'r [SymbolId],
+    /// Whether those are all. If not, the p-value is the most that the whole session's can be.
+    pub is_whole: bool,
+    /// Whether it is an alarm.
+    pub verdict: Verdict,
+    /// What an alarm is about.
+    pub finding: Option<Finding>,
+    /// The line of the event at fault, or else of the latest. Of events with text, only the oddest
+    /// and the latest can be named.
+    pub line: u64,
+    /// That event's text.
+    pub text: &'r str,
+}
+
+#[derive(Debug)]
+struct Judge<'a> {
+    detector: Detector<'a>,
+    windowing: Option<Windowing>,
+    /// Indexed by state: whether sessions end there.
+    is_final: Vec<bool>,
+    symbols: Vec<SymbolId>,
+}
+
+impl<'e> Event<'e> {
+    /// An event with no time, line or text.
+    pub fn new(session: &'e str, symbol: SymbolId) -> Self {
+        Self { session, symbol, time: 0.0, line: 0, text: "" }
+    }
+}
+
+impl<'a> Sessions<'a> {
+    /// The default limit on open sessions.
+    pub const MOST_SESSIONS: u32 = 1_000_000;
+    /// The default limit on the events that open sessions hold between them.
+    pub const MOST_EVENTS: u32 = 20_000_000;
+
+    /// No sessions yet, under the default limits.
+    pub fn new(detector: Detector<'a>) -> Self {
+        let pdfa = detector.examiner.automaton();
+        // Going on is then about as rare as anything that the calibration can tell from never.
+        let negligible = (-detector.unheard_of).exp().max(detector.rate() / 4.0).min(0.25);
+        let is_final = pdfa.states().map(|state| 1.0 - pdfa.stop(state) <= negligible).collect();
+        let windowing = detector.weights.scoring.and_then(|scoring| scoring.windowing);
+        Self {
+            judge: Judge { detector, windowing, is_final, symbols: Vec::new() },
+            table: Table::new(),
+            held: 0,
+            most_sessions: Self::MOST_SESSIONS as usize,
+            most_events: Self::MOST_EVENTS as usize,
+            given_up: 0,
+        }
+    }
+
+    /// Sets the limits. Past either, the session that has been quiet longest is given up: it is
+    /// reported as unfinished, and a later event with its id begins a new one.
+    #[must_use]
+    pub fn limits(self, sessions: u32, events: u32) -> Self {
+        Self { most_sessions: sessions as usize, most_events: events as usize, ..self }
+    }
+
+    /// Takes in an event, and gives `report` each verdict that is now certain.
+    #[inline]
+    pub fn push(&mut self, event: Event<'_>, report: &mut impl FnMut(Report<'_>)) {
+        let (slot, is_new) = self.table.touch(event.session);
+        let (name, session) = self.table.get(slot);
+        if is_new {
+            session.reset();
+        }
+        session.time = event.time;
+        self.held -= session.events.len();
+        let has_ended = match self.judge.windowing {
+            Some(windowing) => self.judge.slide(windowing, name, session, &event, report),
+            None => self.judge.advance(name, session, &event, report),
+        };
+        self.held += session.events.len();
+        if has_ended {
+            self.close(slot, Extent::Whole, report);
+        }
+        while self.table.len() > self.most_sessions || self.held > self.most_events {
+            let Some(oldest) = self.table.oldest() else { break };
+            self.given_up += 1;
+            self.close(oldest, Extent::Prefix, report);
+        }
+    }
+
+    /// Ends the sessions with no event after `time`, and judges them as whole.
+    #[inline]
+    pub fn end_quiet(&mut self, time: f64, report: &mut impl FnMut(Report<'_>)) {
+        while let Some(slot) =
+            self.table.oldest().filter(|&slot| self.table.get(slot).1.time <= time)
+        {
+            self.close(slot, Extent::Whole, report);
+        }
+    }
+
+    /// Reports the sessions that are still open as unfinished, which is no fault.
+    pub fn finish(&mut self, report: &mut impl FnMut(Report<'_>)) {
+        while let Some(slot) = self.table.oldest() {
+            self.close(slot, Extent::Prefix, report);
+        }
+    }
+
+    /// The number of open sessions.
+    pub fn open(&self) -> usize {
+        self.table.len()
+    }
+
+    /// How many sessions were given up for the limits.
+    pub fn given_up(&self) -> u64 {
+        self.given_up
+    }
+
+    fn close(&mut self, slot: usize, extent: Extent, report: &mut impl FnMut(Report<'_>)) {
+        let (name, session) = self.table.get(slot);
+        if !session.is_reported {
+            self.judge.report(name, session, None, extent, report);
+        }
+        self.held -= session.events.len();
+        session.reset();
+        self.table.remove(slot);
+    }
+}
+
+impl Judge<'_> {
+    /// Returns whether the session has ended.
+    #[inline]
+    fn advance(
+        &mut self,
+        name: &str,
+        session: &mut Session,
+        event: &Event<'_>,
+        report: &mut impl FnMut(Report<'_>),
+    ) -> bool {
+        // Past a fault the state is a guess, so only quiet ends a session that has had its alarm.
+        if session.is_reported {
+            return false;
+        }
+        let Detector { examiner, weights, p_values, .. } = &self.detector;
+        session.hold(event.symbol, event.line, event.text);
+        session.weigh(examiner);
+        if p_values.is_alarm(weights.single(session.step, session.measure)) {
+            self.report(name, session, None, Extent::Prefix, report);
+            session.reset();
+            (session.time, session.is_reported) = (event.time, true);
+            return false;
+        }
+        session.walk.is_some_and(|walk| self.is_final[walk.state.index()])
+    }
+
+    fn slide(
+        &mut self,
+        Windowing { size, stride }: Windowing,
+        name: &str,
+        session: &mut Session,
+        event: &Event<'_>,
+        report: &mut impl FnMut(Report<'_>),
+    ) -> bool {
+        if session.events.len() == size.get() {
+            session.events.remove(0);
+            session.dropped += 1;
+        }
+        session.hold(event.symbol, event.line, event.text);
+        if session.events.len() == size.get() && session.dropped % stride == 0 {
+            self.report(name, session, Some(session.dropped + 1), Extent::Whole, report);
+            session.is_reported = true;
+        }
+        false
+    }
+
+    fn report(
+        &mut self,
+        name: &str,
+        session: &Session,
+        window_start: Option<usize>,
+        extent: Extent,
+        report: &mut impl FnMut(Report<'_>),
+    ) {
+        self.symbols.clear();
+        self.symbols.extend(session.events.iter().map(|held| held.symbol));
+        let verdict = self.detector.judge_as(&self.symbols, extent);
+        let finding = verdict.anomaly.then(|| self.detector.explain_as(&self.symbols, extent));
+        let (line, text) =
+            session.quote(finding.as_ref().map_or(usize::MAX, |found| found.position - 1));
+        let (symbols, is_whole) = (&self.symbols[..], extent == Extent::Whole);
+        report(Report {
+            session: name,
+            window_start,
+            symbols,
+            is_whole,
+            verdict,
+            finding,
+            line,
+            text,
+        });
+    }
+}
