@@ -1,8 +1,9 @@
 //! Flow charts and interactive pages of probabilistic deterministic finite automata.
 //!
-//! [`model_page`] and [`differences_page`] make an HTML page that works offline, and
-//! [`PictureFormat::draw`] a picture alone. Each returns text, which the caller may write to a file.
-//! Beneath them, an [`Outline`] chooses what to draw and a [`Picture`] lays it out.
+//! [`model_page`], [`differences_page`], [`groups_page`] and [`drift_page`] make an HTML page that
+//! works offline, and [`PictureFormat::draw`] a picture alone. Each returns text, which the caller
+//! may write to a file. Beneath them, an [`Outline`] chooses what to draw and a [`Picture`] lays it
+//! out.
 //!
 //! ```
 //! use pdfa_core::{RandomTarget, seeded_rng};
@@ -22,6 +23,8 @@ mod picture;
 
 pub use document::{Document, PictureFormat, RECOGNISED_BYTES, recognise};
 pub use drawing::Drawing;
-pub use outline::{Detail, Outline};
-pub use page::{Fit, differences_page, model_page};
+pub use outline::{Detail, Outline, Traffic};
+pub use page::{
+    Change, Finding, Fit, Place, differences_page, drift_page, groups_page, model_page,
+};
 pub use picture::Picture;

@@ -1,5 +1,6 @@
 //! What the second automaton predicts in the states of the first.
 
+use foldhash::HashMap;
 use pdfa_core::{Pdfa, StateId, SymbolId};
 
 use super::{Comparison, JointWeight};
@@ -33,13 +34,36 @@ impl Counterparts<'_> {
             None => pdfa.stop(state),
         };
         let [first, second] = self.automata;
-        let pairs = &self.weights[self.weights.partition_point(|joint| joint.states[0] < state)..];
         let (mut sum, mut total) = (0.0, 0.0);
-        for joint in pairs.iter().take_while(|joint| joint.states[0] == state) {
+        for joint in self.pairs(state) {
             sum += joint.weight * probability(second, joint.states[1]);
             total += joint.weight;
         }
         (total > 0.0).then(|| [probability(first, state), sum / total])
+    }
+
+    /// [`Self::probabilities`] for everything that either automaton may do next, in order of symbol.
+    pub fn next_symbols(&self, state: StateId) -> Vec<(Option<SymbolId>, [f64; 2])> {
+        let total: f64 = self.pairs(state).map(|joint| joint.weight).sum();
+        if total <= 0.0 {
+            return Vec::new();
+        }
+        let mut next = HashMap::<_, [f64; 2]>::default();
+        let others = self.pairs(state).map(|joint| (1, joint.states[1], joint.weight / total));
+        for (side, state, share) in others.chain([(0, state, 1.0)]) {
+            next.entry(None).or_default()[side] += share * self.automata[side].stop(state);
+            for edge in self.automata[side].transitions(state) {
+                next.entry(Some(edge.symbol)).or_default()[side] += share * edge.probability;
+            }
+        }
+        let mut next = Vec::from_iter(next.into_iter().filter(|entry| entry.1 != [0.0; 2]));
+        next.sort_unstable_by_key(|entry| entry.0);
+        next
+    }
+
+    fn pairs(&self, state: StateId) -> impl Iterator<Item = &JointWeight> {
+        let first = self.weights.partition_point(|joint| joint.states[0] < state);
+        self.weights[first..].iter().take_while(move |joint| joint.states[0] == state)
     }
 }
 
@@ -62,5 +86,12 @@ mod tests {
             comparison.counterparts().unwrap().probabilities(first, Some(heads)).unwrap();
         assert_eq!(own, 0.75);
         assert!((other - (0.9 + 3.0 * 0.1) / 4.0).abs() < 1e-12);
+        let [(None, stop), (Some(_), toss)] =
+            comparison.counterparts().unwrap().next_symbols(first)[..]
+        else {
+            panic!("a coin stops or is tossed")
+        };
+        assert_eq!([stop[0], toss[0]], [0.25, 0.75]);
+        assert!((stop[1] - 0.7).abs() < 1e-12 && (toss[1] - 0.3).abs() < 1e-12);
     }
 }

@@ -1,17 +1,16 @@
 //! The part of an automaton that is worth drawing.
 
 mod selection;
+mod traffic;
 
 use std::fmt;
 
-use foldhash::HashMap;
-use pdfa_core::{Edge, Pdfa, Sampler, StateId, seeded_rng};
+use foldhash::{HashMap, HashSet};
+use pdfa_core::{Edge, Pdfa, StateId, SymbolId};
 
 pub(crate) use selection::AS_A_RULE;
-use selection::{Budget, Selection, select};
-
-/// The steps simulated to see which states are busy. This only ranks edges.
-const SIMULATED_STEPS: usize = 500_000;
+use selection::{Budget, Selection, Selector};
+pub use traffic::Traffic;
 
 /// The most multiplications spent on the hidden mass.
 const PROPAGATION_WORK: usize = 50_000_000;
@@ -22,6 +21,14 @@ const FINISHING_EDGES: usize = 70;
 
 /// The fewest uses at any level.
 const RAREST_LEVEL: f64 = 2e-4;
+
+/// A state, and the symbol that leaves it or `None` for stop.
+pub(crate) type Step = (StateId, Option<SymbolId>);
+
+/// How pictures and the page name a step.
+pub(crate) fn step_key((state, symbol): Step) -> String {
+    symbol.map_or_else(|| format!("{state}:end"), |symbol| format!("{state}:{symbol}"))
+}
 
 /// How much of an automaton a picture shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +50,8 @@ impl Default for Detail {
 /// The busiest edges that hang together with the start. It displays as a note of what is left out.
 ///
 /// So that a way once begun leads somewhere, each state also keeps its likeliest step, unless its
-/// traffic fades to a small share of what is left out, and each loop keeps a way out.
+/// traffic fades to a small share of what is left out, and each loop keeps a way out. The commonest
+/// sequences are shown whole.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outline {
@@ -65,21 +73,63 @@ pub struct Outline {
 impl Outline {
     /// The outline of `automaton`. The same arguments always give the same one.
     pub fn of(automaton: &Pdfa, detail: Detail) -> Self {
-        Self::with_visits(automaton, &Self::simulate_visits(automaton), detail)
+        let (traffic, Detail { min_uses, max_edges: most }) =
+            (Traffic::simulate(automaton), detail);
+        let budget = Budget { free: most / 2, enough: most, most };
+        let selection = Selector::new(automaton, &traffic, min_uses).grow(min_uses, budget);
+        Self::measure(automaton, &traffic.visits, selection)
     }
 
-    /// Like [`Self::of`], where the visits that a sequence pays to each state are known.
+    /// Ever larger outlines, from a sketch to a few hundred edges. Each holds all of the one before.
     ///
     /// # Panics
     ///
-    /// If `visits` lacks an entry for some state.
-    pub fn with_visits(automaton: &Pdfa, visits: &[f64], detail: Detail) -> Self {
-        let Detail { min_uses, max_edges: most } = detail;
-        Self::within(automaton, visits, min_uses, Budget { free: most / 2, enough: most, most })
+    /// It may, if the traffic is of another automaton.
+    pub fn levels(automaton: &Pdfa, traffic: &Traffic) -> Vec<Self> {
+        let mut selector = Selector::new(automaton, traffic, RAREST_LEVEL);
+        let (mut min_uses, mut selections) = (Detail::default().min_uses, Vec::<Selection>::new());
+        for enough in LEVEL_EDGES {
+            let budget = Budget { free: enough, enough, most: enough + FINISHING_EDGES };
+            let selection = selector.grow(min_uses, budget);
+            // One level has all the edges that are not rare, and none that is.
+            let is_exhausted = selection.edges.len() < enough && min_uses > RAREST_LEVEL;
+            selections.push(selection);
+            if is_exhausted {
+                min_uses = RAREST_LEVEL;
+                selections.push(selector.grow(min_uses, budget));
+            }
+        }
+        // Of those with the same edges, the last has the most ends.
+        let alike = selections.chunk_by(|a, b| a.edges.len() == b.edges.len());
+        alike
+            .map(|alike| Self::measure(automaton, &traffic.visits, alike[alike.len() - 1].clone()))
+            .collect()
     }
 
-    fn within(automaton: &Pdfa, visits: &[f64], min_uses: f64, budget: Budget) -> Self {
-        let Selection { states, mut edges, ends } = select(automaton, visits, min_uses, budget);
+    /// The steps shown.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = Step> {
+        let edges = self.edges.iter().map(|(source, edge, _)| (*source, Some(edge.symbol)));
+        edges.chain(self.ends.iter().map(|&end| (end, None)))
+    }
+
+    /// This outline with those of `steps` that are possible. Each must leave a state that is shown,
+    /// or that an earlier one enters.
+    pub(crate) fn including(&self, automaton: &Pdfa, visits: &[f64], steps: &[Step]) -> Self {
+        let Self { mut states, mut edges, mut ends, .. } = self.clone();
+        let mut shown = HashSet::from_iter(self.steps());
+        for &(state, symbol) in steps.iter().filter(|&&step| shown.insert(step)) {
+            if let Some(edge) = symbol.and_then(|symbol| automaton.step(state, symbol)) {
+                edges.push((state, edge, visits[state.index()] * edge.probability));
+                states.extend((!states.contains(&edge.target)).then_some(edge.target));
+            } else if symbol.is_none() && automaton.stop(state) > 0.0 {
+                ends.push(state);
+            }
+        }
+        Self::measure(automaton, visits, Selection { states, edges, ends })
+    }
+
+    fn measure(automaton: &Pdfa, visits: &[f64], selection: Selection) -> Self {
+        let Selection { states, mut edges, ends } = selection;
         let place: HashMap<StateId, usize> = states.iter().copied().zip(0..).collect();
         edges.sort_by_key(|(source, edge, _)| (place[source], edge.symbol));
 
@@ -101,43 +151,6 @@ impl Outline {
             ((1.0 - stopping_mass(&stops, &steps)).max(f64::EPSILON), share.min(1.0 - f64::EPSILON))
         };
         Self { states, edges, ends, hidden_mass, step_share, state_count: automaton.state_count() }
-    }
-
-    /// Ever larger outlines, from a sketch to a few hundred edges.
-    ///
-    /// # Panics
-    ///
-    /// If `visits` lacks an entry for some state.
-    pub fn levels(automaton: &Pdfa, visits: &[f64]) -> Vec<Self> {
-        let level = |min_uses, enough| {
-            let budget = Budget { free: enough, enough, most: enough + FINISHING_EDGES };
-            Self::within(automaton, visits, min_uses, budget)
-        };
-        let mut levels = Vec::from(LEVEL_EDGES.map(|enough| level(RAREST_LEVEL, enough)));
-        levels.push(level(Detail::default().min_uses, LEVEL_EDGES[LEVEL_EDGES.len() - 1]));
-        levels.sort_by_key(|level| (level.edges.len(), std::cmp::Reverse(level.ends.len())));
-        levels.dedup_by_key(|level| level.edges.len());
-        levels
-    }
-
-    /// By state, its visits per sequence, from a seeded simulation.
-    pub fn simulate_visits(automaton: &Pdfa) -> Vec<f64> {
-        let sampler = Sampler::new(automaton).max_length(SIMULATED_STEPS);
-        let (mut rng, mut symbols) = (seeded_rng(0), Vec::new());
-        let mut visits = vec![0.0; automaton.state_count()];
-        let (mut steps, mut sequences) = (0, 0.0);
-        while steps < SIMULATED_STEPS {
-            // The start of a sequence that is too long serves as well as a whole one.
-            let _ = sampler.draw(&mut rng, &mut symbols);
-            let path = symbols.iter().scan(automaton.start(), |state, &symbol| {
-                *state = automaton.step(*state, symbol)?.target;
-                Some(*state)
-            });
-            path.chain([automaton.start()]).for_each(|state| visits[state.index()] += 1.0);
-            steps += symbols.len() + 1;
-            sequences += 1.0;
-        }
-        visits.iter().map(|count| count / sequences).collect()
     }
 }
 

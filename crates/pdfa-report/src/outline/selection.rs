@@ -6,8 +6,19 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 use pdfa_core::{Edge, Pdfa, StateId, SymbolId};
 
+use super::traffic::Traffic;
+
 /// A way is followed until its traffic is this share of that of the busiest edge not yet chosen.
 const FADED: f64 = 0.08;
+
+/// A whole sequence is added once its probability is this share of that traffic.
+const COMMON: f64 = 0.25;
+
+/// This many of the commonest are added even where the picture has enough edges.
+const FIRST_ROUTES: usize = 2;
+
+/// The most edges spent on a rare sequence, only so that the picture has an end.
+const EDGES_TO_AN_END: usize = 30;
 
 /// A step at least this probable is no real choice.
 pub(crate) const AS_A_RULE: f64 = 0.85;
@@ -22,6 +33,7 @@ pub(super) struct Budget {
     pub(super) most: usize,
 }
 
+#[derive(Clone, Default)]
 pub(super) struct Selection {
     pub(super) states: Vec<StateId>,
     pub(super) edges: Vec<(StateId, Edge, f64)>,
@@ -31,57 +43,140 @@ pub(super) struct Selection {
 /// An edge's uses as bits, which are in the order of the uses; its source and symbol; its target.
 type Candidate = (u64, Reverse<(StateId, SymbolId)>, StateId);
 
-struct Selector<'a> {
+/// Adds the busiest edge from a chosen state, follows the likeliest steps from there, and repeats.
+///
+/// It only ever adds, so each selection holds all of the one before.
+pub(super) struct Selector<'a> {
     automaton: &'a Pdfa,
-    visits: &'a [f64],
+    traffic: &'a Traffic,
+    /// The fewest uses of an edge that begins a way: now, and in any later selection.
     min_uses: f64,
+    floor: f64,
     chosen: Selection,
     seen: HashSet<StateId>,
+    taken: HashSet<(StateId, SymbolId)>,
     frontier: BTreeSet<Candidate>,
+    /// The step with which the current way goes on.
+    next: Option<(StateId, Edge)>,
+    /// The routes not yet added.
+    routes: &'a [(f64, Vec<SymbolId>)],
+    /// The numbers of edges, states and ends when a way was last finished.
+    whole: [usize; 3],
+    /// The fewest uses of an edge that began a way.
+    least: f64,
+    /// The fewest uses at which an end is shown.
+    rarest_end: f64,
 }
 
-/// Adds the busiest edge from a chosen state, follows the likeliest steps from there, and repeats.
-pub(super) fn select(automaton: &Pdfa, visits: &[f64], min_uses: f64, budget: Budget) -> Selection {
-    let chosen = Selection { states: Vec::new(), edges: Vec::new(), ends: Vec::new() };
-    let (seen, frontier) = Default::default();
-    let mut selector = Selector { automaton, visits, min_uses, chosen, seen, frontier };
-    let (mut next, mut whole, mut least) = (selector.enter(automaton.start()), [0; 3], f64::MAX);
-    loop {
-        let count = selector.chosen.edges.len();
-        if next.is_none() && (count >= budget.free || selector.frontier.is_empty()) {
-            next = selector.way_out();
-        }
-        if next.is_none() {
-            whole = [count, selector.chosen.states.len(), selector.chosen.ends.len()];
-            if count >= budget.enough {
-                break;
+impl<'a> Selector<'a> {
+    /// A selector whose `min_uses` will never be under `floor`.
+    pub(super) fn new(automaton: &'a Pdfa, traffic: &'a Traffic, floor: f64) -> Self {
+        let mut selector = Self {
+            automaton,
+            traffic,
+            min_uses: floor,
+            floor,
+            chosen: Selection::default(),
+            seen: HashSet::default(),
+            taken: HashSet::default(),
+            frontier: BTreeSet::new(),
+            next: None,
+            routes: &traffic.routes,
+            whole: [0; 3],
+            least: f64::MAX,
+            rarest_end: f64::MAX,
+        };
+        selector.next = selector.enter(automaton.start());
+        selector
+    }
+
+    /// Goes on until the budget is spent, or no edge is used `min_uses` times a sequence.
+    pub(super) fn grow(&mut self, min_uses: f64, budget: Budget) -> Selection {
+        self.min_uses = min_uses;
+        loop {
+            self.add_routes(budget);
+            let count = self.chosen.edges.len();
+            if self.next.is_none() && (count >= budget.free || self.busiest().is_none()) {
+                self.next = self.way_out();
             }
-            let Some(&busiest) = selector.frontier.last() else { break };
-            least = least.min(f64::from_bits(busiest.0));
-            next = selector.take(busiest);
+            if self.next.is_none() {
+                self.whole = [count, self.chosen.states.len(), self.chosen.ends.len()];
+                let Some(busiest) = self.busiest().filter(|_| count < budget.enough) else { break };
+                self.least = self.least.min(f64::from_bits(busiest.0));
+                self.next = self.step(busiest);
+            }
+            let Some((source, edge)) = self.next.filter(|_| count < budget.most) else { break };
+            self.next = self.add(source, edge);
         }
-        let Some((source, edge)) = next.filter(|_| count < budget.most) else { break };
-        selector.chosen.edges.push((source, edge, selector.uses(source, edge.probability)));
-        next = selector.enter(edge.target);
+        // An end takes little room, so it may be rarer than the edges.
+        let rarest = min_uses.max(self.waiting().min(self.least) / 3.0);
+        self.rarest_end = self.rarest_end.min(rarest);
+        self.selection()
     }
-    // An end takes little room, so it may be rarer than the edges.
-    let rarest = min_uses.max(selector.waiting().min(least) / 3.0);
-    let mut chosen = selector.chosen;
-    // Half a way is worth showing only if it is most of the picture.
-    if 2 * whole[0] > chosen.edges.len() {
-        chosen.edges.truncate(whole[0]);
-        chosen.states.truncate(whole[1]);
-        chosen.ends.truncate(whole[2]);
-    }
-    let is_end = |state: &StateId| {
-        let stop = automaton.stop(*state);
-        stop > 0.0 && (visits[state.index()] * stop >= rarest || chosen.ends.contains(state))
-    };
-    chosen.ends = chosen.states.iter().copied().filter(is_end).collect();
-    chosen
-}
 
-impl Selector<'_> {
+    fn selection(&self) -> Selection {
+        let mut chosen = self.chosen.clone();
+        // Half a way is worth showing only if it is most of the picture.
+        if 2 * self.whole[0] > chosen.edges.len() {
+            chosen.edges.truncate(self.whole[0]);
+            chosen.states.truncate(self.whole[1]);
+            chosen.ends.truncate(self.whole[2]);
+        }
+        let is_end = |&state: &StateId| {
+            let stop = self.automaton.stop(state);
+            stop > 0.0
+                && (self.uses(state, stop) >= self.rarest_end || chosen.ends.contains(&state))
+        };
+        chosen.ends = chosen.states.iter().copied().filter(is_end).collect();
+        chosen
+    }
+
+    /// Adds the whole sequences that are by now common enough, as far as the budget allows.
+    ///
+    /// Where states seldom meet again, the busiest edges alone would lead on and on and never end.
+    fn add_routes(&mut self, budget: Budget) {
+        while let [(probability, symbols), later @ ..] = self.routes {
+            let onward = self.next.map_or(0.0, |(from, edge)| self.uses(from, edge.probability));
+            let has_room = self.chosen.edges.len() < budget.enough
+                || self.traffic.routes.len() - self.routes.len() < FIRST_ROUTES;
+            let is_common =
+                has_room && *probability >= self.min_uses.max(COMMON * self.waiting().max(onward));
+            let has_end = self.chosen.ends.iter().any(|&end| self.automaton.stop(end) > 0.0);
+            let is_whole = || self.next.is_none() && self.trapped().is_empty();
+            if !is_common && (has_end || !is_whole()) {
+                return;
+            }
+            let (mut state, mut steps) = (self.automaton.start(), Vec::new());
+            for &symbol in symbols {
+                let edge = self.automaton.step(state, symbol).expect("the automaton emitted it");
+                steps.push((std::mem::replace(&mut state, edge.target), edge));
+            }
+            let keys = steps.iter().map(|(source, edge)| (*source, edge.symbol));
+            let new = HashSet::from_iter(keys.filter(|key| !self.taken.contains(key))).len();
+            // Most of the budget is kept for finishing a way that is begun.
+            if self.chosen.edges.len() + new > budget.most / 4 && !is_whole() {
+                return;
+            }
+            self.routes = later;
+            if self.chosen.edges.len() + new <= budget.most && (is_common || new <= EDGES_TO_AN_END)
+            {
+                for (source, edge) in steps {
+                    self.add(source, edge);
+                }
+                self.chosen.ends.push(state);
+            }
+        }
+    }
+
+    /// Adds an edge if it is new, and returns the step with which its way goes on.
+    fn add(&mut self, source: StateId, edge: Edge) -> Option<(StateId, Edge)> {
+        if self.taken.insert((source, edge.symbol)) {
+            self.frontier.remove(&self.candidate(source, edge));
+            self.chosen.edges.push((source, edge, self.uses(source, edge.probability)));
+        }
+        self.enter(edge.target)
+    }
+
     /// Adds a state if it is new, and returns the step with which its way goes on.
     fn enter(&mut self, state: StateId) -> Option<(StateId, Edge)> {
         if !self.seen.insert(state) {
@@ -97,10 +192,9 @@ impl Selector<'_> {
             edge.probability >= AS_A_RULE
                 || self.uses(state, edge.probability) >= FADED * self.waiting()
         });
-        for edge in edges.into_iter().filter(|&edge| Some(edge) != onward) {
-            let uses = self.uses(state, edge.probability);
-            if uses >= self.min_uses {
-                self.frontier.insert((uses.to_bits(), Reverse((state, edge.symbol)), edge.target));
+        for edge in edges {
+            if self.uses(state, edge.probability) >= self.floor {
+                self.frontier.insert(self.candidate(state, edge));
             }
         }
         Some((state, onward?))
@@ -116,8 +210,9 @@ impl Selector<'_> {
             let leaves = |&(_, Reverse((source, _)), target): &Candidate| {
                 trapped.contains(&source) && !trapped.contains(&target)
             };
-            match self.frontier.iter().rev().copied().find(leaves) {
-                Some(exit) if f64::from_bits(exit.0) > stopping(stop) => return self.take(exit),
+            let exit = self.candidates().find(leaves);
+            match exit {
+                Some(exit) if f64::from_bits(exit.0) > stopping(stop) => return self.step(exit),
                 _ => self.chosen.ends.push(stop),
             }
         }
@@ -142,17 +237,30 @@ impl Selector<'_> {
         }
     }
 
-    fn take(&mut self, candidate: Candidate) -> Option<(StateId, Edge)> {
-        let (_, Reverse((source, symbol)), _) = self.frontier.take(&candidate)?;
+    fn candidate(&self, source: StateId, edge: Edge) -> Candidate {
+        (self.uses(source, edge.probability).to_bits(), Reverse((source, edge.symbol)), edge.target)
+    }
+
+    fn step(&self, (_, Reverse((source, symbol)), _): Candidate) -> Option<(StateId, Edge)> {
         Some((source, self.automaton.step(source, symbol)?))
     }
 
     fn uses(&self, state: StateId, probability: f64) -> f64 {
-        self.visits[state.index()] * probability
+        self.traffic.visits[state.index()] * probability
+    }
+
+    /// The edges that may begin a way, busiest first.
+    fn candidates(&self) -> impl Iterator<Item = Candidate> {
+        let all = self.frontier.iter().rev().copied();
+        all.take_while(|candidate| f64::from_bits(candidate.0) >= self.min_uses)
+    }
+
+    fn busiest(&self) -> Option<Candidate> {
+        self.candidates().next()
     }
 
     /// The uses of the busiest edge not yet chosen.
     fn waiting(&self) -> f64 {
-        self.frontier.last().map_or(0.0, |busiest| f64::from_bits(busiest.0))
+        self.busiest().map_or(0.0, |busiest| f64::from_bits(busiest.0))
     }
 }

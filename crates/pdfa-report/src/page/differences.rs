@@ -2,14 +2,25 @@
 
 use std::path::Path;
 
-use pdfa_linalg::{Analysis, Comparison, Difference, Divergence, Error, NextSymbol};
+use pdfa_core::{Alphabet, StateId};
+use pdfa_linalg::{Analysis, Comparison, Counterparts, Difference, Divergence, Error, NextSymbol};
 use serde_json::{Value, json};
 
-use super::view::view;
-use super::{LONGEST_SEQUENCE, assemble, tail};
+use super::html::assemble;
+use super::passage::{names, passage, steps_around};
+use super::titles::titles;
+use super::view::{View, brief};
+use crate::outline::Step;
+use crate::picture::Labels;
 
 /// The most next symbols of one place.
 const NEXT_SYMBOLS: usize = 4;
+
+/// The most places that get a picture of their own, however many are listed.
+const DRAWN_PLACES: usize = 50;
+
+/// The most next symbols of the other model that are held for one state.
+const LONGEST_OTHER_ROW: usize = 100;
 
 /// The page about two models, A and B, with the `top` places at which they differ.
 ///
@@ -24,25 +35,39 @@ pub fn differences_page(
     top: usize,
 ) -> Result<String, Error> {
     let counterparts = [comparisons[0].counterparts()?, comparisons[1].counterparts()?];
+    let (differences, alphabet) = (comparisons[0].differences(top)?, comparisons[0].alphabet());
+    let (titles, labels) = (titles(&paths), &Labels::of(alphabet.names()));
+    let automata = comparisons.each_ref().map(|comparison| comparison.automata()[0]);
     let side = |side: usize| {
         // Both pictures put A's probability first.
-        let contrast = |state, symbol| {
+        let contrast = &|state, symbol| {
             let pair = counterparts[side].probabilities(state, symbol)?;
             Some([pair[side], pair[1 - side]])
         };
-        view(paths[side], &Analysis::new(comparisons[side].automata()[0]), Some(&contrast))
+        let row = &|state| other_row(&counterparts[side], state);
+        let analysis = &Analysis::new(automata[side]);
+        let places = differences.places.iter().take(DRAWN_PLACES);
+        let listed = places.map(|place| steps_to(place, side, analysis, alphabet)).collect();
+        let mut view = View {
+            title: &titles[side],
+            analysis,
+            labels,
+            listed,
+            contrast: Some(contrast),
+            other_row: Some(row),
+        }
+        .into_json();
+        view["otherAlphabet"] = comparisons[side].alphabet().names().collect();
+        view
     };
     let views = rayon::join(|| side(0), || side(1));
 
-    let (differences, alphabet) = (comparisons[0].differences(top)?, comparisons[0].alphabet());
-    let name = |symbol| Value::from(alphabet.name(symbol));
-    let next = |next: &NextSymbol| json!({"symbol": next.symbol.map(name), "probabilities": next.probabilities});
+    let next = |next: &NextSymbol| json!({"symbol": next.symbol.map(|symbol| alphabet.name(symbol)), "probabilities": next.probabilities});
     let place = |place: &Difference| {
-        let telling = place.next.iter().take(NEXT_SYMBOLS).filter(|next| next.share >= 0.01);
         json!({
             "share": place.share,
-            "prefix": tail(&place.prefix, LONGEST_SEQUENCE, name),
-            "next": Value::from_iter(telling.map(next)),
+            "prefix": passage(&place.prefix, alphabet, &automata),
+            "next": Value::from_iter(telling(place).map(next)),
         })
     };
     let differences = json!({
@@ -51,5 +76,43 @@ pub fn differences_page(
         "count": differences.count,
         "places": Value::from_iter(differences.places.iter().map(place)),
     });
-    Ok(assemble(&json!({"views": views, "differences": differences})))
+    Ok(assemble(json!({"views": views, "differences": differences}), labels))
+}
+
+/// The next symbols that account for most of a difference.
+fn telling(place: &Difference) -> impl Iterator<Item = &NextSymbol> {
+    place.next.iter().take(NEXT_SYMBOLS).filter(|next| next.share >= 0.01)
+}
+
+/// The way to a place in one side's model, and the steps that differ there.
+fn steps_to(
+    place: &Difference,
+    side: usize,
+    analysis: &Analysis,
+    alphabet: &Alphabet,
+) -> Vec<Step> {
+    let mut steps = steps_around(analysis, &names(&place.prefix, alphabet), place.prefix.len());
+    let Some((state, _)) = steps.pop_if(|step| *step == (place.states[side], None)) else {
+        return steps;
+    };
+    let own = analysis.automaton().alphabet();
+    steps.extend(telling(place).filter_map(|next| match next.symbol {
+        Some(symbol) => Some((state, Some(own.id(alphabet.name(symbol))?))),
+        None => Some((state, None)),
+    }));
+    steps
+}
+
+fn other_row(counterparts: &Counterparts, state: StateId) -> Value {
+    let mut row = counterparts.next_symbols(state);
+    if row.is_empty() {
+        return Value::Null;
+    }
+    let is_whole = row.len() <= LONGEST_OTHER_ROW;
+    let larger = |[a, b]: [f64; 2]| a.max(b);
+    row.sort_by(|a, b| larger(b.1).total_cmp(&larger(a.1)));
+    row.truncate(LONGEST_OTHER_ROW);
+    let entries =
+        row.iter().map(|(symbol, pair)| json!([symbol.map(|id| id.index()), brief(pair[1])]));
+    json!({"next": Value::from_iter(entries), "isWhole": is_whole})
 }

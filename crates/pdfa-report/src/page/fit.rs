@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use pdfa_core::{Alphabet, Evaluation, Surprise};
+use pdfa_core::{Alphabet, Evaluation, Pdfa, Surprise};
+use pdfa_linalg::Analysis;
 use serde_json::{Value, json};
 
-use super::{LONGEST_SEQUENCE, file_name, tail};
+use super::passage::{LONGEST_SEQUENCE, names, passage, steps_around};
+use super::titles::titles;
+use crate::outline::Step;
 
 /// The symbols kept after a surprising step.
 const AFTERMATH: usize = 100;
@@ -14,7 +17,7 @@ const AFTERMATH: usize = 100;
 /// How a model fares on some data.
 #[derive(Clone, Debug)]
 pub struct Fit {
-    /// Where the data came from. The page shows only the files' names.
+    /// Where the data came from. The page does not show absolute paths whole.
     pub files: Vec<PathBuf>,
     /// Whether the model was learned from this data.
     pub is_training: bool,
@@ -31,21 +34,29 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub(super) fn to_json(&self) -> Value {
+    /// What to draw for each surprise.
+    pub(super) fn listed_steps(&self, analysis: &Analysis) -> Vec<Vec<Step>> {
+        let steps = |found: &Surprise<String>| {
+            steps_around(analysis, &names(&found.symbols, &self.alphabet), found.position)
+        };
+        self.surprises.iter().map(steps).collect()
+    }
+
+    pub(super) fn to_json(&self, pdfa: &Pdfa) -> Value {
         let surprise = |found: &Surprise<String>| {
             let end = found.symbols.len().min(LONGEST_SEQUENCE.max(found.position + AFTERMATH));
-            let name = |symbol| self.alphabet.name(symbol).into();
             json!({
                 "id": found.name,
-                "sequence": tail(&found.symbols[..end], LONGEST_SEQUENCE, name),
+                "sequence": passage(&found.symbols[..end], &self.alphabet, &[pdfa]),
                 "length": found.symbols.len(),
                 "position": found.position,
                 "probability": found.step.log_prob.exp(),
+                "state": found.step.state.index(),
                 "count": found.count,
             })
         };
         json!({
-            "name": Vec::from_iter(self.files.iter().map(|path| file_name(path))).join(", "),
+            "files": titles(&self.files),
             "isTraining": self.is_training,
             "sequences": self.evaluation.sequences,
             "impossible": self.evaluation.impossible,

@@ -3,7 +3,7 @@
 use pdfa_linalg::Analysis;
 use serde_json::{Value, json};
 
-use super::Fit;
+use super::fit::Fit;
 
 /// The chart of lengths ends where this much of both model and data is in it.
 const CHARTED_SHARE: f64 = 0.99;

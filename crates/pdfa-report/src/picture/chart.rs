@@ -5,13 +5,10 @@ use std::collections::BTreeMap;
 use pdfa_core::{Pdfa, StateId, SymbolId};
 
 use super::text::percent;
-use crate::outline::{AS_A_RULE, Outline};
-
-/// A state, and the symbol that leaves it or `None` for stop.
-pub(super) type Step = (StateId, Option<SymbolId>);
+use crate::outline::{AS_A_RULE, Outline, Step};
 
 /// The probabilities of a step in two models.
-pub(super) type Contrast<'a> = &'a dyn Fn(StateId, Option<SymbolId>) -> Option<[f64; 2]>;
+pub(crate) type Contrast<'a> = &'a (dyn Fn(StateId, Option<SymbolId>) -> Option<[f64; 2]> + Sync);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Chart {
@@ -30,6 +27,8 @@ pub(super) struct Cell {
     pub(super) state: StateId,
     /// The steps that pass through.
     pub(super) steps: Vec<Step>,
+    /// Where one state's end is drawn several times, the steps that lead to this one.
+    pub(super) after: Vec<Step>,
     pub(super) uses: f64,
     pub(super) block: usize,
 }
@@ -98,13 +97,16 @@ impl Chart {
                     chart.extend(cell, end, automaton.stop(state));
                     let link = chart.links.last_mut().expect("one was just added");
                     link.change = changed((state, None));
-                    if cells.len() == 1 {
-                        link.steps = vec![(state, None)];
-                        chart.cells[end].steps = vec![(state, None)];
+                    link.steps = vec![(state, None)];
+                    let arrivals =
+                        std::mem::replace(&mut chart.cells[end].steps, link.steps.clone());
+                    if cells.len() > 1 {
+                        chart.cells[end].after = arrivals;
                     }
                 } else if !goes_on(state) {
                     let more = chart.add(Kind::More, state);
                     chart.extend(cell, more, 1.0);
+                    chart.cells[more].steps.clear();
                 }
             }
         }
@@ -113,7 +115,14 @@ impl Chart {
     }
 
     fn add(&mut self, kind: Kind, state: StateId) -> usize {
-        self.cells.push(Cell { kind, state, steps: Vec::new(), uses: 0.0, block: 0 });
+        self.cells.push(Cell {
+            kind,
+            state,
+            steps: Vec::new(),
+            after: Vec::new(),
+            uses: 0.0,
+            block: 0,
+        });
         self.cells.len() - 1
     }
 

@@ -1,19 +1,22 @@
 //! Flow charts of automata, laid out and drawn without Graphviz.
 
 mod chart;
+mod labels;
 mod layout;
 mod svg;
 mod text;
 
-use pdfa_core::{Pdfa, StateId, SymbolId};
+use pdfa_core::Pdfa;
 
 use crate::outline::Outline;
-use chart::{Chart, Contrast, Kind, Link};
+pub(crate) use chart::Contrast;
+use chart::{Chart, Kind, Link};
+pub(crate) use labels::Labels;
 use layout::{Arrow, Layout, Rect, Shape, Size};
 use text::visible_name;
 
 const FONT_SIZE: f64 = 13.0;
-const LABEL_FONT_SIZE: f64 = 11.0;
+const LABEL_FONT_SIZE: f64 = 12.0;
 const CELL_HEIGHT: f64 = 20.0;
 const JUNCTION: Size = Size { width: 10.0, height: 10.0 };
 
@@ -40,8 +43,10 @@ const SHORT_NAMES_IN_A_ROW: usize = 10;
 pub struct Picture {
     chart: Chart,
     layout: Layout,
-    /// By cell.
+    /// By cell, its whole name.
     names: Vec<String>,
+    /// By cell, what is written in it.
+    labels: Vec<String>,
     cells_in_a_row: usize,
     busiest: f64,
     is_coloured: bool,
@@ -57,18 +62,7 @@ impl Picture {
     ///
     /// It may, if the outline is of another automaton.
     pub fn new(automaton: &Pdfa, outline: &Outline) -> Self {
-        Self::build(automaton, outline, &|_, _| None, true)
-    }
-
-    /// Like [`Self::new`], with colour kept for the steps on which two models differ.
-    ///
-    /// `contrast` gives the two probabilities of a symbol, or with `None` of stopping, in a state.
-    pub fn contrasting(
-        automaton: &Pdfa,
-        outline: &Outline,
-        contrast: impl Fn(StateId, Option<SymbolId>) -> Option<[f64; 2]>,
-    ) -> Self {
-        Self::build(automaton, outline, &contrast, false)
+        Self::styled(automaton, outline, &Labels::of(automaton.alphabet().names()), None)
     }
 
     /// The width and height in pixels.
@@ -88,16 +82,24 @@ impl Picture {
         document
     }
 
-    fn build(automaton: &Pdfa, outline: &Outline, contrast: Contrast, is_coloured: bool) -> Self {
-        let chart = Chart::new(automaton, outline, contrast);
-        let name = |cell: &chart::Cell| match cell.kind {
-            Kind::Start => "start".to_owned(),
-            Kind::Symbol(symbol) => visible_name(automaton.alphabet().name(symbol)),
-            Kind::Junction => String::new(),
-            Kind::End => "end".to_owned(),
-            Kind::More => "…".to_owned(),
+    /// With a `contrast`, colour is kept for the steps on which two models differ.
+    pub(crate) fn styled(
+        automaton: &Pdfa,
+        outline: &Outline,
+        labels: &Labels,
+        contrast: Option<Contrast>,
+    ) -> Self {
+        let chart = Chart::new(automaton, outline, contrast.unwrap_or(&|_, _| None));
+        let texts = |show: &dyn Fn(&str) -> String| {
+            Vec::from_iter(chart.cells.iter().map(|cell| match cell.kind {
+                Kind::Start => "start".to_owned(),
+                Kind::Symbol(symbol) => show(automaton.alphabet().name(symbol)),
+                Kind::Junction => String::new(),
+                Kind::End => "end".to_owned(),
+                Kind::More => "…".to_owned(),
+            }))
         };
-        let names: Vec<String> = chart.cells.iter().map(name).collect();
+        let (names, labels) = (texts(&visible_name), texts(&|name| labels.get(name)));
         let is_short = automaton.alphabet().names().all(|name| name.chars().count() <= SHORT_NAME);
         let cells_in_a_row = if is_short { SHORT_NAMES_IN_A_ROW } else { 1 };
         let busiest = chart.links.iter().map(|link| link.uses).fold(f64::MIN_POSITIVE, f64::max);
@@ -108,9 +110,9 @@ impl Picture {
             }
             let rows = rows(block, cells_in_a_row);
             let height = CELL_HEIGHT * rows.len() as f64;
-            let widths = rows.map(|row| row.iter().map(|&cell| cell_width(&names[cell])).sum());
+            let widths = rows.map(|row| row.iter().map(|&cell| cell_width(&labels[cell])).sum());
             let width = widths.fold(0.0, f64::max);
-            let door = |cell: usize| if is_short { cell_width(&names[cell]) } else { width };
+            let door = |cell: usize| if is_short { cell_width(&labels[cell]) } else { width };
             Shape {
                 size: Size { width, height },
                 doors: [block[0], block[block.len() - 1]].map(door),
@@ -122,12 +124,20 @@ impl Picture {
             traffic: link.uses / busiest,
             label: (link.label.as_ref()).map(|label| Size {
                 width: text::width(label, LABEL_FONT_SIZE) + 5.0,
-                height: 13.0,
+                height: LABEL_FONT_SIZE + 2.0,
             }),
         };
         let shapes: Vec<Shape> = chart.blocks.iter().map(shape).collect();
         let layout = Layout::new(&shapes, &Vec::from_iter(chart.links.iter().map(arrow)));
-        Self { chart, layout, names, cells_in_a_row, busiest, is_coloured }
+        Self {
+            chart,
+            layout,
+            names,
+            labels,
+            cells_in_a_row,
+            busiest,
+            is_coloured: contrast.is_none(),
+        }
     }
 
     fn traffic(&self, link: &Link) -> f64 {
@@ -140,10 +150,10 @@ impl Picture {
         let rows = rows(&self.chart.blocks[block], self.cells_in_a_row);
         let (height, mut rects) = (frame.height / rows.len() as f64, Vec::new());
         for (index, row) in rows.enumerate() {
-            let natural: f64 = row.iter().map(|&cell| cell_width(&self.names[cell])).sum();
+            let natural: f64 = row.iter().map(|&cell| cell_width(&self.labels[cell])).sum();
             let (mut x, y) = (frame.x, frame.y + height * index as f64);
             for &cell in row {
-                let width = cell_width(&self.names[cell]) * frame.width / natural;
+                let width = cell_width(&self.labels[cell]) * frame.width / natural;
                 rects.push((cell, Rect { x, y, width, height }));
                 x += width;
             }
@@ -157,6 +167,6 @@ fn rows(block: &[usize], most: usize) -> std::slice::Chunks<'_, usize> {
     block.chunks(block.len().div_ceil(block.len().div_ceil(most)))
 }
 
-fn cell_width(name: &str) -> f64 {
-    (text::width(&text::shortened(name), FONT_SIZE) + 16.0).max(28.0).ceil()
+fn cell_width(label: &str) -> f64 {
+    (text::width(label, FONT_SIZE) + 16.0).max(28.0).ceil()
 }

@@ -1,16 +1,18 @@
 //! Writes a picture as SVG.
 //!
 //! A cell carries `data-state`. Cells, arrows and labels carry `data-steps`, which lists
-//! `state:symbol` by number, or `state:end`, so that a page can mark a sequence's way.
+//! `state:symbol` by number, or `state:end`, so that a page can mark a sequence's way. An end that is
+//! drawn several times also carries `data-after`, the steps that lead to this one.
 
 use std::fmt::{self, Display, Write};
 
 use quick_xml::escape::escape;
 
-use super::chart::{Kind, Link, Step};
+use super::chart::{Kind, Link};
 use super::layout::{Curve, HEAD_LENGTH, Point, Rect};
 use super::{FONT_SIZE, LABEL_FONT_SIZE, Picture, text};
 use crate::document::SVG_MARK;
+use crate::outline::{Step, step_key};
 
 const MARGIN: f64 = 16.0;
 const FONTS: &str = "Arial, Helvetica, 'Liberation Sans', sans-serif";
@@ -32,7 +34,7 @@ pub(super) fn write(picture: &Picture, caption: &str, out: &mut impl Write) -> f
     by_traffic.sort_by(|&a, &b| chart.links[a].uses.total_cmp(&chart.links[b].uses));
     for &index in &by_traffic {
         let link = &chart.links[index];
-        write_arrow(link, picture.traffic(link), &layout.paths[index], out)?;
+        write_arrow(picture, link, &layout.paths[index], out)?;
     }
     for block in 0..chart.blocks.len() {
         write_block(picture, block, out)?;
@@ -40,10 +42,11 @@ pub(super) fn write(picture: &Picture, caption: &str, out: &mut impl Write) -> f
     for (link, label) in chart.links.iter().zip(&layout.labels) {
         let (Some(text), Some(rect)) = (&link.label, label) else { continue };
         let (colour, weight) = change_colour(link).map_or(("#44505f", "normal"), |c| (c, "bold"));
-        let (steps, at) = (Steps(&link.steps), Baseline(rect.centre(), LABEL_FONT_SIZE));
+        let class = if link.change.is_some() { "label changed" } else { "label" };
+        let (steps, at) = (Steps::of(picture, link), Baseline(rect.centre(), LABEL_FONT_SIZE));
         writeln!(
             out,
-            r#"<g class="label" {steps}><rect {rect} rx="5" fill="white" opacity=".94"/><text {at} font-size="{LABEL_FONT_SIZE}" font-weight="{weight}" fill="{colour}">{}</text></g>"#,
+            r#"<g class="{class}" {steps}><rect {rect} rx="5" fill="white" opacity=".94"/><text {at} font-size="{LABEL_FONT_SIZE}" font-weight="{weight}" fill="{colour}">{}</text></g>"#,
             escape(text)
         )?;
     }
@@ -59,7 +62,13 @@ pub(super) fn write(picture: &Picture, caption: &str, out: &mut impl Write) -> f
     writeln!(out, "</svg>")
 }
 
-fn write_arrow(link: &Link, traffic: f64, path: &[Curve], out: &mut impl Write) -> fmt::Result {
+fn write_arrow(
+    picture: &Picture,
+    link: &Link,
+    path: &[Curve],
+    out: &mut impl Write,
+) -> fmt::Result {
+    let traffic = picture.traffic(link);
     let (tail, head) = (path[0][0], path[path.len() - 1][3]);
     let plain = match head.y < tail.y {
         true => hex(270, 42, 76.0 - 20.0 * traffic.sqrt()),
@@ -67,7 +76,9 @@ fn write_arrow(link: &Link, traffic: f64, path: &[Curve], out: &mut impl Write) 
     };
     let colour = change_colour(link).unwrap_or(&plain);
     let width = 0.8 + 5.0 * traffic.powf(0.65);
-    write!(out, r#"<g class="arrow" {} color="{colour}">"#, Steps(&link.steps))?;
+    let is_joining = picture.chart.cells[link.to].kind == Kind::Junction;
+    let class = if is_joining { "arrow joining" } else { "arrow" };
+    write!(out, r#"<g class="{class}" {} color="{colour}">"#, Steps::of(picture, link))?;
     let probability = escape(text::percent(link.probability));
     write!(out, "<title>{probability}; used {} times a sequence</title>", Rate(link.uses))?;
     write!(out, r#"<path fill="none" stroke="currentColor" stroke-width="{width:.1}" d="M{tail}"#)?;
@@ -104,9 +115,10 @@ fn write_block(picture: &Picture, block: usize, out: &mut impl Write) -> fmt::Re
         let (class, radius) = match cell.kind {
             Kind::Start => ("cell start", 10),
             Kind::Symbol(_) => ("cell", 3),
-            _ => ("cell", 10),
+            Kind::Junction => ("cell junction", 10),
+            Kind::End | Kind::More => ("cell", 10),
         };
-        let (state, steps, uses) = (cell.state, Steps(&cell.steps), Rate(cell.uses));
+        let (state, steps, uses) = (cell.state, Steps(&cell.steps, &cell.after), Rate(cell.uses));
         write!(out, r#"<g class="{class}" data-state="{state}" {steps}>"#)?;
         write!(
             out,
@@ -115,7 +127,7 @@ fn write_block(picture: &Picture, block: usize, out: &mut impl Write) -> fmt::Re
         )?;
         write!(out, r#"<rect {rect} rx="{radius}" fill="{fill}" stroke="{stroke}"/>"#)?;
         let at = Baseline(rect.centre(), FONT_SIZE);
-        writeln!(out, r#"<text {at} fill="{ink}">{}</text></g>"#, escape(text::shortened(name)))?;
+        writeln!(out, r#"<text {at} fill="{ink}">{}</text></g>"#, escape(&picture.labels[index]))?;
     }
     Ok(())
 }
@@ -136,15 +148,23 @@ fn hex(hue: usize, saturation: usize, lightness: f64) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-struct Steps<'a>(&'a [Step]);
+/// The steps of a part of the chart, and any that must come just before them.
+struct Steps<'a>(&'a [Step], &'a [Step]);
+
+impl<'a> Steps<'a> {
+    fn of(picture: &'a Picture, link: &'a Link) -> Self {
+        Self(&link.steps, &picture.chart.cells[link.to].after)
+    }
+}
 
 impl Display for Steps<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let key = |&(state, symbol): &Step| match symbol {
-            Some(symbol) => format!("{state}:{symbol}"),
-            None => format!("{state}:end"),
-        };
-        write!(formatter, r#"data-steps="{}""#, Vec::from_iter(self.0.iter().map(key)).join(" "))
+        let keys = |steps: &[Step]| Vec::from_iter(steps.iter().copied().map(step_key)).join(" ");
+        write!(formatter, r#"data-steps="{}""#, keys(self.0))?;
+        if !self.1.is_empty() {
+            write!(formatter, r#" data-after="{}""#, keys(self.1))?;
+        }
+        Ok(())
     }
 }
 

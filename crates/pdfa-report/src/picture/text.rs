@@ -1,8 +1,5 @@
 //! Text as a picture shows and measures it.
 
-/// A longer name loses its middle.
-const LONGEST_NAME: usize = 40;
-
 /// `name` with nothing in it that is invisible, or that XML forbids.
 pub(super) fn visible_name(name: &str) -> String {
     if name.is_empty() {
@@ -21,15 +18,6 @@ pub(super) fn visible_name(name: &str) -> String {
         }
     }
     shown
-}
-
-pub(super) fn shortened(name: &str) -> String {
-    let characters: Vec<char> = name.chars().collect();
-    if characters.len() <= LONGEST_NAME {
-        return name.to_owned();
-    }
-    let (head, tail) = (&characters[..25], &characters[characters.len() - 14..]);
-    head.iter().chain(&['…']).chain(tail).collect()
 }
 
 /// About the width of `text` in Arial or Helvetica, erring on the wide side.

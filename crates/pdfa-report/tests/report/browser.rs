@@ -14,7 +14,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 const LAUNCH: &str = r#"
 [ "$(id -u)" = 0 ] && set -- --no-sandbox "$@"
 exec chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync \
-    --disable-background-networking --disable-component-update --window-size=1400,900 \
+    --disable-background-networking --disable-component-update \
     --remote-debugging-pipe "$@" 3<&0 4>&1 </dev/null >/dev/null
 "#;
 
@@ -24,17 +24,14 @@ pub(crate) struct Browser {
     session: Option<Value>,
     calls: u64,
     events: Vec<Value>,
-    _profile: tempfile::TempDir,
+    folder: tempfile::TempDir,
 }
 
 impl Browser {
-    /// Loads `page`, and records from before its first byte what it logs and requests.
-    pub(crate) fn open(page: &str) -> Self {
-        let profile = tempfile::tempdir().unwrap();
-        let path = profile.path().join("page.html");
-        std::fs::write(&path, page).unwrap();
+    pub(crate) fn launch() -> Self {
+        let folder = tempfile::tempdir().unwrap();
         let mut process = Command::new("sh")
-            .args(["-c", LAUNCH, "sh", &format!("--user-data-dir={}", profile.path().display())])
+            .args(["-c", LAUNCH, "sh", &format!("--user-data-dir={}", folder.path().display())])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
@@ -46,7 +43,7 @@ impl Browser {
             texts.try_for_each(|text| sender.send(serde_json::from_slice(&text).unwrap()))
         });
         let mut browser =
-            Self { process, messages, session: None, calls: 0, events: vec![], _profile: profile };
+            Self { process, messages, session: None, calls: 0, events: vec![], folder };
         let target =
             &browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"];
         let attached =
@@ -56,22 +53,47 @@ impl Browser {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
         browser.call("Page.setLifecycleEventsEnabled", json!({"enabled": true}));
+        browser
+    }
+
+    /// Loads `page` at 1280 by 800, and records from before its first byte what it logs and requests.
+    pub(crate) fn open(&mut self, page: &str) {
+        let path = self.folder.path().join("page.html");
+        std::fs::write(&path, page).unwrap();
+        self.resize([1280, 800]);
+        self.events.clear();
         let url = format!("file://{}", path.display());
-        let loader = &browser.call("Page.navigate", json!({"url": url}))["loaderId"];
+        let loader = &self.call("Page.navigate", json!({"url": url}))["loaderId"];
         let is_load =
             |e: &Value| e["params"]["name"] == "load" && e["params"]["loaderId"] == *loader;
-        while !browser.events.iter().any(is_load) {
-            let event = browser.receive();
-            browser.events.push(event);
+        while !self.events.iter().any(is_load) {
+            let event = self.receive();
+            self.events.push(event);
         }
-        browser.events.retain(|event| event["params"]["type"] != "Document");
-        browser.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))");
-        browser
+        self.events.retain(|event| event["params"]["type"] != "Document");
+        let is_thrown = |event: &Value| event["method"] == "Runtime.exceptionThrown";
+        while self.evaluate("document.body.ariaBusy") == "true" {
+            assert_eq!(self.events.iter().find(|event| is_thrown(event)), None);
+            self.settle();
+        }
+        self.settle();
+    }
+
+    pub(crate) fn resize(&mut self, [width, height]: [u32; 2]) {
+        let size =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", size);
+        self.settle();
+    }
+
+    /// Waits for the next frame.
+    pub(crate) fn settle(&mut self) {
+        self.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))");
     }
 
     /// Whatever the page has logged, thrown or requested.
     pub(crate) fn complaints(&mut self) -> Vec<String> {
-        self.evaluate("new Promise(done => setTimeout(done, 100))");
+        self.settle();
         let is_complaint = |event: &&Value| match event["method"].as_str().unwrap_or_default() {
             "Network.requestWillBeSent" => event["params"]["request"]["url"] != "data:,",
             "Runtime.consoleAPICalled" | "Runtime.exceptionThrown" | "Log.entryAdded" => true,
@@ -108,6 +130,24 @@ impl Browser {
         serde_json::from_value(self.evaluate(&script)).unwrap()
     }
 
+    /// Whether there is a match, and the window and whatever scrolls around each show all of it.
+    pub(crate) fn is_in_view(&mut self, selector: &str) -> bool {
+        let script = format!(
+            "new Promise(done => {{
+                const all = document.querySelectorAll({});
+                const report = entries => done(entries.every(entry => entry.intersectionRatio > 0.98));
+                const observer = new IntersectionObserver(report);
+                all.length ? all.forEach(e => observer.observe(e)) : done(false) }})",
+            json!(selector)
+        );
+        self.evaluate(&script) == true
+    }
+
+    /// Whether the element with the keyboard's focus matches.
+    pub(crate) fn has_focus(&mut self, selector: &str) -> bool {
+        self.evaluate(&format!("document.activeElement.matches({})", json!(selector))) == true
+    }
+
     pub(crate) fn click(&mut self, selector: &str) {
         self.drag(selector, [0.0; 2]);
     }
@@ -121,6 +161,32 @@ impl Browser {
                 "button": "left", "buttons": u8::from(kind != "mouseReleased"), "clickCount": 1,
             });
             self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    /// Moves two fingers on either side of a point from one distance apart to another.
+    pub(crate) fn pinch(&mut self, [x, y]: [f64; 2], [from, to]: [f64; 2]) {
+        let fingers = |gap: f64| json!([{"id": 0, "x": x - gap / 2.0, "y": y}, {"id": 1, "x": x + gap / 2.0, "y": y}]);
+        for (kind, points) in
+            [("touchStart", fingers(from)), ("touchMove", fingers(to)), ("touchEnd", json!([]))]
+        {
+            self.call("Input.dispatchTouchEvent", json!({"type": kind, "touchPoints": points}));
+        }
+        self.settle();
+    }
+
+    pub(crate) fn press(&mut self, key: &str) {
+        let (code, text) = match key {
+            "Tab" => (9, ""),
+            "Enter" => (13, "\r"),
+            "Escape" => (27, ""),
+            "ArrowDown" => (40, ""),
+            _ => panic!("{key} is not in this table"),
+        };
+        for (kind, text) in [("keyDown", text), ("keyUp", "")] {
+            let event =
+                json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text});
+            self.call("Input.dispatchKeyEvent", event);
         }
     }
 

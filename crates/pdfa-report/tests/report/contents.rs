@@ -1,5 +1,6 @@
 //! What the documents hold.
 
+use pdfa_linalg::Analysis;
 use pdfa_report::{Detail, Document, PictureFormat, recognise};
 use serde_json::Value;
 
@@ -12,17 +13,19 @@ fn data(page: &str) -> Value {
 }
 
 #[test]
-fn a_large_model_gives_a_small_page_of_its_busiest_part() {
-    let page = page(&random(20_000), &[]);
+fn a_large_model_is_held_whole_and_opens_on_its_busiest_part() {
+    let model = random(20_000);
+    let page = page(&model, &[]);
     let view = &data(&page)["views"][0];
     assert!(page.len() < 4 << 20);
-    let rows = view["rows"].as_object().unwrap();
-    let busiest = rows.values().map(|row| row["visits"].as_f64().unwrap()).fold(0.0, f64::max);
+    assert_eq!(view["table"]["edges"], model.edge_count());
+    let analysis = Analysis::new(&model);
+    let visits = analysis.weights().unwrap();
+    let busiest = (0..visits.len()).max_by(|&a, &b| visits[a].total_cmp(&visits[b])).unwrap();
     let opening = &view["levels"][view["opening"].as_u64().unwrap() as usize];
-    let source = |step: &Value| step.as_str().unwrap().split_once(':').unwrap().0.to_owned();
-    let drawn: Vec<String> = opening["steps"].as_array().unwrap().iter().map(source).collect();
-    assert!(drawn.iter().any(|state| rows[state]["visits"] == busiest));
-    assert!(drawn.len() < 200 && opening["hiddenMass"].as_f64().unwrap() > 0.1);
+    let steps = opening["steps"].as_array().unwrap();
+    assert!(steps.iter().any(|step| step.as_str().unwrap().starts_with(&format!("{busiest}:"))));
+    assert!(steps.len() < 200 && opening["hiddenMass"].as_f64().unwrap() > 0.1);
 }
 
 #[test]

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::process::Command;
 
 use pdfa_core::{Edge, Pdfa, RandomTarget, Row, Sampler, Scorer, StateId, SymbolId, seeded_rng};
-use pdfa_report::{Detail, Outline, Picture, PictureFormat};
+use pdfa_report::{Detail, Outline, Picture, PictureFormat, Traffic};
 use quick_xml::events::Event;
 
-use crate::samples::automaton;
+use crate::samples::{State, automaton};
 
 const EVERYTHING: usize = 1000;
 
@@ -85,7 +85,7 @@ fn every_level_draws_its_edges_and_hides_what_sampling_says() {
         let automaton = RandomTarget::new(1 + 4 * seed as usize, 3).generate(&mut rng);
         let sample = Sampler::new(&automaton).sample(10_000, &mut rng).unwrap();
         let scorer = Scorer::new(&automaton);
-        for level in Outline::levels(&automaton, &Outline::simulate_visits(&automaton)) {
+        for level in Outline::levels(&automaton, &Traffic::simulate(&automaton)) {
             let edges = level.edges.iter().map(|(from, edge, _)| format!("{from}:{}", edge.symbol));
             let (edges, svg) =
                 (BTreeSet::from_iter(edges), Picture::new(&automaton, &level).to_svg(""));
@@ -108,6 +108,49 @@ fn every_level_draws_its_edges_and_hides_what_sampling_says() {
             assert!((hidden as f64 / 1e4 - level.hidden_mass).abs() < 0.02, "seed {seed}");
             assert!((shown_steps as f64 / steps - level.step_share).abs() < 0.02, "seed {seed}");
         }
+    }
+}
+
+#[test]
+fn more_detail_never_shows_less() {
+    for seed in 0..6 {
+        let automaton =
+            RandomTarget::new(10 << seed, 2 + seed as usize).generate(&mut seeded_rng(seed));
+        let levels = Outline::levels(&automaton, &Traffic::simulate(&automaton));
+        assert!(levels.len() > 2 && !levels[0].ends.is_empty(), "seed {seed}");
+        for pair in levels.windows(2) {
+            assert!(pair[0].edges.iter().all(|edge| pair[1].edges.contains(edge)), "seed {seed}");
+            assert!(pair[0].ends.iter().all(|end| pair[1].ends.contains(end)), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn the_commonest_sequences_are_drawn_though_the_busiest_way_leads_on_and_on() {
+    let long = Vec::from_iter((4..200).map(|target| [("work", target, 1.0)]));
+    let mut states: Vec<State> = vec![
+        (0.0, &[("work", 3, 0.55), ("decline", 1, 0.25), ("check", 2, 0.2)]),
+        (1.0, &[]),
+        (0.0, &[("cancel", 1, 1.0)]),
+    ];
+    states.extend(long.iter().map(|edges| (0.0, &edges[..])));
+    let fan = Vec::from_iter(["a", "b", "c", "d", "e"].map(|name| (name, 1, 0.2)));
+    states.push((0.0, &fan));
+    let automaton = automaton(&states);
+    let sketch = &Outline::levels(&automaton, &Traffic::simulate(&automaton))[0];
+    let (texts, _) = parse(&Picture::new(&automaton, sketch).to_svg(""));
+    for shown in ["decline", "check", "cancel", "end"] {
+        assert!(texts.iter().any(|text| text == shown), "{shown}");
+    }
+}
+
+#[test]
+fn long_names_that_differ_in_the_middle_show_where() {
+    let name =
+        |region| format!("Send the signed contract to the {region} office for a second approval");
+    let (texts, _) = parse(&draw(&choice(&[&name("northern"), &name("southern")]), busiest(9)));
+    for region in ["northern", "southern"] {
+        assert_eq!(texts.iter().filter(|text| text.contains(region)).count(), 1, "{texts:?}");
     }
 }
 

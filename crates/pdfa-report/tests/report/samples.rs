@@ -36,6 +36,35 @@ pub(crate) fn markup(logging_in: f64) -> Pdfa {
     Pdfa::new(alphabet, StateId::new(0), rows).unwrap()
 }
 
+/// The steps `step 1` to `step 60` in order. After the 39th, a `detour` to a last step has this
+/// probability. At every other step, each of six kinds of `pause` is commoner than a rare detour.
+pub(crate) fn long_process(detour: f64) -> Pdfa {
+    let names = Vec::from_iter((1..=60).map(|step| format!("step {step}")));
+    let pauses = ["pause a", "pause b", "pause c", "pause d", "pause e", "pause f"];
+    let edges = Vec::from_iter(names.iter().enumerate().map(|(state, name)| {
+        match state {
+            39 => vec![(&**name, 40, 1.0 - detour), ("detour", 61, detour)],
+            _ => pauses
+                .map(|pause| (pause, state, 0.01))
+                .into_iter()
+                .chain([(&**name, state + 1, 0.94)])
+                .collect(),
+        }
+    }));
+    let mut states = Vec::from_iter(edges.iter().map(|edges| (0.0, &edges[..])));
+    states.extend([(1.0, &[][..]), (0.0, &[("give up", 60, 1.0)])]);
+    automaton(&states)
+}
+
+/// Orders, of which a few are cancelled and two kinds are paid. All end in one state.
+pub(crate) fn orders() -> Pdfa {
+    automaton(&[
+        (0.0, &[("Receive order", 1, 1.0)]),
+        (0.0, &[("Cancel order", 2, 0.06), ("Charge card", 2, 0.54), ("Check credit", 2, 0.4)]),
+        (1.0, &[]),
+    ])
+}
+
 pub(crate) fn random(states: usize) -> Pdfa {
     RandomTarget::new(states, 4).generate(&mut seeded_rng(1))
 }

@@ -1,8 +1,23 @@
 // The chart of sequence lengths.
 
-import { element, gauge, percent, whole } from "./dom.js";
+import { element, gauge } from "./dom.js";
+import { percent, whole } from "./format.js";
 
 const MOST_BARS = 60;
+
+/** The digits that fit along the axis of the narrowest side bar, with the gaps between numbers. */
+const AXIS_DIGITS = 42;
+
+/**
+ * The first of 1, 2, 5, 10, 20 and so on that `suits`.
+ * @param {(number: number) => boolean} suits
+ */
+function roundNumber(suits) {
+  for (let power = 1; ; power *= 10) {
+    const found = [power, 2 * power, 5 * power].find(suits);
+    if (found) return found;
+  }
+}
 
 /** @param {number[]} shares */
 function sum(shares) {
@@ -11,7 +26,7 @@ function sum(shares) {
 
 /** @param {import("./types.js").Lengths} lengths */
 export function lengthsPanel({ model, data }) {
-  const width = Math.ceil(model.length / MOST_BARS);
+  const width = roundNumber((lengths) => model.length <= MOST_BARS * lengths);
   const series = data ? [data, model] : [model];
   const bins = Array.from({ length: Math.ceil(model.length / width) }, (_, bin) =>
     series.map((shares) => sum(shares.slice(bin * width, (bin + 1) * width))),
@@ -25,7 +40,8 @@ export function lengthsPanel({ model, data }) {
     bar.title = `Length ${bin * width}${last > bin * width ? ` to ${last}` : ""}: ${describe(shares)}`;
     return bar;
   });
-  const tick = [1, 2, 5, 10].find((step) => bins.length <= 12 * step) ?? 10;
+  const ticks = AXIS_DIGITS / (whole(model.length).length + 2);
+  const tick = roundNumber((lengths) => lengths % width === 0 && model.length <= ticks * lengths) / width;
   const beyond = series.map((shares) => Math.max(0, Number((1 - sum(shares)).toFixed(9))));
   return element(
     "section",
