@@ -24,7 +24,7 @@ struct Check {
 }
 
 /// The quick ones come first.
-const CHECKS: [Check; 11] = [
+const CHECKS: [Check; 12] = [
     Check::new("format", &["cargo fmt --all --check"]),
     Check::new("shell", &["shellcheck"]).on(&[".ci/run", "*.sh"]),
     Check::new("python", &["ruff check", "ruff format --check", "mypy --strict"]).on(&["*.py"]),
@@ -38,6 +38,7 @@ const CHECKS: [Check; 11] = [
     // These compare with other programs: Graphviz, OpenFst and Chromium.
     Check::new("tools", &["cargo test --workspace --tests -- --ignored"]),
     Check::new("lapack", &["cargo test --package pdfa-linalg --features lapack"]),
+    Check::new("package", &["cargo package --workspace --exclude xtask --no-verify --allow-dirty --quiet"]),
     Check::new("doc", &["cargo doc --workspace --no-deps --all-features"]),
     // This also runs the guides' commands.
     Check::new("codegen", &["xtask codegen --check"]),

@@ -96,7 +96,9 @@ impl Error {
 
     /// Ends the message with what to do.
     pub(crate) fn remedy(mut self, remedy: impl Display) -> Self {
-        self.0.message = Message::new(format_args!("{}; {remedy}", self.0.message.marked()));
+        if self.kind() != ErrorKind::Cancelled {
+            self.0.message = Message::new(format_args!("{}; {remedy}", self.0.message.marked()));
+        }
         self
     }
 
@@ -157,7 +159,10 @@ impl From<Cancelled> for Error {
 
 impl From<pdfa_linalg::Error> for Error {
     fn from(error: pdfa_linalg::Error) -> Self {
-        Self::of(ErrorKind::Limit, error)
+        match error {
+            pdfa_linalg::Error::Cancelled(cancelled) => cancelled.into(),
+            _ => Self::of(ErrorKind::Limit, error),
+        }
     }
 }
 

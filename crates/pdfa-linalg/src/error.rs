@@ -18,4 +18,6 @@ pub enum Error {
         limit >> 20
     )]
     TooManyPairs { pairs: usize, limit: usize },
+    #[error(transparent)]
+    Cancelled(#[from] pdfa_core::Cancelled),
 }

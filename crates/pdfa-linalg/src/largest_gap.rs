@@ -61,6 +61,7 @@ pub(crate) fn search(
         if bound <= best.0
             || best.0 >= enough
             || *steps == 0
+            || sides[0].is_cancelled()
             || queue.len() + trail.len() > MOST_KEPT
         {
             upper = bound;

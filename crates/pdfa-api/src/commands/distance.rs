@@ -119,7 +119,7 @@ pub(super) fn pair_up<'a>(
     job: &Job,
 ) -> Result<Comparison<'a>> {
     job.stage("comparing")?;
-    Comparison::with_memory_limit(&a.automaton, &b.automaton, memory).map_err(|error| {
+    Comparison::cancellable(&a.automaton, &b.automaton, memory, job.token()).map_err(|error| {
         let (memory, max_states) = (option("memory"), option("max_states"));
         Error::from(error)
             .remedy(format!("raise {memory}, or learn smaller models with {max_states}"))

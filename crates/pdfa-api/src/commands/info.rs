@@ -92,7 +92,7 @@ pub fn info(model: &Model, options: &InfoOptions, job: &Job) -> Result<Info> {
     require(options.top <= 100_000, "top", options.top as f64, "at most 100000")?;
     let (pdfa, effort) = (&model.automaton, effort(options.effort)?);
     job.stage("analysing")?;
-    let analysis = Analysis::new(pdfa);
+    let analysis = Analysis::new(pdfa).cancel(job.token().clone());
     let figures = || -> Result<_> {
         let (length, variance) = (analysis.expected_length()?, analysis.length_variance()?);
         Ok([length, variance.sqrt(), analysis.length_bound()?, analysis.entropy()?])
@@ -102,6 +102,7 @@ pub fn info(model: &Model, options: &InfoOptions, job: &Job) -> Result<Info> {
         let likeliest = analysis.likeliest_suffixes(pdfa.start(), options.top);
         (likeliest, analysis.distinguishability(effort))
     });
+    job.token().check()?;
     let [expected_length, length_deviation, length_bound, entropy] = figures?;
     let likeliest = likeliest.into_iter().map(|likely| Likely {
         symbols: names(pdfa.alphabet(), &likely.symbols),

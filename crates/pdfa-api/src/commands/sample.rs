@@ -1,6 +1,6 @@
 //! `sample`.
 
-use std::io::BufWriter;
+use std::io::{BufWriter, Write};
 
 use pdfa_core::message::option;
 use pdfa_core::{Sampler, SymbolId, seeded_rng};
@@ -65,6 +65,18 @@ pub fn sample_to(
         SequenceWriter::new(BufWriter::with_capacity(1 << 16, file), model).named(&path);
     draw(model, options, job, |symbols| writer.write(symbols))?;
     Ok(writer.finish()?.into_inner().map_err(|error| error.into_error())?.commit()?)
+}
+
+/// Like [`sample_to`], to any writer, which is given a whole line at a time.
+pub fn sample_into(
+    model: &Model,
+    options: &SampleOptions,
+    out: impl Write,
+    job: &Job,
+) -> Result<()> {
+    let mut writer = SequenceWriter::new(out, model);
+    draw(model, options, job, |symbols| writer.write(symbols))?;
+    Ok(writer.finish().map(drop)?)
 }
 
 #[inline]

@@ -1,10 +1,11 @@
 //! `pdfa sample`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pdfa_api::{Job, Result, SampleOptions};
 
 use crate::data_args::{ForceArgs, LimitArgs};
+use crate::output::Screen;
 
 /// Draw sequences from a model
 ///
@@ -46,5 +47,9 @@ pub(crate) fn run(args: Args, job: &Job) -> Result<()> {
     let output = args.force.output(&args.output).apart_from([&args.model]);
     let model = args.limits.load_model(&args.model)?;
     let Args { number, seed, prefix, max_length, .. } = args;
-    pdfa_api::sample_to(&model, &SampleOptions { number, seed, prefix, max_length }, output, job)
+    let (options, screen) = (SampleOptions { number, seed, prefix, max_length }, Screen::new(true));
+    match screen.is_terminal() && output.path() == Path::new("-") {
+        true => pdfa_api::sample_into(&model, &options, screen, job),
+        false => pdfa_api::sample_to(&model, &options, output, job),
+    }
 }

@@ -17,9 +17,11 @@ impl Screen {
     pub(crate) fn is_terminal(&self) -> bool {
         self.is_terminal
     }
+}
 
-    /// Writes whole characters. Line breaks pass, so those in users' text must be escaped already.
-    pub(crate) fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+impl Write for Screen {
+    /// Writes all of some whole characters. Line breaks pass, so users' own must be escaped already.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.is_terminal {
             let mut shown = String::with_capacity(bytes.len());
             for character in String::from_utf8_lossy(bytes).chars() {
@@ -33,6 +35,10 @@ impl Screen {
         } else {
             self.out.write_all(bytes)?;
         }
+        self.flush().map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }
 }

@@ -1,6 +1,6 @@
 //! The rows of every command as CSV or JSON Lines, with no allocation from row to row.
 
-use std::io;
+use std::io::{self, Write};
 
 use pdfa_api::rows::{Cell, Column, Row};
 use pdfa_api::text::plain_zero;

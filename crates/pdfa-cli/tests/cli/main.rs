@@ -6,4 +6,6 @@ mod existing_files;
 mod learn;
 mod released;
 mod report;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod use_models;

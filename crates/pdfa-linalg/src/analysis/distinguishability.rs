@@ -54,7 +54,7 @@ impl Analysis<'_> {
                 };
                 let enough = if found.states.is_some() { found.mu.upper } else { f64::INFINITY };
                 let apart = other.best - this.best;
-                if apart >= enough || steps == 0 {
+                if apart >= enough || steps == 0 || self.is_cancelled() {
                     found.mu.lower = found.mu.lower.min(apart);
                     return false;
                 }

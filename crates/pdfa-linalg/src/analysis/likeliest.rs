@@ -30,7 +30,7 @@ impl Analysis<'_> {
         let mut queue: BinaryHeap<Ranked<(Option<StateId>, f64, Prefix)>> = BinaryHeap::new();
         queue.push(Ranked(-suffixes.costs[state.index()], (Some(state), 0.0, None)));
         let mut rows = HashMap::default();
-        while found.len() < count {
+        while found.len() < count && !self.is_cancelled() {
             let Some(Ranked(log_prob, (state, mut so_far, mut prefix))) = queue.pop() else {
                 break;
             };

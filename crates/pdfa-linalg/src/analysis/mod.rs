@@ -8,7 +8,7 @@ mod prefix_search;
 
 use std::sync::OnceLock;
 
-use pdfa_core::{Pdfa, StateId};
+use pdfa_core::{CancelToken, Pdfa, StateId};
 
 use crate::Error;
 use crate::graph::{Cost, Graph, Routes, Step};
@@ -67,6 +67,18 @@ impl<'a> Analysis<'a> {
             suffixes: OnceLock::new(),
             best: OnceLock::new(),
         }
+    }
+
+    /// Once `token` is cancelled, what can fail does so, and a search returns what it has found.
+    #[must_use]
+    pub fn cancel(mut self, token: CancelToken) -> Self {
+        self.graph.cancel = token;
+        self
+    }
+
+    #[inline]
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.graph.cancel.is_cancelled()
     }
 
     /// The automaton analysed.

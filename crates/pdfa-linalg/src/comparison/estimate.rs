@@ -32,7 +32,7 @@ impl Comparison<'_> {
         effort: Effort,
         rng: &mut impl RngCore,
     ) -> Result<Option<Estimate>, Error> {
-        let length = crate::Analysis::new(self.first).expected_length()?;
+        let length = self.analyse(self.first).expected_length()?;
         let symbols_allowed = effort.steps(DEFAULT_SYMBOLS);
         let draws =
             effort.steps(DEFAULT_DRAWS).min((symbols_allowed as f64 / (length + 1.0)) as usize);
@@ -43,6 +43,7 @@ impl Comparison<'_> {
         let [first, second] = self.automata().map(Scorer::new);
         let (mut symbols, mut sum, mut squares) = (Vec::new(), 0.0, 0.0);
         for _ in 0..draws {
+            self.graph.cancel.check()?;
             if sampler.draw(rng, &mut symbols).is_err() {
                 return Ok(None);
             }

@@ -21,12 +21,14 @@ impl Comparison<'_> {
         let steps = effort.steps(DEFAULT_TREE_STEPS).min(MOST_TREE_STEPS);
         let limits =
             self.l1_by_hellinger()?.intersect(self.l1_by_tree(&affinity.of_futures, steps));
+        self.graph.cancel.check()?;
         if limits.width() <= EXACT * limits.upper {
             return Ok(Interval::exact(limits.lower.midpoint(limits.upper)));
         }
         let visits = affinity.system.weights_from(0)?;
         let steps = effort.steps(DEFAULT_GRID_STEPS);
         let on_grid = l1_grid::limits(&self.graph, &visits, &affinity.of_futures, limits, steps);
+        self.graph.cancel.check()?;
         Ok(limits.intersect(on_grid))
     }
 
@@ -39,6 +41,7 @@ impl Comparison<'_> {
         let (mut settled, mut rounding) = (0.0, 0.0);
         let mut open = BinaryHeap::from([Ranked(f64::INFINITY, (0, [1.0; 2]))]);
         while steps > 0
+            && !self.graph.cancel.is_cancelled()
             && let Some(widest) = open.peek()
             && widest.0 * open.len() as f64 > EXACT / 100.0 * settled
         {

@@ -66,6 +66,9 @@ pub(super) fn limits(
     let mut earlier_width = f64::INFINITY;
     for sweep in 1..=steps / (moves * grid.ratios.len()) {
         for (place, pair) in pairs.iter().enumerate().rev() {
+            if graph.cancel.is_cancelled() {
+                return found;
+            }
             grid.update(pair, graph.nodes[pair.node].stop, &limits, &mut next);
             next[0].iter_mut().zip(&limits[place][0]).for_each(|(new, old)| *new = new.max(*old));
             std::mem::swap(&mut limits[place], &mut next);
@@ -106,6 +109,7 @@ fn busiest(
         let mut nodes = vec![0];
         let (mut pairs, mut moves, mut lost) = (Vec::new(), 0, 0.0);
         while let Some(&node) = nodes.get(pairs.len()) {
+            graph.cancel.check().ok()?;
             let mut pair = Pair { node, moves: Vec::new(), skipped: [0.0; 2] };
             for step in graph.steps(node) {
                 looks = looks.checked_sub(1)?;

@@ -12,7 +12,7 @@ mod rows;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use pdfa_core::{Alphabet, Pdfa, StateId, SymbolId};
+use pdfa_core::{Alphabet, CancelToken, Pdfa, StateId, SymbolId};
 
 use crate::analysis::is_close;
 use crate::graph::{Cost, Graph, Routes};
@@ -101,6 +101,20 @@ impl<'a> Comparison<'a> {
         second: &'a Pdfa,
         bytes: usize,
     ) -> Result<Self, Error> {
+        Self::cancellable(first, second, bytes, &CancelToken::new())
+    }
+
+    /// As [`Self::with_memory_limit`]. Once `token` is cancelled, this and later long calls fail.
+    ///
+    /// # Errors
+    ///
+    /// If working on the pairs would take more than `bytes`, or `token` is cancelled.
+    pub fn cancellable(
+        first: &'a Pdfa,
+        second: &'a Pdfa,
+        bytes: usize,
+        token: &CancelToken,
+    ) -> Result<Self, Error> {
         let mut alphabet = first.alphabet().clone();
         let ids: Vec<SymbolId> =
             second.alphabet().names().map(|name| alphabet.intern(name)).collect();
@@ -109,7 +123,7 @@ impl<'a> Comparison<'a> {
         } else {
             Cow::Owned(renumbered(second, &alphabet, &ids))
         };
-        let graph = Graph::of_both([first, &second], bytes)?;
+        let graph = Graph::of_both([first, &second], bytes, token)?;
         tracing::debug!(nodes = graph.len(), "found the reachable pairs");
         let (weights, affinity, prefixes) = (Lazy::new(), Lazy::new(), OnceLock::new());
         Ok(Self { first, second, alphabet, graph, weights, affinity, prefixes })
@@ -156,10 +170,11 @@ impl<'a> Comparison<'a> {
         if most == 0.0 {
             return Ok(LargestGap { gap: Interval::exact(0.0), witness: Vec::new() });
         }
-        let [first, second] = self.automata().map(Analysis::new);
+        let [first, second] = self.automata().map(|pdfa| self.analyse(pdfa));
         let (starts, mut steps) =
             (self.automata().map(Pdfa::start), effort.steps(DEFAULT_LINF_STEPS));
         let mut found = largest_gap::search([&first, &second], starts, f64::INFINITY, &mut steps);
+        self.graph.cancel.check()?;
         found.gap = found.gap.intersect(Interval { lower: 0.0, upper: most });
         Ok(found)
     }
@@ -167,6 +182,10 @@ impl<'a> Comparison<'a> {
     /// The two automata. The second may be renumbered, so that a symbol has one id in both.
     pub fn automata(&self) -> [&Pdfa; 2] {
         [self.first, &self.second]
+    }
+
+    fn analyse<'b>(&self, pdfa: &'b Pdfa) -> Analysis<'b> {
+        Analysis::new(pdfa).cancel(self.graph.cancel.clone())
     }
 
     fn prefixes(&self) -> &Routes {

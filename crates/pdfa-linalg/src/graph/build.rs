@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
-use pdfa_core::{Edge, Pdfa, RowId, StateId, SymbolId};
+use pdfa_core::{CancelToken, Edge, Pdfa, RowId, StateId, SymbolId};
 
 use super::{Both, Graph, Node, Step};
 use crate::Error;
@@ -22,18 +22,24 @@ impl Graph {
     /// The graph of one automaton. Its first nodes are the states, reachable or not, in order.
     pub(crate) fn of(pdfa: &Pdfa) -> Self {
         let roots = pdfa.states().map(|state| [state; 2]);
-        Self::build([pdfa; 2], roots, usize::MAX).expect("an automaton has under 2^32 edges")
+        Self::build([pdfa; 2], roots, usize::MAX, &CancelToken::new())
+            .expect("an automaton has under 2^32 edges")
     }
 
     /// The pairs reachable from the start, which is node 0. Symbols must have the same ids in both.
-    pub(crate) fn of_both(automata: Both<&Pdfa>, memory_limit: usize) -> Result<Self, Error> {
-        Self::build(automata, std::iter::once(automata.map(Pdfa::start)), memory_limit)
+    pub(crate) fn of_both(
+        automata: Both<&Pdfa>,
+        memory_limit: usize,
+        cancel: &CancelToken,
+    ) -> Result<Self, Error> {
+        Self::build(automata, std::iter::once(automata.map(Pdfa::start)), memory_limit, cancel)
     }
 
     fn build(
         automata: Both<&Pdfa>,
         roots: impl Iterator<Item = Both<StateId>> + Clone,
         memory_limit: usize,
+        cancel: &CancelToken,
     ) -> Result<Self, Error> {
         let depths = automata.map(depths);
         let attempt = |use_relays, step_limit| {
@@ -42,7 +48,7 @@ impl Graph {
                 depths: &depths,
                 use_relays,
                 is_single: false,
-                graph: Graph::default(),
+                graph: Graph { cancel: cancel.clone(), ..Graph::default() },
                 known: Known::new(automata),
                 queue: VecDeque::new(),
                 unused: HashMap::default(),
@@ -90,6 +96,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn explore(mut self, step_limit: usize, memory_limit: usize) -> Result<Graph, Error> {
         while let Some(pair) = self.queue.pop_front() {
+            self.graph.cancel.check()?;
             self.expand(pair as usize);
             if !self.is_single {
                 self.reach_targets(pair as usize);

@@ -8,7 +8,7 @@
 mod build;
 mod paths;
 
-use pdfa_core::{RowId, StateId, SymbolId};
+use pdfa_core::{CancelToken, RowId, StateId, SymbolId};
 
 use crate::Error;
 use crate::system::{Shape, System, SystemBuilder};
@@ -25,6 +25,8 @@ pub(crate) struct Graph {
     /// Every relay, each before those that back off to it.
     relays: Vec<u32>,
     shape: Shape,
+    /// Polled by all long work on the graph.
+    pub(crate) cancel: CancelToken,
 }
 
 #[derive(Clone, Debug)]
@@ -167,7 +169,7 @@ impl Graph {
         weight: impl Fn(Both<f64>) -> f64 + Copy,
         leak: impl Fn(usize) -> f64,
     ) -> Result<System, Error> {
-        let mut builder = SystemBuilder::default();
+        let mut builder = SystemBuilder::new(&self.cancel);
         for (index, node) in self.nodes.iter().enumerate() {
             if node.is_relay || node.backoff.is_some() {
                 builder.push_signed_row(self.flows(index, weight));

@@ -9,9 +9,10 @@ use std::collections::BinaryHeap;
 
 use foldhash::{HashMap, HashSet};
 use ndarray::{Array2, ArrayView1, ArrayViewMut1, Axis, s};
+use pdfa_core::CancelToken;
 
-use super::block::Block;
-use super::{Side, Sparse};
+use super::block::{Block, Side};
+use super::sparse::Sparse;
 
 /// The size at which the dense stage is always the faster one.
 const SMALL: usize = 96;
@@ -39,18 +40,20 @@ pub(super) struct Elimination {
 }
 
 impl Elimination {
-    /// The factors of `block`, or `None` if they cost more than `budget`.
-    pub(super) fn new(block: &Block, budget: Budget) -> Option<Self> {
+    /// The factors of `block`, or `None` if they cost more than `budget` or the work is cancelled.
+    pub(super) fn new(block: &Block, budget: Budget, cancel: &CancelToken) -> Option<Self> {
         let mut factors = Self::default();
         let mut leaks = block.leaks.clone();
         let size = block.len();
         if size <= SMALL || (size <= budget.dense && block.steps.entry_count() * 32 > size * size) {
             factors.core = (0..size).collect();
-            factors.factor_core(&leaks, |node| block.steps.row(node));
+            factors.factor_core(&leaks, cancel, |node| block.steps.row(node))?;
         } else if block.steps.entry_count() * 3 <= budget.updates {
             let mut rows = Rows::new(block);
-            factors.remove_sparse(&mut rows, &mut leaks, budget)?;
-            factors.factor_core(&leaks, |node| rows.targets[node].iter().map(|(&to, &p)| (to, p)));
+            factors.remove_sparse(&mut rows, &mut leaks, budget, cancel)?;
+            factors.factor_core(&leaks, cancel, |node| {
+                rows.targets[node].iter().map(|(&to, &p)| (to, p))
+            })?;
         } else {
             return None;
         }
@@ -82,7 +85,13 @@ impl Elimination {
     }
 
     /// Removes the node of least fill until the rest are better served by the dense stage.
-    fn remove_sparse(&mut self, rows: &mut Rows, leaks: &mut [f64], budget: Budget) -> Option<()> {
+    fn remove_sparse(
+        &mut self,
+        rows: &mut Rows,
+        leaks: &mut [f64],
+        budget: Budget,
+        cancel: &CancelToken,
+    ) -> Option<()> {
         let mut queue: BinaryHeap<_> =
             (0..leaks.len()).map(|node| Reverse((rows.fill(node), node))).collect();
         let mut updates = 0;
@@ -100,6 +109,7 @@ impl Elimination {
             if updates + fill * left.saturating_sub(budget.dense).max(1) > budget.updates {
                 break;
             }
+            cancel.check().ok()?;
             queue.pop();
             updates += fill;
             self.remove(node, rows, leaks);
@@ -132,7 +142,12 @@ impl Elimination {
         self.removed.push((node, pivot));
     }
 
-    fn factor_core<Steps>(&mut self, leaks: &[f64], steps: impl Fn(usize) -> Steps)
+    fn factor_core<Steps>(
+        &mut self,
+        leaks: &[f64],
+        cancel: &CancelToken,
+        steps: impl Fn(usize) -> Steps,
+    ) -> Option<()>
     where
         Steps: Iterator<Item = (usize, f64)>,
     {
@@ -145,6 +160,7 @@ impl Elimination {
         }
         let mut leaks: Vec<f64> = self.core.iter().map(|&node| leaks[node]).collect();
         for k in (0..size).rev() {
+            cancel.check().ok()?;
             let (mut earlier, mut rest) = self.dense.view_mut().split_at(Axis(0), k);
             let pivot = leaks[k] + rest.slice(s![0, ..k]).sum();
             rest[[0, k]] = pivot;
@@ -157,6 +173,7 @@ impl Elimination {
                 }
             }
         }
+        Some(())
     }
 }
 

@@ -6,11 +6,11 @@
 use std::borrow::Cow;
 
 use ndarray::{Array1, ArrayView1, Zip};
-use pdfa_core::{SeededRng, seeded_rng};
+use pdfa_core::{CancelToken, SeededRng, seeded_rng};
 use rand::Rng;
 
-use super::block::Block;
-use super::{Side, Sparse};
+use super::block::{Block, Side};
+use super::sparse::Sparse;
 
 /// About the most by which one call can reduce its residual before rounding takes over.
 const REDUCTION: f64 = 1e-10;
@@ -21,18 +21,24 @@ pub(super) struct Iteration<'a> {
     diagonal: &'a [f64],
     side: Side,
     iterations_left: usize,
+    cancel: &'a CancelToken,
     rng: SeededRng,
 }
 
 impl<'a> Iteration<'a> {
     /// All calls together may take `iterations`, of two sweeps each.
-    pub(super) fn new(block: &'a Block, side: Side, iterations: usize) -> Self {
+    pub(super) fn new(
+        block: &'a Block,
+        side: Side,
+        iterations: usize,
+        cancel: &'a CancelToken,
+    ) -> Self {
         let terms = match side {
             Side::Weights => Cow::Owned(block.steps.transposed()),
             Side::Values => Cow::Borrowed(&block.steps),
         };
         let diagonal = &block.diagonal;
-        Self { terms, diagonal, side, iterations_left: iterations, rng: seeded_rng(0) }
+        Self { terms, diagonal, side, iterations_left: iterations, cancel, rng: seeded_rng(0) }
     }
 
     /// Solves for `right` until no equation is off by more than `tolerance` times its entry of `sizes`.
@@ -73,6 +79,7 @@ impl<'a> Iteration<'a> {
         let mut rho = shadow.dot(residual);
         loop {
             self.iterations_left = self.iterations_left.checked_sub(1)?;
+            self.cancel.check().ok()?;
             let moved = self.apply(&direction, sizes, &mut moved);
             let alpha = rho / shadow.dot(&moved);
             if !alpha.is_normal() {

@@ -3,8 +3,8 @@
 use ndarray::{Array1, Array2, OwnedRepr};
 use ndarray_linalg::{FactorizeInto, LUFactorized, Solve};
 
-use super::block::Block;
-use super::{Side, refine};
+use super::block::{Block, Side};
+use super::refine;
 
 #[expect(unsafe_code, reason = "the block is empty and only names the library to link")]
 #[link(name = "openblas")]
@@ -58,9 +58,9 @@ impl std::fmt::Debug for Lu {
 mod tests {
     use rand::Rng;
 
-    use super::super::Sparse;
     use super::super::eliminate::{Budget, Elimination};
     use super::super::iterate::Iteration;
+    use super::super::sparse::Sparse;
     use super::*;
 
     #[test]
@@ -79,7 +79,9 @@ mod tests {
             }
             let block = Block::new(steps, (0..size).map(|_| leak * rng.random::<f64>()).collect());
             let right: Vec<f64> = (0..size).map(|_| rng.random()).collect();
-            let elimination = Elimination::new(&block, Budget { updates: 0, dense: size }).unwrap();
+            let elimination =
+                Elimination::new(&block, Budget { updates: 0, dense: size }, &Default::default())
+                    .unwrap();
             for side in [Side::Weights, Side::Values] {
                 let by_lu = Lu::new(&block).unwrap().solve(&block, side, &right).unwrap();
                 let mut eliminated = right.clone();

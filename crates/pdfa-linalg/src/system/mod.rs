@@ -7,15 +7,19 @@ mod iterate;
 #[cfg(feature = "lapack")]
 mod lapack;
 mod refine;
+mod solver;
 mod sparse;
 #[cfg(test)]
 mod tests;
 
 use std::sync::{Arc, OnceLock};
 
+use pdfa_core::CancelToken;
+
 use crate::Error;
-use block::{Block, BlockSolver};
+use block::{Block, Side};
 use components::Components;
+use solver::BlockSolver;
 use sparse::Sparse;
 
 /// A substochastic matrix `M`, prepared for solving `(I - Mᵀ) w = b` and `(I - M) x = b`.
@@ -49,18 +53,15 @@ pub(crate) struct SystemBuilder {
     /// Without loops.
     steps: Sparse,
     leaks: Vec<f64>,
-}
-
-/// Which of the two systems to solve.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Side {
-    /// `(I - Mᵀ) w = b`.
-    Weights,
-    /// `(I - M) x = b`.
-    Values,
+    cancel: CancelToken,
 }
 
 impl SystemBuilder {
+    /// A builder of a system whose solves fail once `cancel` is cancelled.
+    pub(crate) fn new(cancel: &CancelToken) -> Self {
+        Self { cancel: cancel.clone(), ..Self::default() }
+    }
+
     /// Adds the next node's row: its leak, and its steps as `(node, probability)`.
     ///
     /// Together they should sum to one. A step may lead to a node whose row comes later, and
@@ -81,7 +82,7 @@ impl SystemBuilder {
     /// Factors the components for which that is affordable. It fails if one is never left, which
     /// in an automaton means that its ways out have underflowed.
     pub(crate) fn finish(self, shape: &Shape) -> Result<System, Error> {
-        let Self { steps, leaks } = self;
+        let Self { steps, leaks, cancel } = self;
         let components = Arc::clone(shape.0.get_or_init(|| Arc::new(components::find(&steps))));
         let Components { order, ends } = &*components;
         let mut places = vec![0; order.len()];
@@ -91,6 +92,7 @@ impl SystemBuilder {
         let mut parts = Vec::with_capacity(ends.len());
         let mut start = 0;
         for &end in ends {
+            cancel.check()?;
             let mut inside = Sparse::default();
             let mut ways_out = Vec::with_capacity(end - start);
             for &node in &order[start..end] {
@@ -112,7 +114,9 @@ impl SystemBuilder {
             }
             parts.push(match ways_out[..] {
                 [way_out] => Part::Single(way_out),
-                _ => Part::Several(Box::new(BlockSolver::new(Block::new(inside, ways_out)))),
+                _ => {
+                    Part::Several(Box::new(BlockSolver::new(Block::new(inside, ways_out), &cancel)))
+                }
             });
             start = end;
         }

@@ -4,8 +4,7 @@
 //! `I - M` has no negative entry, so one more solve, for a positive right-hand side, limits that
 //! magnification for every entry.
 
-use super::Side;
-use super::block::Block;
+use super::block::{Block, Side};
 
 const ROUNDS: usize = 24;
 /// The most that any entry may be off, relative to its size.
