@@ -9,7 +9,7 @@ use super::passage::{names, passage, steps_around};
 use super::table::packed;
 use super::ways_in::{WayIn, ways_in};
 use crate::outline::{Outline, Step, Traffic, step_key};
-use crate::picture::{Contrast, Labels, Picture};
+use crate::picture::{CAREFUL, Contrast, HASTY, Labels, Picture};
 
 const LIKELIEST: usize = 8;
 
@@ -52,7 +52,7 @@ impl View<'_> {
             traffic.visits.copy_from_slice(weights);
         }
         let (visits, levels) = (&traffic.visits, Outline::levels(pdfa, &traffic));
-        let pictures = self.draw(&levels);
+        let pictures = self.draw(&levels, CAREFUL);
         let tidy = pictures.iter().take_while(|picture| is_tidy(picture)).count();
         let enough = levels.iter().take_while(|outline| outline.step_share < NEARLY_ALL).count();
         let opening = tidy.saturating_sub(1).min(enough);
@@ -84,7 +84,7 @@ impl View<'_> {
             "likeliest": Value::from_iter(likeliest.iter().map(likely)),
             "levels": Value::from_iter(levels.iter().zip(&pictures).map(drawing)),
             "opening": opening,
-            "closeUps": Value::from_iter(close_ups.iter().zip(&self.draw(&close_ups)).map(drawing)),
+            "closeUps": Value::from_iter(close_ups.iter().zip(&self.draw(&close_ups, HASTY)).map(drawing)),
             "described": Value::from_iter(described),
             "table": packed(pdfa, visits, drawn().chain(busiest.iter().copied())),
         })
@@ -103,9 +103,9 @@ impl View<'_> {
         distinct
     }
 
-    fn draw(&self, outlines: &[Outline]) -> Vec<Picture> {
+    fn draw(&self, outlines: &[Outline], tries: usize) -> Vec<Picture> {
         let pdfa = self.analysis.automaton();
-        let draw = |outline| Picture::styled(pdfa, outline, self.labels, self.contrast);
+        let draw = |outline| Picture::styled(pdfa, outline, self.labels, self.contrast, tries);
         outlines.par_iter().with_max_len(1).map(draw).collect()
     }
 

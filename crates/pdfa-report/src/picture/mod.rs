@@ -20,6 +20,10 @@ const LABEL_FONT_SIZE: f64 = 12.0;
 const CELL_HEIGHT: f64 = 20.0;
 const JUNCTION: Size = Size { width: 10.0, height: 10.0 };
 
+/// The most orders of its boxes that are tried for a picture, and for one that is seldom seen.
+pub(crate) const CAREFUL: usize = 48;
+pub(crate) const HASTY: usize = 4;
+
 /// Where no symbol is longer than this, a run reads from left to right.
 const SHORT_NAME: usize = 3;
 const SHORT_NAMES_IN_A_ROW: usize = 10;
@@ -62,7 +66,7 @@ impl Picture {
     ///
     /// It may, if the outline is of another automaton.
     pub fn new(automaton: &Pdfa, outline: &Outline) -> Self {
-        Self::styled(automaton, outline, &Labels::of(automaton.alphabet().names()), None)
+        Self::styled(automaton, outline, &Labels::of(automaton.alphabet().names()), None, CAREFUL)
     }
 
     /// The width and height in pixels.
@@ -88,6 +92,7 @@ impl Picture {
         outline: &Outline,
         labels: &Labels,
         contrast: Option<Contrast>,
+        tries: usize,
     ) -> Self {
         let chart = Chart::new(automaton, outline, contrast.unwrap_or(&|_, _| None));
         let texts = |show: &dyn Fn(&str) -> String| {
@@ -128,7 +133,7 @@ impl Picture {
             }),
         };
         let shapes: Vec<Shape> = chart.blocks.iter().map(shape).collect();
-        let layout = Layout::new(&shapes, &Vec::from_iter(chart.links.iter().map(arrow)));
+        let layout = Layout::new(&shapes, &Vec::from_iter(chart.links.iter().map(arrow)), tries);
         Self {
             chart,
             layout,

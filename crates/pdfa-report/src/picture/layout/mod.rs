@@ -61,10 +61,11 @@ pub(super) struct Rect {
 pub(super) type Curve = [Point; 4];
 
 impl Layout {
-    /// Lays out boxes of these shapes, of which the first is the start.
-    pub(super) fn new(shapes: &[Shape], arrows: &[Arrow]) -> Self {
+    /// Lays out boxes of these shapes, of which the first is the start. The best of up to `tries`
+    /// orders is kept.
+    pub(super) fn new(shapes: &[Shape], arrows: &[Arrow], tries: usize) -> Self {
         let grid = grid::Grid::new(shapes, &ranks::assign(shapes.len(), arrows), arrows);
-        let (boxes, paths) = route::route(&grid, &order::arrange(&grid), shapes, arrows);
+        let (boxes, paths) = route::route(&grid, &order::arrange(&grid, tries), shapes, arrows);
         let labels = labels::place(arrows, &paths, &boxes);
         let dot = |&point: &Point| Rect::around(point, Size { width: 0.0, height: 0.0 });
         let rects = boxes.iter().chain(labels.iter().flatten()).copied();
@@ -145,7 +146,7 @@ mod tests {
     fn nothing_overlaps_and_arrows_join_their_boxes_without_crossing_any() {
         for seed in 0..40 {
             let (sizes, arrows) = random_graph(seed);
-            let Layout { boxes, paths, labels, .. } = Layout::new(&sizes, &arrows);
+            let Layout { boxes, paths, labels, .. } = Layout::new(&sizes, &arrows, 48);
             let rects: Vec<&Rect> = boxes.iter().chain(labels.iter().flatten()).collect();
             assert!(rects.len() - boxes.len() >= arrows.len() * 9 / 10, "seed {seed}: few labels");
             for (index, rect) in rects.iter().enumerate() {
@@ -171,7 +172,7 @@ mod tests {
                 .map(|(from, to, traffic)| Arrow { from, to, traffic, label: LABEL });
         let sizes = [40.0, 120.0, 70.0, 90.0, 150.0]
             .map(|width| Shape { size: Size { width, height: 20.0 }, doors: [width; 2] });
-        for pair in Layout::new(&sizes, &arrows).boxes[..4].windows(2) {
+        for pair in Layout::new(&sizes, &arrows, 48).boxes[..4].windows(2) {
             assert_eq!(pair[0].centre().x, pair[1].centre().x);
             assert!(pair[0].bottom() < pair[1].y);
         }

@@ -10,18 +10,17 @@ use super::grid::{Grid, Side};
 
 /// Starts, times the square of the number of columns.
 const WORK: usize = 400_000;
-const MOST_STARTS: usize = 48;
 const MOST_ROUNDS: usize = 8;
 
 /// The sideways movement that is as bad as a crossing.
 const SWAY_PER_CROSSING: f64 = 400.0;
 
-/// The centre of each column in the best order found.
-pub(super) fn arrange(grid: &Grid) -> Vec<f64> {
+/// The centre of each column in the best order found from at most `most_starts`.
+pub(super) fn arrange(grid: &Grid, most_starts: usize) -> Vec<f64> {
     let count = grid.columns.len();
     let (mut sifter, mut rng) = (Sifter::new(grid), seeded_rng(0));
     let mut best = (f64::INFINITY, Vec::new());
-    for start in 0..(WORK / (count * count)).clamp(1, MOST_STARTS) {
+    for start in 0..(WORK / (count * count)).clamp(1, most_starts) {
         sifter.follow_arrows(|next| {
             if start > 0 {
                 next.shuffle(&mut rng);
