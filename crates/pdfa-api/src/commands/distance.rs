@@ -81,8 +81,11 @@ pub fn distance(a: &Model, b: &Model, options: &DistanceOptions, job: &Job) -> R
     let effort = effort(options.effort)?;
     check_alphabets(a, b, job);
     let comparison = pair_up(a, b, options.memory, job)?;
-    let (kl, hellinger, l2) = (comparison.kl()?, comparison.hellinger()?, comparison.l2()?);
-    let (linf, l1) = (comparison.linf(effort)?, comparison.l1(effort)?);
+    // Each half solves two systems over the pairs, and so takes about as long as the other.
+    let ((kl, l2), l1) =
+        rayon::join(|| (comparison.kl(), comparison.l2()), || comparison.l1(effort));
+    let (kl, l2, l1) = (kl?, l2?, l1?);
+    let (hellinger, linf) = (comparison.hellinger()?, comparison.linf(effort)?);
     let estimate = match options.always_estimate || l1.width() > NARROW * l1.upper {
         true => comparison.l1_estimate(effort, &mut seeded_rng(options.seed))?,
         false => None,

@@ -14,8 +14,9 @@ impl Comparison<'_> {
         if !self.ruling_out().is_empty() {
             return Ok(f64::INFINITY);
         }
-        let (weights, of_rows) = (self.weights()?, rows::kl(&self.graph));
-        Ok(self.reachable().map(|node| weights[node] * of_rows[node]).sum())
+        // The divergences of the pairs' futures are of like size, so they take fewer rounds of
+        // refinement than the pairs' weights would.
+        Ok(self.system()?.values(&rows::kl(&self.graph))?[0].max(0.0))
     }
 
     /// A shortest sequence that the first automaton can produce and the second cannot.

@@ -196,13 +196,18 @@ impl<'a> Comparison<'a> {
         self.graph.pairs().filter(|&node| self.graph.nodes[node].is_explored)
     }
 
-    fn weights(&self) -> Result<&[f64], Error> {
+    /// The system in which a step counts the first automaton's probability.
+    fn system(&self) -> Result<System, Error> {
         let leak = |node: usize| {
             let lost = self.graph.own(node).iter().filter(|step| step.target().is_none());
             self.graph.nodes[node].stop[0] + lost.map(|step| step.p[0]).sum::<f64>()
         };
+        self.graph.system(|p| p[0], leak)
+    }
+
+    fn weights(&self) -> Result<&[f64], Error> {
         let compute = || {
-            let weights = self.graph.system(|p| p[0], leak)?.weights_from(0)?;
+            let weights = self.system()?.weights_from(0)?;
             Ok(weights.into_iter().map(|weight| weight.max(0.0)).collect())
         };
         Ok(self.weights.get(compute)?)
