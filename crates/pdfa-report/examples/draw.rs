@@ -1,7 +1,7 @@
 //! Prints the page of a small process: `cargo run -p pdfa-report --example draw > shop.html`.
 
 use pdfa_core::{Alphabet, Edge, Pdfa, Row, StateId, SymbolId};
-use pdfa_report::{Detail, Outline, model_page};
+use pdfa_report::{Detail, Outline, PageOptions, model_page};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [browse, pay] = [0, 1].map(SymbolId::new);
@@ -12,6 +12,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     ];
     let shop = Pdfa::new(Alphabet::from_names(["browse", "pay"]), shopping, rows)?;
     eprintln!("{}", Outline::of(&shop, Detail::default()));
-    print!("{}", model_page("shop".as_ref(), &shop, None));
+    print!("{}", model_page("shop".as_ref(), &shop, &PageOptions::default())?);
     Ok(())
 }

@@ -7,11 +7,12 @@
 //!
 //! ```
 //! use pdfa_core::{RandomTarget, seeded_rng};
-//! use pdfa_report::{Document, model_page, recognise};
+//! use pdfa_report::{Document, PageOptions, model_page, recognise};
 //!
 //! let automaton = RandomTarget::new(5, 3).generate(&mut seeded_rng(1));
-//! let page = model_page("model.json".as_ref(), &automaton, None);
+//! let page = model_page("model.json".as_ref(), &automaton, &PageOptions::default())?;
 //! assert_eq!(recognise(page.as_bytes()), Some(Document::Page));
+//! # Ok::<(), pdfa_core::Cancelled>(())
 //! ```
 
 mod document;
@@ -25,6 +26,6 @@ pub use document::{Document, PictureFormat, RECOGNISED_BYTES, recognise};
 pub use drawing::Drawing;
 pub use outline::{Detail, Outline, Traffic};
 pub use page::{
-    Change, Finding, Fit, Place, differences_page, drift_page, groups_page, model_page,
+    Change, Finding, Fit, PageOptions, Place, differences_page, drift_page, groups_page, model_page,
 };
 pub use picture::Picture;

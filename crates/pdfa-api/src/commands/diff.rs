@@ -105,5 +105,6 @@ pub fn diff_page(a: &Model, b: &Model, options: &DiffOptions, job: &Job) -> Resu
     check_alphabets(a, b, job);
     let comparisons = [pair_up(a, b, options.memory, job)?, pair_up(b, a, options.memory, job)?];
     job.stage("drawing")?;
-    Ok(Page(pdfa_report::differences_page([a.name(), b.name()], &comparisons, options.top)?))
+    let paths = [a.name(), b.name()];
+    Ok(Page(pdfa_report::differences_page(paths, &comparisons, options.top, job.token())?))
 }

@@ -2,7 +2,7 @@
 
 use pdfa_core::{Evaluation, SampleBuilder, Survey};
 use pdfa_learn::baseline::Baseline;
-use pdfa_report::{Fit, model_page};
+use pdfa_report::{Fit, PageOptions, model_page};
 
 use crate::pass::Pass;
 use crate::{Data, Job, Model, Page, Result};
@@ -21,7 +21,8 @@ const SURPRISES: usize = 10;
 pub fn report(model: &Model, data: Option<Data>, job: &Job) -> Result<Page> {
     let fit = data.map(|data| measure(model, data, job)).transpose()?;
     job.stage("drawing")?;
-    Ok(Page(model_page(model.name(), &model.automaton, fit.as_ref())))
+    let options = PageOptions { fit: fit.as_ref(), cancel: job.token().clone() };
+    Ok(Page(model_page(model.name(), &model.automaton, &options)?))
 }
 
 fn measure(model: &Model, data: Data, job: &Job) -> Result<Fit> {

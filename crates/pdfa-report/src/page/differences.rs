@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pdfa_core::{Alphabet, StateId};
+use pdfa_core::{Alphabet, CancelToken, Cancelled, StateId};
 use pdfa_linalg::{Analysis, Comparison, Counterparts, Difference, Divergence, Error, NextSymbol};
 use serde_json::{Value, json};
 
@@ -28,24 +28,25 @@ const LONGEST_OTHER_ROW: usize = 100;
 ///
 /// # Errors
 ///
-/// If a comparison is too hard to solve.
+/// If a comparison is too hard to solve, or the work is cancelled.
 pub fn differences_page(
     paths: [&Path; 2],
     comparisons: &[Comparison; 2],
     top: usize,
+    cancel: &CancelToken,
 ) -> Result<String, Error> {
     let counterparts = [comparisons[0].counterparts()?, comparisons[1].counterparts()?];
     let (differences, alphabet) = (comparisons[0].differences(top)?, comparisons[0].alphabet());
     let (titles, labels) = (titles(&paths), &Labels::of(alphabet.names()));
     let automata = comparisons.each_ref().map(|comparison| comparison.automata()[0]);
-    let side = |side: usize| {
+    let side = |side: usize| -> Result<Value, Cancelled> {
         // Both pictures put A's probability first.
         let contrast = &|state, symbol| {
             let pair = counterparts[side].probabilities(state, symbol)?;
             Some([pair[side], pair[1 - side]])
         };
         let row = &|state| other_row(&counterparts[side], state);
-        let analysis = &Analysis::new(automata[side]);
+        let analysis = &Analysis::new(automata[side]).cancel(cancel.clone());
         let places = differences.places.iter().take(DRAWN_PLACES);
         let listed = places.map(|place| steps_to(place, side, analysis, alphabet)).collect();
         let mut view = View {
@@ -56,11 +57,12 @@ pub fn differences_page(
             contrast: Some(contrast),
             other_row: Some(row),
         }
-        .into_json();
+        .into_json(cancel)?;
         view["otherAlphabet"] = comparisons[side].alphabet().names().collect();
-        view
+        Ok(view)
     };
-    let views = rayon::join(|| side(0), || side(1));
+    let (a, b) = rayon::join(|| side(0), || side(1));
+    let views = [a?, b?];
 
     let next = |next: &NextSymbol| json!({"symbol": next.symbol.map(|symbol| alphabet.name(symbol)), "probabilities": next.probabilities});
     let place = |place: &Difference| {

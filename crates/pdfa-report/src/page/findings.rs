@@ -1,6 +1,6 @@
 //! The pages about differences that a test found in data: between groups of cases, or over time.
 
-use pdfa_core::{Pdfa, StateId, SymbolId};
+use pdfa_core::{CancelToken, Pdfa, StateId, SymbolId};
 use pdfa_linalg::Analysis;
 use serde_json::{Value, json};
 
@@ -92,6 +92,7 @@ fn findings_page(title: &str, pdfa: &Pdfa, findings: &[&Finding], timeline: Valu
         together.chain(others.map(|place| steps_to(place, analysis))).take(MOST_PICTURES).collect();
     let view =
         View { title, analysis, labels, listed, contrast: Some(&|_, _| None), other_row: None };
+    let view = view.into_json(&CancelToken::default()).expect("nothing else holds the token");
 
     let place = |place: &Place| {
         let prefix = analysis.likeliest_prefix(place.state);
@@ -111,10 +112,7 @@ fn findings_page(title: &str, pdfa: &Pdfa, findings: &[&Finding], timeline: Valu
         json!({"sides": finding.sides, "pValue": finding.p_value, "places": places})
     };
     let findings = Value::from_iter(findings.iter().map(finding));
-    assemble(
-        json!({"views": [view.into_json()], "findings": findings, "timeline": timeline}),
-        labels,
-    )
+    assemble(json!({"views": [view], "findings": findings, "timeline": timeline}), labels)
 }
 
 /// The likeliest way to a place, and its step.

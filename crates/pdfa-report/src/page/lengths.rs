@@ -1,5 +1,6 @@
 //! What the page holds for its chart of lengths.
 
+use pdfa_core::{CancelToken, Cancelled};
 use pdfa_linalg::Analysis;
 use serde_json::{Value, json};
 
@@ -13,12 +14,17 @@ const LENGTH_WORK: usize = 60_000_000;
 const LENGTHS: std::ops::RangeInclusive<usize> = 12..=5000;
 
 /// The share of each length from zero up, in the model and in the data.
-pub(super) fn lengths(analysis: &Analysis, fit: Option<&Fit>) -> Value {
+pub(super) fn lengths(
+    analysis: &Analysis,
+    fit: Option<&Fit>,
+    cancel: &CancelToken,
+) -> Result<Value, Cancelled> {
     let pdfa = analysis.automaton();
     let most = LENGTH_WORK / (pdfa.edge_count() + pdfa.row_count());
     let (mut model, mut data, mut totals) = (Vec::new(), Vec::new(), [0.0; 2]);
     let shares = analysis.length_distribution().take(most.clamp(*LENGTHS.start(), *LENGTHS.end()));
     for (length, share) in shares.enumerate() {
+        cancel.check()?;
         let observed = fit.map_or(share, |fit| {
             fit.lengths
                 .get(&length)
@@ -31,5 +37,5 @@ pub(super) fn lengths(analysis: &Analysis, fit: Option<&Fit>) -> Value {
             break;
         }
     }
-    json!({"model": model, "data": fit.map(|_| data)})
+    Ok(json!({"model": model, "data": fit.map(|_| data)}))
 }

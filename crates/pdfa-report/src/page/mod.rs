@@ -13,7 +13,7 @@ mod ways_in;
 
 use std::path::Path;
 
-use pdfa_core::Pdfa;
+use pdfa_core::{CancelToken, Cancelled, Pdfa};
 use pdfa_linalg::Analysis;
 use serde_json::json;
 
@@ -23,21 +23,33 @@ pub use fit::Fit;
 
 use crate::picture::Labels;
 
-/// The page about one model, and with `fit` about some data too.
+/// What a [`model_page`] shows besides the model. The default is nothing.
+#[derive(Clone, Default)]
+pub struct PageOptions<'a> {
+    /// How the model fares on some data.
+    pub fit: Option<&'a Fit>,
+    /// Stops the work.
+    pub cancel: CancelToken,
+}
+
+/// The page about one model. `path` gives it its title, and is not opened.
 ///
-/// `path` gives the page its title, and is not opened.
-pub fn model_page(path: &Path, pdfa: &Pdfa, fit: Option<&Fit>) -> String {
-    let analysis = &Analysis::new(pdfa);
+/// # Errors
+///
+/// If it is cancelled.
+pub fn model_page(path: &Path, pdfa: &Pdfa, options: &PageOptions) -> Result<String, Cancelled> {
+    let (fit, cancel) = (options.fit, &options.cancel);
+    let analysis = &Analysis::new(pdfa).cancel(cancel.clone());
     let labels = &Labels::of(fit.map_or(pdfa.alphabet(), |fit| &fit.alphabet).names());
     let title = &titles::titles(&[path])[0];
     let (view, lengths) = rayon::join(
         || {
             let listed = fit.map(|fit| fit.listed_steps(analysis)).unwrap_or_default();
             view::View { title, analysis, labels, listed, contrast: None, other_row: None }
-                .into_json()
+                .into_json(cancel)
         },
-        || lengths::lengths(analysis, fit),
+        || lengths::lengths(analysis, fit, cancel),
     );
     let fit = fit.map(|fit| fit.to_json(pdfa));
-    html::assemble(json!({"views": [view], "lengths": lengths, "fit": fit}), labels)
+    Ok(html::assemble(json!({"views": [view?], "lengths": lengths?, "fit": fit}), labels))
 }

@@ -1,6 +1,6 @@
 //! What the page holds of one model.
 
-use pdfa_core::{StateId, SymbolId};
+use pdfa_core::{CancelToken, Cancelled, StateId, SymbolId};
 use pdfa_linalg::{Analysis, Likely};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -41,18 +41,19 @@ pub(super) struct View<'a> {
 
 impl View<'_> {
     /// The `View` type of the script.
-    pub(super) fn into_json(mut self) -> Value {
+    pub(super) fn into_json(mut self, cancel: &CancelToken) -> Result<Value, Cancelled> {
         let (analysis, pdfa) = (self.analysis, self.analysis.automaton());
         let (weights, (likeliest, mut traffic)) = rayon::join(
             || analysis.weights(),
             || (analysis.likeliest_sequences(LIKELIEST), Traffic::simulate(pdfa)),
         );
+        cancel.check()?;
         // A model that is too hard to solve can still be drawn.
         if let Ok(weights) = weights {
             traffic.visits.copy_from_slice(weights);
         }
         let (visits, levels) = (&traffic.visits, Outline::levels(pdfa, &traffic));
-        let pictures = self.draw(&levels, CAREFUL);
+        let pictures = self.draw(&levels, CAREFUL, cancel)?;
         let tidy = pictures.iter().take_while(|picture| is_tidy(picture)).count();
         let enough = levels.iter().take_while(|outline| outline.step_share < NEARLY_ALL).count();
         let opening = tidy.saturating_sub(1).min(enough);
@@ -63,6 +64,7 @@ impl View<'_> {
             self.listed.extend(likeliest.iter().map(steps));
         }
         let close_ups = self.close_ups(&levels[opening], visits);
+        let close_pictures = self.draw(&close_ups, HASTY, cancel)?;
 
         let outlines = || levels.iter().chain(&close_ups);
         let drawn = || outlines().flat_map(|outline| outline.states.iter().copied());
@@ -72,7 +74,7 @@ impl View<'_> {
         let described = ways_in(pdfa, visits, described);
         let described = described.iter().map(|(&id, ways)| (id.to_string(), self.state(id, ways)));
         let likely = |found: &Likely| json!({"sequence": passage(&found.symbols, pdfa.alphabet(), &[pdfa]), "logProb": found.log_prob});
-        json!({
+        Ok(json!({
             "name": self.title,
             "alphabet": Value::from_iter(pdfa.alphabet().names()),
             "start": pdfa.start().index(),
@@ -84,10 +86,10 @@ impl View<'_> {
             "likeliest": Value::from_iter(likeliest.iter().map(likely)),
             "levels": Value::from_iter(levels.iter().zip(&pictures).map(drawing)),
             "opening": opening,
-            "closeUps": Value::from_iter(close_ups.iter().zip(&self.draw(&close_ups, HASTY)).map(drawing)),
+            "closeUps": Value::from_iter(close_ups.iter().zip(&close_pictures).map(drawing)),
             "described": Value::from_iter(described),
             "table": packed(pdfa, visits, drawn().chain(busiest.iter().copied())),
-        })
+        }))
     }
 
     /// For each listed entry that `opening` does not wholly show, that outline with the entry's steps.
@@ -103,9 +105,18 @@ impl View<'_> {
         distinct
     }
 
-    fn draw(&self, outlines: &[Outline], tries: usize) -> Vec<Picture> {
+    fn draw(
+        &self,
+        outlines: &[Outline],
+        tries: usize,
+        cancel: &CancelToken,
+    ) -> Result<Vec<Picture>, Cancelled> {
         let pdfa = self.analysis.automaton();
-        let draw = |outline| Picture::styled(pdfa, outline, self.labels, self.contrast, tries);
+        let draw = |outline| {
+            cancel
+                .check()
+                .map(|()| Picture::styled(pdfa, outline, self.labels, self.contrast, tries))
+        };
         outlines.par_iter().with_max_len(1).map(draw).collect()
     }
 

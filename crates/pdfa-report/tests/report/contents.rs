@@ -1,7 +1,7 @@
 //! What the documents hold.
 
 use pdfa_linalg::Analysis;
-use pdfa_report::{Detail, Document, PictureFormat, recognise};
+use pdfa_report::{Detail, Document, PageOptions, PictureFormat, model_page, recognise};
 use serde_json::Value;
 
 use crate::samples::{comparison, markup, page, random};
@@ -26,6 +26,13 @@ fn a_large_model_is_held_whole_and_opens_on_its_busiest_part() {
     let steps = opening["steps"].as_array().unwrap();
     assert!(steps.iter().any(|step| step.as_str().unwrap().starts_with(&format!("{busiest}:"))));
     assert!(steps.len() < 200 && opening["hiddenMass"].as_f64().unwrap() > 0.1);
+}
+
+#[test]
+fn a_cancelled_page_is_not_made() {
+    let options = PageOptions::default();
+    options.cancel.cancel();
+    assert!(model_page("a.json".as_ref(), &random(50), &options).is_err());
 }
 
 #[test]

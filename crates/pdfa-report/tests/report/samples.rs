@@ -1,11 +1,11 @@
 //! The automata and pages that the tests share.
 
 use pdfa_core::{
-    Alphabet, Backoff, Edge, Evaluation, Pdfa, RandomTarget, Row, RowId, SampleBuilder, Scorer,
-    StateId, Survey, seeded_rng,
+    Alphabet, Backoff, CancelToken, Edge, Evaluation, Pdfa, RandomTarget, Row, RowId,
+    SampleBuilder, Scorer, StateId, Survey, seeded_rng,
 };
 use pdfa_linalg::Comparison;
-use pdfa_report::{Fit, differences_page, model_page};
+use pdfa_report::{Fit, PageOptions, differences_page, model_page};
 
 /// A state's probability of stopping, and its edges as name, target and probability.
 pub(crate) type State<'a> = (f64, &'a [(&'a str, usize, f64)]);
@@ -90,11 +90,17 @@ pub(crate) fn page(pdfa: &Pdfa, data: &[(&str, &[&str], u64)]) -> String {
         surprises: survey.surprises().to_vec(),
         alphabet,
     };
-    model_page("a.json".as_ref(), pdfa, (!data.is_empty()).then_some(&fit))
+    let options = PageOptions { fit: (!data.is_empty()).then_some(&fit), ..PageOptions::default() };
+    model_page("a.json".as_ref(), pdfa, &options).unwrap()
 }
 
 pub(crate) fn comparison(a: &Pdfa, b: &Pdfa) -> String {
     let comparisons = [Comparison::new(a, b).unwrap(), Comparison::new(b, a).unwrap()];
-    differences_page(["jan/model.json", "feb/model.json"].map(AsRef::as_ref), &comparisons, 10)
-        .unwrap()
+    differences_page(
+        ["jan/model.json", "feb/model.json"].map(AsRef::as_ref),
+        &comparisons,
+        10,
+        &CancelToken::default(),
+    )
+    .unwrap()
 }

@@ -6,6 +6,7 @@ import { counted } from "./format.js";
 /**
  * @typedef {object} Marks
  * @property {import("./model.js").Move[] | null} way The possible moves of a sequence, if there is one.
+ * @property {number} [skipped] The steps before those, which the page does not hold.
  * @property {number} reached How many of them lead up to the place, or to the end of the way.
  * @property {boolean} [isTaken] If one step of the sequence is pointed out, whether it is on the way.
  * @property {Map<string, string>} tones By key, the class of each step that is pointed out.
@@ -32,7 +33,7 @@ export function keysOf(part, attribute = "data-steps") {
  * @param {number} scale
  * @param {Marks} marks
  */
-export function applyMarks(canvas, scale, { way, reached, isTaken, tones, note }) {
+export function applyMarks(canvas, scale, { way, skipped = 0, reached, isTaken, tones, note }) {
   const keys = way?.map((move) => move.key) ?? [];
   const [taken, entered] = [new Set(keys), new Set(way?.map((move) => String(move.target)))];
   // Of the ends of one state, only that after the last symbol is on the way.
@@ -64,7 +65,8 @@ export function applyMarks(canvas, scale, { way, reached, isTaken, tones, note }
   canvas.querySelector(".callout")?.remove();
   if (!way && pointedOut.length > 0) return { place: [canvas.querySelector(`.cell[data-steps~="${[...tones.keys()][0]}"]`) ?? box], context: pointedOut };
   if (note.length === 0) return { place: [box], context };
-  const gap = drawn < reached && element("p.note", `After ${counted(reached - drawn, "step")} not drawn:`);
+  const undrawn = reached - drawn + (drawn === 0 ? skipped : 0);
+  const gap = undrawn > 0 && element("p.note", `After ${counted(undrawn, "step")} not drawn:`);
   const callout = canvas.appendChild(element("div.callout", gap, ...note));
   // A state's steps leave from its dot, which may be far from the box.
   const dot = isTaken === undefined && drawn === reached && canvas.querySelector(`.junction[data-state="${box.getAttribute("data-state")}"]`);

@@ -47,7 +47,7 @@ export class Reading {
         const { isOdd } = this.steps[index];
         const figure = move.probability === 0 ? "impossible" : move.probability === null ? "" : percent(move.probability);
         const note = [element("b", `Step ${whole(passage.skipped + index + 1)}`), " ", chip(move.name, isOdd), " ", figure];
-        return { way, reached: index, isTaken: index < way.length, tones: new Map([[move.key, isOdd ? "odd" : "picked"]]), note };
+        return { way, skipped: passage.skipped, reached: index, isTaken: index < way.length, tones: new Map([[move.key, isOdd ? "odd" : "picked"]]), note };
       }
     }
     if (!branches || state === null) return { way, reached: way.length, tones: new Map(), note: [] };
@@ -57,7 +57,7 @@ export class Reading {
       if (move.probability) tones.set(move.key, tone);
       return element("div.change", chip(symbol), element(`b.${tone}`, figures));
     });
-    return { way, reached: way.length, tones, note: rows };
+    return { way, skipped: passage.skipped, reached: way.length, tones, note: rows };
   }
 
   /**
