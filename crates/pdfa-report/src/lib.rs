@@ -26,6 +26,7 @@ pub use document::{Document, PictureFormat, RECOGNISED_BYTES, recognise};
 pub use drawing::Drawing;
 pub use outline::{Detail, Outline, Traffic};
 pub use page::{
-    Change, Finding, Fit, PageOptions, Place, differences_page, drift_page, groups_page, model_page,
+    Change, Finding, Fit, PageOptions, Place, Waits, differences_page, drift_page, groups_page,
+    model_page,
 };
 pub use picture::Picture;

@@ -21,7 +21,7 @@ const SURPRISES: usize = 10;
 pub fn report(model: &Model, data: Option<Data>, job: &Job) -> Result<Page> {
     let fit = data.map(|data| measure(model, data, job)).transpose()?;
     job.stage("drawing")?;
-    let options = PageOptions { fit: fit.as_ref(), cancel: job.token().clone() };
+    let options = PageOptions { fit: fit.as_ref(), waits: None, cancel: job.token().clone() };
     Ok(Page(model_page(model.name(), &model.automaton, &options)?))
 }
 

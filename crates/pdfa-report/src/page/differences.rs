@@ -56,6 +56,7 @@ pub fn differences_page(
             listed,
             contrast: Some(contrast),
             other_row: Some(row),
+            waits: None,
         }
         .into_json(cancel)?;
         view["otherAlphabet"] = comparisons[side].alphabet().names().collect();

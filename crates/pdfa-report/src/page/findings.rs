@@ -90,8 +90,15 @@ fn findings_page(title: &str, pdfa: &Pdfa, findings: &[&Finding], timeline: Valu
     let others = findings.iter().flat_map(|finding| finding.places.iter().skip(PLACES_TOGETHER));
     let listed =
         together.chain(others.map(|place| steps_to(place, analysis))).take(MOST_PICTURES).collect();
-    let view =
-        View { title, analysis, labels, listed, contrast: Some(&|_, _| None), other_row: None };
+    let view = View {
+        title,
+        analysis,
+        labels,
+        listed,
+        contrast: Some(&|_, _| None),
+        other_row: None,
+        waits: None,
+    };
     let view = view.into_json(&CancelToken::default()).expect("nothing else holds the token");
 
     let place = |place: &Place| {

@@ -19,6 +19,7 @@ const SCRIPTS: &[&str] = &[
     include_str!("script/speller.js"),
     include_str!("script/viewport.js"),
     include_str!("script/marks.js"),
+    include_str!("script/waits.js"),
     include_str!("script/chart.js"),
     include_str!("script/lengths.js"),
     include_str!("script/panels.js"),

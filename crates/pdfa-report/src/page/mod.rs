@@ -20,6 +20,7 @@ use serde_json::json;
 pub use differences::differences_page;
 pub use findings::{Change, Finding, Place, drift_page, groups_page};
 pub use fit::Fit;
+pub use view::Waits;
 
 use crate::picture::Labels;
 
@@ -28,6 +29,8 @@ use crate::picture::Labels;
 pub struct PageOptions<'a> {
     /// How the model fares on some data.
     pub fit: Option<&'a Fit>,
+    /// With these, the chart can be coloured by waiting time.
+    pub waits: Option<Waits<'a>>,
     /// Stops the work.
     pub cancel: CancelToken,
 }
@@ -45,8 +48,16 @@ pub fn model_page(path: &Path, pdfa: &Pdfa, options: &PageOptions) -> Result<Str
     let (view, lengths) = rayon::join(
         || {
             let listed = fit.map(|fit| fit.listed_steps(analysis)).unwrap_or_default();
-            view::View { title, analysis, labels, listed, contrast: None, other_row: None }
-                .into_json(cancel)
+            view::View {
+                title,
+                analysis,
+                labels,
+                listed,
+                contrast: None,
+                other_row: None,
+                waits: options.waits,
+            }
+            .into_json(cancel)
         },
         || lengths::lengths(analysis, fit, cancel),
     );

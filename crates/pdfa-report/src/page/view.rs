@@ -1,5 +1,7 @@
 //! What the page holds of one model.
 
+use std::collections::BTreeMap;
+
 use pdfa_core::{CancelToken, Cancelled, StateId, SymbolId};
 use pdfa_linalg::{Analysis, Likely};
 use rayon::prelude::*;
@@ -26,6 +28,9 @@ const TIDY_ARROWS: usize = 56;
 const TIDY_SIZE: [f64; 2] = [1000.0, 1200.0];
 const NEARLY_ALL: f64 = 0.995;
 
+/// The median wait in seconds before a symbol comes in a state, if that is known.
+pub type Waits<'a> = &'a (dyn Fn(StateId, SymbolId) -> Option<f64> + Sync);
+
 /// One model, and what else its page needs drawn.
 pub(super) struct View<'a> {
     pub(super) title: &'a str,
@@ -37,6 +42,7 @@ pub(super) struct View<'a> {
     pub(super) contrast: Option<Contrast<'a>>,
     /// What the other model of a comparison does next in a state, as the script's `State.other`.
     pub(super) other_row: Option<&'a (dyn Fn(StateId) -> Value + Sync)>,
+    pub(super) waits: Option<Waits<'a>>,
 }
 
 impl View<'_> {
@@ -88,6 +94,7 @@ impl View<'_> {
             "opening": opening,
             "closeUps": Value::from_iter(close_ups.iter().zip(&close_pictures).map(drawing)),
             "described": Value::from_iter(described),
+            "waits": self.waits.map(|waits| drawn_waits(outlines(), waits)),
             "table": packed(pdfa, visits, drawn().chain(busiest.iter().copied())),
         }))
     }
@@ -133,6 +140,20 @@ impl View<'_> {
             "other": self.other_row.map(|row| row(state)),
         })
     }
+}
+
+/// By key, each drawn step's wait and its uses per sequence.
+fn drawn_waits<'a>(outlines: impl Iterator<Item = &'a Outline>, waits: Waits) -> Value {
+    let edges = outlines.flat_map(|outline| &outline.edges);
+    let uses =
+        BTreeMap::from_iter(edges.map(|(source, edge, uses)| ((*source, edge.symbol), *uses)));
+    let timed = uses.into_iter().filter_map(|((source, symbol), uses)| {
+        Some((
+            step_key((source, Some(symbol))),
+            json!([brief(waits(source, symbol)?), brief(uses)]),
+        ))
+    });
+    timed.collect()
 }
 
 fn is_tidy(picture: &Picture) -> bool {

@@ -114,7 +114,7 @@ fn write_block(picture: &Picture, block: usize, out: &mut impl Write) -> fmt::Re
         };
         let (class, radius) = match cell.kind {
             Kind::Start => ("cell start", 10),
-            Kind::Symbol(_) => ("cell", 3),
+            Kind::Symbol(_) => ("cell symbol", 3),
             Kind::Junction => ("cell junction", 10),
             Kind::End | Kind::More => ("cell", 10),
         };

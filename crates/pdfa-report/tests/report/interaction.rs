@@ -1,7 +1,7 @@
 //! The pages as a reader uses them. A launch is slow, so one browser plays every scene.
 
 use pdfa_core::{Sampler, Scorer, StateId, seeded_rng};
-use pdfa_report::{Change, Finding, Place, drift_page, groups_page};
+use pdfa_report::{Change, Finding, PageOptions, Place, drift_page, groups_page, model_page};
 
 use crate::browser::Browser;
 use crate::samples::{automaton, comparison, long_process, markup, orders, page, random};
@@ -17,6 +17,7 @@ const SCENES: &[fn(&mut Browser)] = &[
     pan_and_zoom_are_kept,
     a_large_model_has_more_detail_and_a_probability_for_every_sequence,
     many_equal_choices_can_be_opened_and_are_no_surprise,
+    boxes_can_be_coloured_by_waiting_time,
     findings_are_on_the_chart_and_on_a_timeline,
 ];
 
@@ -298,6 +299,29 @@ fn many_equal_choices_can_be_opened_and_are_no_surprise(browser: &mut Browser) {
     assert_eq!(shown.len(), names.len());
     assert_contains(&trace(browser, &names[7]), "Probability 0.4%");
     assert_eq!(browser.texts(".marked"), [""; 0]);
+}
+
+fn boxes_can_be_coloured_by_waiting_time(browser: &mut Browser) {
+    let model = orders();
+    let waits = |_, symbol| match model.alphabet().name(symbol) {
+        "Charge card" => Some(90.0),
+        "Check credit" => Some(273_600.0),
+        _ => None,
+    };
+    let options = PageOptions { waits: Some(&waits), ..PageOptions::default() };
+    browser.open(&model_page("a.json".as_ref(), &model, &options).unwrap());
+    browser.click("#colour");
+    let mut colour = |selector: &str, property: &str| {
+        browser
+            .evaluate(&format!("getComputedStyle(document.querySelector({selector:?})).{property}"))
+    };
+    let [unknown, short, long] = ["1:1", "1:2", "1:3"]
+        .map(|key| colour(&format!(".symbol[data-steps='{key}'] rect"), "fill"));
+    assert_eq!(short, colour("#scale span", "backgroundColor"));
+    assert_eq!(long, colour("#scale span:last-child", "backgroundColor"));
+    assert!(unknown != short && unknown != long && short != long);
+    browser.click(".cell[data-state='1']");
+    assert_contains(&browser.text("#state"), "Check credit after 3 d 4 h");
 }
 
 fn findings_are_on_the_chart_and_on_a_timeline(browser: &mut Browser) {

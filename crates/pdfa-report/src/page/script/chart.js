@@ -4,6 +4,7 @@ import { byId, element, fill } from "./dom.js";
 import { percent, whole } from "./format.js";
 import { applyMarks, keysOf } from "./marks.js";
 import { middle, Viewport } from "./viewport.js";
+import { WaitColours } from "./waits.js";
 
 /** @typedef {import("./types.js").Drawing} Drawing */
 
@@ -23,6 +24,7 @@ export class Chart {
   #viewport = new Viewport(byId("viewport"), this.#canvas);
   #view;
   #drawing;
+  #colours;
   /** The steps of the level last asked for, by which the other model's level is chosen. */
   #detail;
 
@@ -35,6 +37,7 @@ export class Chart {
     this.#view = view;
     this.#drawing = view.levels[view.opening];
     this.#detail = this.#drawing.steps.length;
+    this.#colours = view.waits && new WaitColours(view.waits);
     this.#slider.oninput = () => {
       this.show(this.#view.levels[this.#slider.valueAsNumber]);
       onSlide();
@@ -169,6 +172,7 @@ export class Chart {
       cell.setAttribute("role", "button");
       cell.setAttribute("tabindex", "0");
     }
+    this.#colours?.paint(this.#canvas);
     this.#slider.max = String(levels.length - 1);
     this.#slider.value = String(levels.includes(drawing) ? levels.indexOf(drawing) : this.#view.opening);
     this.#slider.disabled = levels.length === 1;

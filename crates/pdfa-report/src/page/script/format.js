@@ -41,6 +41,15 @@ export function pValue(value) {
 const UNITS = [["d", 86400], ["h", 3600], ["min", 60], ["s", 1]];
 
 /**
+ * To one digit of its largest unit.
+ * @param {number} seconds
+ */
+export function roundDuration(seconds) {
+  const size = UNITS.find((unit) => seconds >= unit[1])?.[1] ?? 1;
+  return size * Number((seconds / size).toPrecision(1));
+}
+
+/**
  * In its two largest units, as in `3 d 4 h`.
  * @param {number} seconds
  */

@@ -2,13 +2,13 @@
 
 import { chip, entry, odds, oddsHeading, prefixChips } from "./chips.js";
 import { button, element, withRole } from "./dom.js";
-import { digits, percent, whole } from "./format.js";
+import { digits, duration, percent, whole } from "./format.js";
 
 /** @typedef {import("./model.js").Automaton} Model */
 
 /**
  * A next symbol and its probability in each model, `null` where the page does not hold it.
- * @typedef {{ name: string | null, target: number | null, probabilities: (number | null)[] }} Option
+ * @typedef {{ name: string | null, target: number | null, wait?: number, probabilities: (number | null)[] }} Option
  */
 
 const FIRST_OPTIONS = 8;
@@ -89,10 +89,10 @@ function likelier({ probabilities }) {
 function optionsOf(automaton, state, counterpart) {
   const names = new Set([...automaton.next(state).map((move) => move.name), ...(counterpart?.next.keys() ?? [])]);
   const options = [...names].map((name) => {
-    const { probability, target } = automaton.move(state, name);
+    const { key, probability, target } = automaton.move(state, name);
     const probabilities = counterpart ? [probability, counterpart.next.get(name) ?? counterpart.absent] : [probability];
     if (automaton.side === 1) probabilities.reverse();
-    return { name, target: probability ? target : null, probabilities };
+    return { name, target: probability ? target : null, wait: automaton.view.waits?.[key]?.[0], probabilities };
   });
   return options.sort((a, b) => likelier(b) - likelier(a));
 }
@@ -105,9 +105,10 @@ function optionsOf(automaton, state, counterpart) {
  * @returns {HTMLElement[]}
  */
 function optionRows(options, count, choose) {
-  const rows = options
-    .slice(0, count)
-    .map(({ name, probabilities, target }) => withRole("next", odds(chip(name), probabilities, target === null ? null : () => choose(target))));
+  const rows = options.slice(0, count).map(({ name, probabilities, target, wait }) => {
+    const label = element("span", chip(name), wait !== undefined && element("span.note", ` after ${duration(wait)}`));
+    return withRole("next", odds(label, probabilities, target === null ? null : () => choose(target)));
+  });
   const rest = options.slice(count);
   if (rest.length === 0) return rows;
   const totals = rest[0].probabilities.map((_, side) =>

@@ -47,6 +47,7 @@
  * @property {number} opening The level to open on.
  * @property {Drawing[]} closeUps The opening level with the steps of one entry of the side bar.
  * @property {Record<number, State | undefined>} described
+ * @property {Record<string, [seconds: number, uses: number]> | null} waits Of the steps drawn, by key.
  * @property {PackedTable} table
  * @property {string[]} [otherAlphabet]
  */

@@ -36,6 +36,8 @@ export class Viewport {
   #x = 0;
   #y = 0;
   #scale = 1;
+  /** The frame's size when the view was last fitted to it. */
+  #size;
   /** @type {Map<number, { x: number, y: number }>} */
   #pointers = new Map();
   /** @type {(() => void) | null} How to arrange the view again, until the reader moves it. */
@@ -57,12 +59,17 @@ export class Viewport {
     frame.addEventListener("pointermove", (event) => this.#drag(event));
     frame.onpointerup = frame.onpointercancel = (event) => this.#pointers.delete(event.pointerId);
 
-    let [width, height] = [frame.clientWidth, frame.clientHeight];
+    this.#size = this.#frameSize;
     new ResizeObserver(() => {
+      const [before, after] = [this.#size, this.#frameSize];
+      this.#size = after;
       if (this.#arrange) this.#arrange();
-      else this.pan((frame.clientWidth - width) / 2, (frame.clientHeight - height) / 2);
-      [width, height] = [frame.clientWidth, frame.clientHeight];
+      else this.pan((after[0] - before[0]) / 2, (after[1] - before[1]) / 2);
     }).observe(frame);
+  }
+
+  get #frameSize() {
+    return [this.frame.clientWidth, this.frame.clientHeight];
   }
 
   get scale() {
@@ -105,7 +112,8 @@ export class Viewport {
    */
   present(parts, context) {
     const all = bounds([...parts, ...context]);
-    const room = [this.frame.clientWidth - 2 * CLEARANCE, this.frame.clientHeight - 2 * CLEARANCE];
+    this.#size = this.#frameSize;
+    const room = this.#size.map((length) => length - 2 * CLEARANCE);
     const fitting = this.#scale * Math.min(room[0] / all.width, room[1] / all.height);
     const scale = Math.max(LEAST_READABLE, Math.min(this.#scale, fitting));
     if (scale !== this.#scale) this.zoom(scale / this.#scale);
