@@ -2,9 +2,12 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use pdfa_core::message::option;
-use pdfa_io::{DateOrder, Encoding, Format, Limit, Limits, ReadOptions, Reader, Unit, Window};
+use pdfa_io::{
+    DateOrder, Encoding, EventLog, Filter, Format, Limit, Limits, ReadOptions, Reader, Unit, Window,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
@@ -14,7 +17,9 @@ use crate::{Error, Result};
 /// Sequences or events to read, and how to read them.
 #[derive(Debug)]
 pub struct Data {
+    /// The files that it names.
     paths: Vec<PathBuf>,
+    source: pdfa_io::Data,
     pub(crate) options: DataOptions,
 }
 
@@ -58,6 +63,18 @@ pub struct DataOptions {
     #[serde(deserialize_with = "date_order")]
     #[schemars(with = "Option<String>")]
     pub date_order: Option<DateOrder>,
+    /// How times are written, such as `%d.%m.%Y %H:%M`, or what a number counts, such as `seconds`.
+    pub time_format: Option<String>,
+    /// Keep only the events with `COLUMN=VALUE`, or those with `COLUMN!=VALUE`.
+    #[serde(rename = "where", deserialize_with = "filters")]
+    #[schemars(with = "Texts")]
+    pub filters: Vec<Filter>,
+    /// Begin a new sequence after a longer pause than this, such as `30m`, or so many seconds.
+    #[serde(deserialize_with = "gap")]
+    #[schemars(with = "Option<values::NumberOrText>")]
+    pub gap: Option<Duration>,
+    /// The sheet of a workbook, instead of the one that holds a log.
+    pub sheet: Option<String>,
     /// Leave out events that lack a case, symbol or time, instead of failing.
     pub skip_incomplete: bool,
     /// Cut each sequence, or one long stream with no cases, into windows of so many symbols.
@@ -71,15 +88,53 @@ pub struct DataOptions {
 }
 
 impl Data {
-    /// One file. `-` is standard input.
+    /// One file, or a folder of part files. `-` is standard input.
     pub fn path(path: impl AsRef<Path>) -> Self {
         Self::paths([path])
     }
 
     /// Several files, read in turn.
     pub fn paths(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        let paths = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        Self { paths, options: DataOptions::default() }
+        let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        Self { source: pdfa_io::Data::files(&paths), paths, options: DataOptions::default() }
+    }
+
+    /// The bytes of a file in any format, which are read once. The `name` bears on the format.
+    pub fn stream(name: impl Into<PathBuf>, bytes: impl std::io::Read + Send + 'static) -> Self {
+        Self::of(pdfa_io::Data::stream(name, bytes))
+    }
+
+    /// Sequences of symbol names, which are held at four bytes a symbol.
+    pub fn sequences(
+        sequences: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<str>>>,
+    ) -> Self {
+        Self::of(pdfa_io::Data::sequences(sequences))
+    }
+
+    /// Sequences with any id and how often each occurred, which are taken as needed and read once.
+    pub fn counted(
+        sequences: impl Iterator<Item = (Option<String>, Vec<String>, u64)> + Send + 'static,
+    ) -> Self {
+        Self::of(pdfa_io::Data::counted(sequences))
+    }
+
+    /// Events in any order.
+    pub fn events(log: EventLog) -> Self {
+        Self::of(pdfa_io::Data::events(log))
+    }
+
+    /// A table in Arrow record batches, with an event or a sequence a row.
+    ///
+    /// # Errors
+    ///
+    /// If `batches` fails.
+    #[cfg(feature = "arrow")]
+    pub fn batches(batches: impl arrow_array::RecordBatchReader) -> Result<Self> {
+        Ok(Self::of(pdfa_io::Data::batches(batches)?))
+    }
+
+    fn of(source: pdfa_io::Data) -> Self {
+        Self { paths: Vec::new(), source, options: DataOptions::default() }
     }
 
     /// Says how to read it.
@@ -99,10 +154,7 @@ impl Data {
         options: &ReadOptions,
         model: Option<&pdfa_io::Model>,
     ) -> Result<Reader> {
-        Ok(match model {
-            Some(model) => Reader::for_model(&self.paths, options, model),
-            None => Reader::open(&self.paths, options),
-        }?)
+        Ok(Reader::new(self.source, options, model)?)
     }
 }
 
@@ -121,6 +173,7 @@ impl DataOptions {
         options.date_order = self.date_order;
         options.skip_incomplete = self.skip_incomplete;
         options.limits = self.limits();
+        options.sheet.clone_from(&self.sheet);
 
         let splitting = &mut options.splitting;
         match self.split.as_deref() {
@@ -133,6 +186,9 @@ impl DataOptions {
         let columns = &mut splitting.columns;
         (columns.case, columns.symbol, columns.time) = (case, symbol, time);
         (columns.sequence, columns.id, columns.count) = (sequence, id, count);
+        splitting.filters.clone_from(&self.filters);
+        splitting.time_format.clone_from(&self.time_format);
+        splitting.gap = self.gap;
         let stride = self.stride.unwrap_or(NonZeroUsize::MIN);
         splitting.window = self.window.map(|size| Window { size, stride });
         Ok(options)
@@ -173,6 +229,14 @@ fn separator<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u8>, D::Error>
 
 fn date_order<'de, D: Deserializer<'de>>(from: D) -> Result<Option<DateOrder>, D::Error> {
     parsed(from, values::parse_date_order).map(Some)
+}
+
+fn filters<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Filter>, D::Error> {
+    each_parsed(from, str::parse::<Filter>)
+}
+
+fn gap<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
+    parsed(from, values::parse_duration).map(Some)
 }
 
 pub(crate) fn limit<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(Limit, u64)>, D::Error> {

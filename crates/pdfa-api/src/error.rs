@@ -81,6 +81,11 @@ impl Error {
         self.cause::<pdfa_io::Error>()?.line()
     }
 
+    /// Options under which the head of refused data can be read, likeliest first.
+    pub fn remedies(&self) -> &[pdfa_io::Remedy] {
+        self.cause::<pdfa_io::Error>().map_or(&[], pdfa_io::Error::remedies)
+    }
+
     pub(crate) fn usage(message: impl Display) -> Self {
         Self::new(ErrorKind::Usage, message)
     }
@@ -139,6 +144,7 @@ impl From<pdfa_io::Error> for Error {
         let kind = match error.kind() {
             pdfa_io::ErrorKind::Io => ErrorKind::Io,
             pdfa_io::ErrorKind::Limit(_) => ErrorKind::Limit,
+            pdfa_io::ErrorKind::Cancelled => ErrorKind::Cancelled,
             _ => ErrorKind::Invalid,
         };
         Self::new(kind, error.message().marked()).caused_by(error)

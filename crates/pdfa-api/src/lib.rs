@@ -37,6 +37,9 @@ pub use model::Model;
 pub use output::{ModelFile, Output, Page, PageFile};
 pub use pdfa_core::counts::Count;
 pub use pdfa_core::{Alphabet, CancelToken, Pdfa, StateId, SymbolId, message};
-pub use pdfa_io::{DateOrder, Encoding, Format, Limit, Limits, Record, with_signals_held};
+pub use pdfa_io::{
+    DateOrder, Encoding, Event, EventLog, Filter, Format, Limit, Limits, Record, Remedy,
+    with_signals_held,
+};
 pub use rows::{Id, Sink};
 pub use text::{Sequence, Text};

@@ -1,7 +1,7 @@
 //! Reading data for a job: with progress, cancelling, and an account of what was read.
 
 use pdfa_core::{Alphabet, Pdfa, Sample, SampleBuilder};
-use pdfa_io::{Reader, Record, Summary};
+use pdfa_io::{ReadOptions, Reader, Record, Summary};
 
 use crate::rows::{Column, Sink};
 use crate::text::counted;
@@ -24,14 +24,25 @@ pub(crate) struct Pass<'a> {
 impl<'a> Pass<'a> {
     /// Opens data that belongs to no model.
     pub(crate) fn open(data: Data, job: &'a Job) -> Result<Self> {
-        let options = data.options.to_read_options()?;
-        Self::new(data.open(&options, None)?, job)
+        Self::adjusted(data, None, job, |_| {})
     }
 
     /// Opens data to be split as the model's was. Unknown symbols get ids past its alphabet.
     pub(crate) fn for_model(data: Data, model: &Model, job: &'a Job) -> Result<Self> {
-        let options = data.options.to_read_options()?;
-        Self::new(data.open(&options, Some(model))?, job)
+        Self::adjusted(data, Some(model), job, |_| {})
+    }
+
+    /// Opens data with some change to how it is read.
+    pub(crate) fn adjusted(
+        data: Data,
+        model: Option<&Model>,
+        job: &'a Job,
+        adjust: impl FnOnce(&mut ReadOptions),
+    ) -> Result<Self> {
+        let mut options = data.options.to_read_options()?;
+        options.cancel = job.token().clone();
+        adjust(&mut options);
+        Self::new(data.open(&options, model.map(|model| &**model))?, job)
     }
 
     pub(crate) fn new(reader: Reader, job: &'a Job) -> Result<Self> {
@@ -108,6 +119,12 @@ pub(crate) fn read_for(model: &Model, data: Data, job: &Job) -> Result<(Sample, 
     let (sample, summary) = Pass::for_model(data, model, job)?.into_sample()?;
     note_reading(job, &summary, sample.alphabet(), &model.automaton);
     Ok((sample, summary))
+}
+
+/// Notes what was read to learn from, with the first sequence by which people can check it.
+pub(crate) fn note_training(job: &Job, summary: &Summary) {
+    let first = summary.first_sequence.as_ref().map(|first| format!("; the first is {first}"));
+    job.note(format_args!("{summary}{}", first.unwrap_or_default()));
 }
 
 /// Notes what was read for `pdfa`, and the symbols in it that `pdfa` does not know.

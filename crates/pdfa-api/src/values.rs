@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use pdfa_core::counts::{Count, ceiling};
+pub use pdfa_io::parse_duration;
 use pdfa_io::{DateOrder, Encoding, Format, Limit};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};

@@ -2,12 +2,15 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pdfa_api::values::{
-    format_names, parse_date_order, parse_format, parse_limit, parse_separator,
+    format_names, parse_date_order, parse_duration, parse_format, parse_limit, parse_separator,
 };
-use pdfa_api::{Data, DataOptions, DateOrder, Encoding, Format, Limit, Model, Output, Result};
+use pdfa_api::{
+    Data, DataOptions, DateOrder, Encoding, Filter, Format, Limit, Model, Output, Result,
+};
 
 // Flatten this into a command that reads data. A doc comment here would replace the command's own.
 #[derive(clap::Args, Clone, Default)]
@@ -28,13 +31,13 @@ pub(crate) struct DataArgs {
     /// The columns that order a case's events, or `none` for the file's order
     #[arg(long, value_name = "COLUMN")]
     time: Vec<String>,
-    /// The column or JSON key that holds a whole sequence, in data with one a row
+    /// The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column
     #[arg(long, value_name = "COLUMN", conflicts_with_all = ["case", "symbol", "time"])]
     sequence: Option<String>,
     /// The column or key that holds that sequence's id
     #[arg(long, value_name = "COLUMN")]
     id: Option<String>,
-    /// The column or key that holds how often that sequence occurred
+    /// The column or key that holds how often that sequence occurred, or `none`
     #[arg(long, value_name = "COLUMN")]
     count: Option<String>,
     /// What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","
@@ -46,6 +49,18 @@ pub(crate) struct DataArgs {
     /// How to read a date such as 01/02/2024 [default: from the whole column]
     #[arg(long, value_name = "ORDER", value_parser = PossibleValuesParser::new(["dmy", "mdy", "ymd"]).try_map(|name| parse_date_order(&name)))]
     date_order: Option<DateOrder>,
+    /// How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`
+    #[arg(long, value_name = "FORMAT")]
+    time_format: Option<String>,
+    /// Keep only the events with this value, or with `!=` the others; repeat it for more
+    #[arg(long = "where", value_name = "COLUMN=VALUE")]
+    filters: Vec<Filter>,
+    /// Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    gap: Option<Duration>,
+    /// The sheet of a workbook [default: the one that holds a log]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// Leave out events that lack a case, symbol or time, instead of failing
     #[arg(long)]
     skip_incomplete: bool,
@@ -91,6 +106,10 @@ impl DataArgs {
             split: given.split,
             separator: given.separator,
             date_order: given.date_order,
+            time_format: given.time_format,
+            filters: given.filters,
+            gap: given.gap,
+            sheet: given.sheet,
             skip_incomplete: given.skip_incomplete,
             window: given.window,
             stride: given.stride,

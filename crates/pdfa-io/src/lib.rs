@@ -23,14 +23,20 @@ mod export;
 mod input;
 mod limits;
 mod model;
+mod options;
 mod output;
+mod remedy;
 
 pub use data::{
-    Columns, DateOrder, Format, Id, ReadOptions, Reader, Record, SequenceWriter, Splitting,
-    Summary, Unit, Window, read_sample,
+    Data, Event, EventLog, Id, Reader, Record, SequenceWriter, Summary, for_each_event, parse_time,
+    read_sample,
 };
 pub use error::{Error, ErrorKind};
 pub use input::{Encoding, extension};
 pub use limits::{Limit, Limits};
 pub use model::{ExportOptions, Model, ModelFormat, model_schema};
+pub use options::{
+    Columns, DateOrder, Filter, Format, ReadOptions, Splitting, Unit, Window, parse_duration,
+};
 pub use output::{OutputFile, with_signals_held};
+pub use remedy::Remedy;

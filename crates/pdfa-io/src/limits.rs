@@ -1,8 +1,7 @@
 //! Bounds on input, so that a damaged file fails quickly instead of filling memory.
 
-use pdfa_core::message::option_set;
-
-use crate::{Error, ErrorKind};
+/// Real logs compress up to about 50-fold, so a file below this ratio may be of any size.
+pub(crate) const PLAUSIBLE_RATIO: u64 = 200;
 
 /// One of the [`Limits`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,23 +55,9 @@ impl Limits {
         self
     }
 
-    #[inline]
-    pub(crate) fn check(&self, limit: Limit, found: u64) -> Result<(), Error> {
-        if found <= self.get(limit) { Ok(()) } else { Err(self.passed(limit)) }
-    }
-
-    #[cold]
-    fn passed(&self, limit: Limit) -> Error {
-        let (value, name) = (self.get(limit), limit.name());
-        let what = match limit {
-            Limit::Line => format!("a line is longer than the limit of {value} bytes"),
-            Limit::Alphabet => format!("there are more than the limit of {value} distinct symbols"),
-            Limit::Nesting => format!("elements nest deeper than the limit of {value} levels"),
-            Limit::Decompressed => format!("it decompresses past the limit of {value} bytes"),
-            Limit::Model => format!("the model is larger than the limit of {value} bytes"),
-        };
-        let raised = option_set("limit", format_args!("{name}=N"));
-        let message = format!("{what}; if that is intended, raise it with {raised}");
-        Error::new(ErrorKind::Limit(limit), message)
+    /// How far a file that is stored in so many bytes may expand.
+    #[cfg(any(feature = "arrow", feature = "excel"))]
+    pub(crate) fn most_expanded(&self, stored: u64) -> u64 {
+        stored.saturating_mul(PLAUSIBLE_RATIO).max(self.get(Limit::Decompressed))
     }
 }

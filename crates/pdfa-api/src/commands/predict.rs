@@ -86,11 +86,9 @@ pub fn predict(
     let count = options.completions.unwrap_or(0);
     require(count <= 1_000_000, "completions", count as f64, "at most 1000000")?;
     let pdfa = &model.automaton;
-    let mut reading = prefixes.options.to_read_options()?;
-    let window = reading.splitting.window.or(model.splitting.window);
+    let window = prefixes.options.to_read_options()?.splitting.window.or(model.splitting.window);
     let context = window.map_or(usize::MAX, |window| window.size.get() - 1);
-    reading.keep_whole = true;
-    let mut pass = Pass::new(prefixes.open(&reading, Some(model))?, job)?;
+    let mut pass = Pass::adjusted(prefixes, Some(model), job, |reading| reading.keep_whole = true)?;
 
     let predictor = Predictor::new(pdfa);
     // Only completions need the analysis, which passes over the whole model.

@@ -21,6 +21,9 @@ pub(crate) struct Args {
     /// Split the data as this model's was split
     #[arg(long)]
     model: Option<PathBuf>,
+    /// Also print `times`, in seconds since 1970 UTC, where the data has them
+    #[arg(long)]
+    times: bool,
     /// Accepted as for other commands; the output is always JSON Lines
     #[arg(long, hide = true)]
     json: bool,
@@ -32,11 +35,17 @@ const EXAMPLES: &str = "\
 Examples:
   pdfa cat log.csv | head                            Check how a log is understood
   pdfa cat log.csv --case order --symbol step,team   Name the columns
+  pdfa cat clicks.parquet --case user --gap 30m      Cut each user's clicks into sessions
   pdfa cat calls.txt --window 10 --stride 5          Cut one long stream into sequences";
 
 pub(crate) fn run(args: Args, job: &Job) -> Result<()> {
     let model = args.model.as_deref().map(|path| args.data.load_model(path)).transpose()?;
-    let mut lines = Lines { out: Screen::new(true), buffer: Vec::new(), names: Vec::new() };
+    let mut lines = Lines {
+        out: Screen::new(true),
+        buffer: Vec::new(),
+        names: Vec::new(),
+        has_times: args.times,
+    };
     let outcome = pdfa_api::cat(args.data.of(&args.files), model.as_ref(), job, &mut lines);
     outcome.and(lines.flush().map_err(Into::into))
 }
@@ -46,6 +55,7 @@ struct Lines {
     buffer: Vec<u8>,
     /// Each name is escaped once, with the comma that goes before it.
     names: Vec<String>,
+    has_times: bool,
 }
 
 impl Sink<Record<'_>> for Lines {
@@ -64,6 +74,10 @@ impl Sink<Record<'_>> for Lines {
             if self.buffer.len() >= 1 << 16 {
                 self.flush()?;
             }
+        }
+        for (position, &time) in record.times.iter().filter(|_| self.has_times).enumerate() {
+            self.buffer.extend_from_slice(if position == 0 { b"],\"times\":[" } else { b"," });
+            self.buffer.extend_from_slice(zmij::Buffer::new().format(time).as_bytes());
         }
         match record.count {
             1 => self.buffer.extend_from_slice(b"]}\n"),

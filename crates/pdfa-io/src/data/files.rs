@@ -1,65 +1,129 @@
-//! Opens each file in turn as a source of sequences.
+//! Opens each input in turn as a source of sequences.
 
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::{self, Cursor};
+use std::path::PathBuf;
 
 use pdfa_core::Alphabet;
 
-use super::counted::Counted;
-use super::detect::{Detector, Layout};
-use super::events::{Cases, EventLog};
-use super::jsonl::JsonLines;
-use super::table::{Roles, SequenceRows, Table, read_events};
-use super::text::{Text, TextLayout};
-use super::unused::Unused;
-use super::xes::Xes;
-use super::{Format, Notes, ReadOptions, Source, Splitting, Symbols, Unit};
-use crate::Model;
-use crate::error::Result;
-use crate::input::{Input, check_exists};
+use super::events::{Builder, CaseReader, Cases};
+use super::folder::{Partition, parts};
+use super::formats::memory::Streamed;
+use super::formats::xes::declared_encoding;
+use super::guess::{Context, container};
+use super::open::{self, Contents, Opened};
+use super::origin::{Data, Origin, Recording};
+use super::slot::Source;
+use super::spacing::from_head;
+use super::summary::Notes;
+use super::symbols::Symbols;
+use super::table::{EventRows, FirstOwners, Plan, SequenceRows, Shape};
+use super::unused::{CHARS, EVENTS, ROWS, Unused, WORDS};
+use crate::error::{Error, Result};
+use crate::input::{Bytes, Input, is_rereadable, open_bytes, plain_name};
+use crate::model::Model;
+use crate::options::{Format, ReadOptions, Splitting};
 
 pub(super) struct Files {
     pub(super) paths: Vec<PathBuf>,
+    /// By path, or empty.
+    partitions: Vec<Partition>,
+    origin: Origin,
     /// With what a model or an earlier file has settled.
     pub(super) options: ReadOptions,
     /// What the caller asked for.
-    given: Splitting,
-    /// The alphabet of the model that the data is for.
-    known: Option<Alphabet>,
+    pub(super) given: Splitting,
+    /// How the model's data was split, and its alphabet.
+    model: Option<(Splitting, Alphabet)>,
     unused: Unused,
     opened: usize,
-    /// Whether the file last opened is a pipe.
+    /// Whether the input last opened is a pipe.
     pub(super) is_pipe: bool,
-    /// The file after some tables of events, which was opened to see whether it was one too.
-    waiting: Option<(Input, Layout)>,
+    /// Whether events are wanted as they arrive.
+    pub(super) is_live: bool,
+    /// The start of the last pipe, or all of it where its format needs a file.
+    recording: Recording,
+    spooled: Option<tempfile::TempPath>,
+    /// The input after some tables of events, which was opened to see whether it was one too.
+    waiting: Option<Contents>,
+    /// That of the last table of events.
+    earlier: Option<Plan>,
     /// Each format met, with its columns.
     pub(super) formats: Vec<String>,
+    /// That of the last table.
+    pub(super) plan: Option<Plan>,
 }
 
 impl Files {
-    pub(super) fn new(
-        paths: &[impl AsRef<Path>],
-        options: &ReadOptions,
-        model: Option<&Model>,
-    ) -> Result<Self> {
-        let paths: Vec<PathBuf> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
-        paths.iter().try_for_each(|path| check_exists(path))?;
-        let given = options.splitting.clone();
-        let splitting = model.map_or_else(|| given.clone(), |model| given.or(&model.splitting));
-        Ok(Self {
-            paths,
-            options: ReadOptions { splitting, ..options.clone() },
+    pub(super) fn new(data: Data, options: &ReadOptions, model: Option<&Model>) -> Result<Self> {
+        let model =
+            model.map(|model| (model.splitting.clone(), model.automaton.alphabet().clone()));
+        let Origin::Files = data.origin else { return Ok(Self::of(data, options.clone(), model)) };
+        let found: Vec<_> = data.paths.iter().map(|path| parts(path)).collect::<Result<_>>()?;
+        let (paths, partitions) = found.into_iter().flatten().unzip();
+        Ok(Self { partitions, ..Self::of(Data { paths, ..data }, options.clone(), model) })
+    }
+
+    fn of(data: Data, mut options: ReadOptions, model: Option<(Splitting, Alphabet)>) -> Self {
+        let (given, unused) = (options.splitting.clone(), Unused::new(&options));
+        if let Some((remembered, _)) = &model {
+            options.splitting = given.or(remembered);
+        }
+        Self {
+            paths: data.paths,
+            partitions: Vec::new(),
+            origin: data.origin,
+            options,
             given,
-            known: model.map(|model| model.automaton.alphabet().clone()),
-            unused: Unused::new(options),
+            model,
+            unused,
             opened: 0,
             is_pipe: false,
+            is_live: false,
+            recording: Recording::default(),
+            spooled: None,
             waiting: None,
+            earlier: None,
             formats: Vec::new(),
-        })
+            plan: None,
+        }
+    }
+
+    /// The input at `index` by itself and from its start, under other `options`, if it can be had.
+    pub(super) fn again(&self, index: usize, options: ReadOptions) -> Option<Self> {
+        let path = &self.paths[index];
+        let data = match (&self.origin, &self.spooled) {
+            #[cfg(feature = "arrow")]
+            (Origin::Batches(batches), _) => {
+                Data { paths: vec![path.clone()], origin: Origin::Batches(batches.clone()) }
+            }
+            (Origin::Files, _) if is_rereadable(path) => Data::files(&[path]),
+            (Origin::Files | Origin::Spent, Some(spooled)) => Data::files(&[spooled]),
+            (Origin::Files | Origin::Spent, None) => {
+                Data::stream(path, Cursor::new(self.recording.replay()))
+            }
+            _ => return None,
+        };
+        let partitions = Vec::from_iter(self.partitions.get(index).cloned());
+        Some(Self { partitions, ..Self::of(data, options, self.model.clone()) })
+    }
+
+    /// The alphabet of the model that the data is for.
+    pub(super) fn known(&self) -> Option<&Alphabet> {
+        self.model.as_ref().map(|model| &model.1)
+    }
+
+    /// The first input that cannot be read twice.
+    pub(super) fn first_pipe(&self) -> Option<&PathBuf> {
+        match self.origin {
+            Origin::Files => self.paths.iter().find(|path| !is_rereadable(path)),
+            Origin::Stream(_) | Origin::Streamed(_) | Origin::Spent => self.paths.first(),
+            _ => None,
+        }
     }
 
     pub(super) fn rewind(&mut self) {
-        (self.opened, self.waiting) = (0, None);
+        (self.opened, self.waiting, self.earlier) = (0, None, None);
         self.formats.clear();
     }
 
@@ -67,124 +131,186 @@ impl Files {
         self.opened < self.paths.len() || self.waiting.is_some()
     }
 
-    /// The position of the file last opened.
+    /// The position of the input last opened.
     #[inline]
     pub(super) fn current(&self) -> usize {
-        self.opened - 1
+        self.opened.saturating_sub(1)
     }
 
-    /// The sequences of the next file, of which there must be one.
+    /// The sequences of the next input, of which there must be one. A run of tables of events is
+    /// one log, since a case may go on in the next file.
     pub(super) fn next(
         &mut self,
         symbols: &mut Symbols,
         notes: &mut Notes,
-    ) -> Result<Box<dyn Source>> {
-        let (input, layout) = self.waiting.take().map_or_else(|| self.open_next(), Ok)?;
-        let limits = self.options.limits;
-        let (description, source): (String, Box<dyn Source>) = match layout {
-            Layout::Text(layout) => {
-                let (format, source) = self.text(input, layout);
-                (format.name().to_owned(), Box::new(source))
-            }
-            Layout::Counted(format) => {
-                let source = Counted::open(input, format)?;
-                if self.known.is_none() {
-                    source.declare(symbols, limits)?;
+    ) -> Result<Option<Box<dyn Source>>> {
+        let (mut builder, mut first_owners) = (None, FirstOwners::new());
+        while self.has_next() {
+            match self.waiting.take().map_or_else(|| self.open_next(symbols, notes), Ok)? {
+                Contents::Nothing => {}
+                Contents::Table(table) if let Shape::Events(plan) = table.plan.shape.clone() => {
+                    let builder =
+                        builder.get_or_insert_with(|| Builder::new(self.options.date_order));
+                    let rows = EventRows::new(*table, &plan, &self.options);
+                    rows.build(self.current(), builder, &mut first_owners, symbols, notes)?;
                 }
-                (format.name().to_owned(), Box::new(source))
+                other if builder.is_some() => {
+                    self.waiting = Some(other);
+                    break;
+                }
+                Contents::Table(table) if let Shape::Sequences(plan) = table.plan.shape.clone() => {
+                    let format = self.options.splitting.time_format.as_deref();
+                    return Ok(Some(Box::new(SequenceRows::new(*table, plan, format))));
+                }
+                Contents::Table(_) => {}
+                Contents::Sequences(source) => return Ok(Some(source)),
             }
-            Layout::Jsonl => {
-                let source = JsonLines::open(input, self.detector().wanted(), limits)?;
-                (Format::Jsonl.name().to_owned(), Box::new(source))
-            }
-            Layout::Xes => {
-                let source = Xes::open(input, &self.options, self.detector().wanted());
-                (source.describe(), Box::new(source))
-            }
-            Layout::Table(layout, Roles::Sequences(roles)) => {
-                let table = Table::open(input, layout, limits, notes)?;
-                let source =
-                    SequenceRows::open(table, roles, &self.given, &self.options.splitting)?;
-                let unit = if source.is_by_chars() { Unit::Chars } else { Unit::Words };
-                self.options.splitting.unit.get_or_insert(unit);
-                (source.describe(), Box::new(source))
-            }
-            layout @ Layout::Table(..) => {
-                return Ok(Box::new(self.event_tables((input, layout), symbols, notes)?));
-            }
-        };
-        self.describe(description);
-        Ok(source)
+        }
+        let Some(builder) = builder else { return Ok(None) };
+        let cases = Cases::of(builder, &self.options, notes)
+            .map_err(|(file, error)| error.in_file(&self.paths[file]))?;
+        Ok(Some(Box::new(CaseReader::new(cases))))
     }
 
-    fn open_next(&mut self) -> Result<(Input, Layout)> {
-        let path = &self.paths[self.opened];
+    /// Opens the next input, and notes what it settles.
+    pub(super) fn open_next(
+        &mut self,
+        symbols: &mut Symbols,
+        notes: &mut Notes,
+    ) -> Result<Contents> {
         self.opened += 1;
-        let mut input = Input::open(path, self.options.encoding, self.options.limits)?;
-        self.is_pipe = input.is_pipe();
-        let layout = self.detector().layout(path, &mut input)?;
-        tracing::debug!(path = %path.display(), ?layout, "reading");
-        // An empty file is in no format.
-        if !matches!(layout, Layout::Text(_)) || !input.is_blank()? {
-            self.unused.meet(&layout);
+        let Opened { mut format, uses, unit, contents } = self.open(symbols, notes)?;
+        let settled = &mut self.options.splitting;
+        settled.unit = unit.or(settled.unit);
+        match &contents {
+            Contents::Nothing => {}
+            Contents::Sequences(_) => {
+                self.unused.meet(format.split(" (").next().unwrap_or_default(), uses)
+            }
+            Contents::Table(table) => {
+                let plan = &table.plan;
+                let (kind, own_uses): (_, &[&str]) = match &plan.shape {
+                    Shape::Events(_) => {
+                        self.earlier = plan.has_rows.then(|| plan.clone()).or(self.earlier.take());
+                        ("a table with an event a row", &[EVENTS])
+                    }
+                    Shape::Sequences(rows) => {
+                        settled.unit = settled.unit.or(plan.has_rows.then(|| rows.style.unit()));
+                        ("a table with a sequence a row", &[ROWS, WORDS, CHARS])
+                    }
+                };
+                self.unused.meet(kind, &[uses, own_uses].concat());
+                plan.remarks.iter().for_each(|remark| notes.remark(remark));
+                self.plan = Some(plan.clone());
+                // An empty part of a folder shows too little to be described as the others are.
+                let is_shown = plan.has_rows || self.paths.len() == 1;
+                format = if is_shown {
+                    format!("{format} ({})", plan.describe())
+                } else {
+                    String::new()
+                };
+            }
+        }
+        if !format.is_empty() && !self.formats.contains(&format) {
+            self.formats.push(format);
         }
         if self.opened == self.paths.len() {
             self.unused.refuse()?;
         }
-        Ok((input, layout))
+        Ok(contents)
     }
 
-    fn detector(&self) -> Detector<'_> {
-        let later = &self.paths[self.opened..];
-        Detector { options: &self.options, given: &self.given, known: self.known.as_ref(), later }
-    }
-
-    fn text(&mut self, input: Input, layout: TextLayout) -> (Format, Text) {
-        // An empty file says nothing about the others.
-        if self.options.format.is_some() || !input.buffered().trim_ascii().is_empty() {
-            self.options.splitting.unit = Some(layout.unit);
+    fn open(&mut self, symbols: &mut Symbols, notes: &mut Notes) -> Result<Opened> {
+        let mut origin = std::mem::replace(&mut self.origin, Origin::Spent);
+        if let Origin::Events(log) = origin {
+            let grouped = log.group(&self.options, notes);
+            origin =
+                Origin::Grouped(grouped.map_err(|(file, error)| error.in_file(&self.paths[file]))?);
         }
-        let format = layout.format();
-        let keeps_margins = format == Format::Chars
-            && (self.options.format == Some(Format::Chars)
-                || self.known.as_ref().is_some_and(|known| known.id(" ").is_some()));
-        let delimiter =
-            self.options.splitting.delimiter.clone().filter(|_| layout.unit != Unit::Chars);
-        (format, Text { input, layout, delimiter, keeps_margins })
+        let opened = match origin {
+            Origin::Stream(bytes) => return self.open_bytes(bytes, false, symbols, notes),
+            Origin::Streamed(sequences) => {
+                return Ok(Opened::sequences("sequences", &[], Box::new(Streamed(sequences, 0))));
+            }
+            Origin::Files => {
+                self.origin = Origin::Files;
+                let path = &self.paths[self.current()];
+                return self.open_bytes(open_bytes(path)?, is_rereadable(path), symbols, notes);
+            }
+            Origin::Grouped(ref grouped) => {
+                self.opened = self.paths.len();
+                Ok(Opened::sequences("events", &[EVENTS], grouped.reader()))
+            }
+            Origin::Held(ref held) => Ok(Opened::sequences("sequences", &[], held.reader())),
+            #[cfg(feature = "arrow")]
+            Origin::Batches(ref batches) => {
+                open::columnar("arrow", batches.clone(), self.context())
+            }
+            Origin::Events(_) | Origin::Spent => {
+                Err(Error::invalid("the data has been read already"))
+            }
+        };
+        self.origin = origin;
+        opened
     }
 
-    /// Reads a run of tables of events as one log, since a case may go on in the next file.
-    fn event_tables(
+    fn open_bytes(
         &mut self,
-        first: (Input, Layout),
+        bytes: Bytes,
+        is_file: bool,
         symbols: &mut Symbols,
         notes: &mut Notes,
-    ) -> Result<Cases> {
-        let ReadOptions { date_order, skip_incomplete, limits, .. } = self.options;
-        let mut log = EventLog::new(date_order);
-        let mut next = Some(first);
-        self.waiting = loop {
-            let Some((input, Layout::Table(layout, Roles::Events(roles)))) = next else {
-                break next;
-            };
-            let (table, file) = (Table::open(input, layout, limits, notes)?, self.current());
-            self.describe(read_events(
-                table,
-                file,
-                roles,
-                skip_incomplete,
-                &mut log,
+    ) -> Result<Opened> {
+        let path = self.paths[self.current()].clone();
+        let mut input = Input::unpack(bytes, is_file.then_some(&path), self.options.limits)?;
+        let is_plain_file = is_file && !input.is_unpacked();
+        self.is_pipe = !is_file;
+        if self.is_pipe {
+            (self.recording, self.spooled) = (Recording::default(), None);
+            input = input.through(|input| self.recording.of(input));
+        }
+        let format = match self.options.format {
+            Some(format @ (Format::Parquet | Format::Arrow | Format::Xlsx)) => Some(format),
+            // Text that only begins or is named like something else can still be read.
+            Some(_) => from_head(&mut input, |head| container("", head))
+                .or_else(|error| if input.buffered().is_ascii() { Ok(None) } else { Err(error) })?,
+            None => from_head(&mut input, |head| container(&plain_name(&path), head))?,
+        };
+        let Some(format) = format else {
+            let declared = declared_encoding(&mut input)?;
+            let input = input.into_text(self.options.encoding.or(declared))?;
+            return open::text(
+                &path,
+                input,
+                &self.paths[self.opened..],
+                self.context(),
                 symbols,
                 notes,
-            )?);
-            next = self.has_next().then(|| self.open_next()).transpose()?;
+            );
         };
-        Cases::of(log, notes).map_err(|(file, error)| error.in_file(&self.paths[file]))
+        // These formats are read from their end, so other bytes go to a file first.
+        let mut spool = || {
+            let mut file = tempfile::NamedTempFile::new()?;
+            io::copy(&mut input, &mut file)?;
+            File::open(self.spooled.insert(file.into_temp_path()))
+        };
+        let file = if is_plain_file { File::open(&path) } else { spool() };
+        open::binary(
+            format,
+            file.map_err(|error| Error::io("cannot read it", error))?,
+            self.context(),
+            notes,
+        )
     }
 
-    fn describe(&mut self, format: String) {
-        if !self.formats.contains(&format) {
-            self.formats.push(format);
+    fn context(&self) -> Context<'_> {
+        Context {
+            options: &self.options,
+            given: &self.given,
+            known: self.known(),
+            partition: self.partitions.get(self.current()).map_or(&[], Vec::as_slice),
+            earlier: self.earlier.as_ref(),
+            is_live: self.is_live,
         }
     }
 }

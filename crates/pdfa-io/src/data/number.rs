@@ -1,8 +1,7 @@
 //! Numbers as programs and spreadsheets write them.
 
-use super::trim;
-use crate::Error;
-use crate::error::{Result, quote};
+use super::bytes::trim;
+use crate::error::{Error, Result, quote};
 
 /// A run of decimal digits that fits 64 bits.
 #[inline]
@@ -83,4 +82,31 @@ pub(super) fn thousands_mark(number: &[u8]) -> Option<u8> {
     let other = if number[last] == b'.' { b',' } else { b'.' };
     let is_repeated = number[..last].contains(&number[last]);
     open_mark(number).is_none().then_some(if is_repeated { number[last] } else { other })
+}
+
+/// The number in an id such as `7` or `s07`.
+pub(super) fn serial_number(id: &[u8]) -> Option<u64> {
+    whole_number(&id[id.iter().position(u8::is_ascii_digit)?..])
+}
+
+/// Whether `id` is like `1.23457E+15`, which is all that a spreadsheet keeps of a long number.
+pub(super) fn is_rounded(id: &[u8]) -> bool {
+    let [b'1'..=b'9', middle @ .., b'E' | b'e', b'+', b'1'..=b'9', b'0'..=b'9'] = id else {
+        return false;
+    };
+    matches!(middle, [] | [b'.' | b',', ..]) && middle.iter().skip(1).all(u8::is_ascii_digit)
+}
+
+/// Writes a number that a typed source holds as a float. From `exact_below` on it has lost digits,
+/// and is written as [`is_rounded`] expects.
+#[cfg(any(feature = "arrow", feature = "excel"))]
+pub(super) fn write_float(number: f64, exact_below: f64, out: &mut Vec<u8>) {
+    use std::io::Write;
+    let _ = match number {
+        _ if number.is_nan() => Ok(()),
+        _ if number.abs() >= exact_below => {
+            write!(out, "{}", format!("{number:.16e}").replace('e', "E+"))
+        }
+        _ => write!(out, "{number}"),
+    };
 }

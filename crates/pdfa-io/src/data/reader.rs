@@ -5,11 +5,17 @@ use std::path::Path;
 use pdfa_core::{Alphabet, Sample, SampleBuilder};
 
 use super::files::Files;
-use super::window::Cutter;
-use super::{Extent, Id, Notes, ReadOptions, Record, Slot, Source, Summary, Symbols, Unit, Window};
-use crate::error::Result;
-use crate::input::is_rereadable;
-use crate::{Error, Model};
+use super::origin::Data;
+use super::pass::{Pass, window};
+use super::record::{Id, Record};
+use super::slot::Slot;
+use super::summary::Summary;
+use super::symbols::Symbols;
+use super::table::{Plan, Shape};
+use super::trial::with_tried_advice;
+use crate::error::{Error, Result};
+use crate::model::Model;
+use crate::options::{ReadOptions, Unit, Window};
 
 /// Reads all of `paths` as distinct sequences with their counts. `-` is standard input.
 ///
@@ -49,27 +55,25 @@ pub struct Reader {
     pass: Pass,
 }
 
-/// What starts afresh with each pass over the files.
-#[derive(Default)]
-struct Pass {
-    source: Option<Box<dyn Source>>,
-    cutter: Cutter,
-    notes: Notes,
-    /// Sequences as the data has them, before any is cut into windows.
-    records: u64,
-    sequences: u64,
-    /// Symbols and stops, repeats included.
-    steps: u64,
-}
-
 impl Reader {
+    /// A reader of any data. With a `model`, it reads as [`Self::for_model`] does.
+    ///
+    /// # Errors
+    ///
+    /// If a file does not exist, or a folder is not the parts of one table.
+    pub fn new(data: Data, options: &ReadOptions, model: Option<&Model>) -> Result<Self> {
+        let files = Files::new(data, options, model)?;
+        let symbols = Symbols::new(files.known().cloned().unwrap_or_default(), options.limits);
+        Ok(Self { files, symbols, slot: Slot::default(), pass: Pass::default() })
+    }
+
     /// A reader of `paths`, where `-` is standard input.
     ///
     /// # Errors
     ///
     /// If one of them does not exist.
     pub fn open(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Self> {
-        Ok(Self::new(Files::new(paths, options, None)?, Alphabet::new()))
+        Self::new(Data::files(paths), options, None)
     }
 
     /// A reader that splits as the model's data was split, except where `options` say otherwise.
@@ -84,7 +88,7 @@ impl Reader {
         options: &ReadOptions,
         model: &Model,
     ) -> Result<Self> {
-        Ok(Self::new(Files::new(paths, options, Some(model))?, model.automaton.alphabet().clone()))
+        Self::new(Data::files(paths), options, Some(model))
     }
 
     /// The next sequence, or `None` after the last.
@@ -94,10 +98,10 @@ impl Reader {
     /// If a file cannot be read or is wrong for its format, or the counts total 2^64 or more.
     #[inline]
     pub fn next_record(&mut self) -> Result<Option<Record<'_>>> {
-        match self.advance() {
+        match self.pass.advance(&mut self.files, &mut self.slot, &mut self.symbols) {
             Ok(false) => return Ok(None),
             Ok(true) => {}
-            Err(error) => return Err(error.in_file(&self.files.paths[self.files.current()])),
+            Err(error) => return Err(with_tried_advice(error, &self.files)),
         }
         let slot = &self.slot;
         Ok(Some(Record {
@@ -106,6 +110,9 @@ impl Reader {
             line: slot.line,
             symbols: &slot.symbols,
             event_lines: &slot.event_lines,
+            event_files: &slot.event_files,
+            paths: &self.files.paths,
+            times: &slot.times,
             count: slot.count,
             alphabet: self.symbols.alphabet(),
         }))
@@ -113,18 +120,12 @@ impl Reader {
 
     /// Whether the next record may have to wait for a pipe's writer. Flush results when it does.
     pub fn may_block(&self) -> bool {
-        let Pass { source, cutter, .. } = &self.pass;
-        match source {
-            _ if cutter.is_ready(self.window()) => false,
-            Some(source) if cutter.is_open() => source.may_block() || self.files.is_pipe,
-            Some(source) => source.may_block(),
-            None => self.files.has_next(),
-        }
+        self.pass.may_block(&self.files)
     }
 
     /// Whether [`Self::rewind`] can work, which it cannot on standard input or a pipe.
     pub fn can_rewind(&self) -> bool {
-        self.files.paths.iter().all(|path| is_rereadable(path))
+        self.files.first_pipe().is_none()
     }
 
     /// Starts another pass over the files. Symbols keep their ids, and the summary starts afresh.
@@ -133,7 +134,7 @@ impl Reader {
     ///
     /// If one of the files is standard input or a pipe.
     pub fn rewind(&mut self) -> Result<()> {
-        if let Some(path) = self.files.paths.iter().find(|path| !is_rereadable(path)) {
+        if let Some(path) = self.files.first_pipe() {
             let message = "a pipe cannot be read twice; save the data to a file";
             return Err(Error::invalid(message).in_file(path));
         }
@@ -152,12 +153,13 @@ impl Reader {
     pub fn summary(&self) -> Summary {
         let mut splitting = self.files.options.splitting.clone();
         splitting.unit.get_or_insert(Unit::Words);
-        let with_window = |format: &String| match self.window() {
+        let with_window = |format: &String| match window(&self.files) {
             Some(Window { size, stride }) => {
                 format!("{format} in windows of {size} every {stride}")
             }
             None => format.clone(),
         };
+        let plan = self.files.plan.as_ref();
         Summary {
             formats: self.files.formats.iter().map(with_window).collect(),
             sequences: self.pass.sequences,
@@ -165,6 +167,10 @@ impl Reader {
             distinct_symbols: self.symbols.met_count(),
             notes: self.pass.notes.sentences(),
             splitting,
+            id_columns: plan.map(Plan::id_columns).unwrap_or_default(),
+            used_columns: plan.map(Plan::used_columns).unwrap_or_default(),
+            has_event_rows: plan.is_some_and(|plan| matches!(plan.shape, Shape::Events(_))),
+            first_sequence: self.pass.first.clone(),
         }
     }
 
@@ -174,6 +180,7 @@ impl Reader {
     ///
     /// As for [`Self::next_record`], or if there are no sequences at all.
     pub fn into_sample(mut self) -> Result<(Sample, Summary)> {
+        self.files.options.symbols_only = true;
         let mut builder = SampleBuilder::new();
         while let Some(record) = self.next_record()? {
             builder.push(record.symbols, record.count);
@@ -199,63 +206,5 @@ impl Reader {
                 "the files hold no sequences; check that they are the right ones",
             )),
         }
-    }
-
-    fn new(files: Files, alphabet: Alphabet) -> Self {
-        let symbols = Symbols::new(alphabet, files.options.limits);
-        Self { files, symbols, slot: Slot::default(), pass: Pass::default() }
-    }
-
-    /// The window by which sequences are cut.
-    #[inline]
-    fn window(&self) -> Option<Window> {
-        self.files.options.splitting.window.filter(|_| !self.files.options.keep_whole)
-    }
-
-    #[inline]
-    fn advance(&mut self) -> Result<bool> {
-        let window = self.window();
-        loop {
-            let Self { files, pass, slot, symbols } = self;
-            if pass.cutter.take(window, pass.records, slot, &mut pass.notes) {
-                return pass.tally(slot).map(|()| true);
-            }
-            let Some(source) = &mut pass.source else {
-                if !files.has_next() {
-                    // The reader may outlive its data, and the last sequence may be huge.
-                    slot.release();
-                    return Ok(false);
-                }
-                pass.source = Some(files.next(symbols, &mut pass.notes)?);
-                continue;
-            };
-            slot.clear(files.current());
-            if !source.read(slot, symbols, &mut pass.notes)? {
-                pass.source = None;
-                pass.cutter.end_stream();
-                continue;
-            }
-            if slot.count == 0 {
-                continue;
-            }
-            pass.records += u64::from(!pass.cutter.is_open());
-            match (slot.extent, window) {
-                (Extent::Piece, _) | (Extent::Sequence, Some(_)) => pass.cutter.feed(slot),
-                _ => return pass.tally(slot).map(|()| true),
-            }
-        }
-    }
-}
-
-impl Pass {
-    #[inline]
-    fn tally(&mut self, slot: &Slot) -> Result<()> {
-        let steps = slot.count.checked_mul(slot.symbols.len() as u64 + 1);
-        self.steps = steps.and_then(|steps| steps.checked_add(self.steps)).ok_or_else(|| {
-            Error::invalid("the counts add up to 2^64 symbols or more; scale them down")
-                .at(slot.line)
-        })?;
-        self.sequences += slot.count;
-        Ok(())
     }
 }

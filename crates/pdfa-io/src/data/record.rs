@@ -1,7 +1,7 @@
 //! What a reader gives out.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pdfa_core::{Alphabet, SymbolId};
 
@@ -13,16 +13,23 @@ pub struct Record<'a> {
     pub id: Id<'a>,
     /// The file in which it begins.
     pub path: &'a Path,
-    /// The line on which it begins, from 1.
+    /// The line on which it begins, from 1. In Parquet, Arrow and Excel a row is a line.
     pub line: u64,
     /// Its symbols.
     pub symbols: &'a [SymbolId],
     /// The line of each symbol in an event log or stream. Otherwise empty.
     pub event_lines: &'a [u64],
+    /// The time of each symbol in seconds since 1970 UTC, where the data has real times. Otherwise
+    /// empty. A time with no offset counts as UTC. They never decrease, unless the order is the
+    /// data's own, as in XES.
+    pub times: &'a [f64],
     /// How many times it occurred, which is at least 1.
     pub count: u64,
     /// The names of all symbols so far, those unknown to a model included.
     pub alphabet: &'a Alphabet,
+    /// Empty, or the position in `paths` of each symbol's file.
+    pub(super) event_files: &'a [usize],
+    pub(super) paths: &'a [PathBuf],
 }
 
 /// A sequence's id. It displays and serialises as text.
@@ -35,6 +42,11 @@ pub enum Id<'a> {
 }
 
 impl<'a> Record<'a> {
+    /// The file of the symbol at `position`. A case may go on in another file than it began in.
+    pub fn event_path(&self, position: usize) -> &'a Path {
+        self.event_files.get(position).map_or(self.path, |&file| &self.paths[file])
+    }
+
     /// The names of its symbols.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &'a str> + Clone + use<'a> {
         let alphabet = self.alphabet;

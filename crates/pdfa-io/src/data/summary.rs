@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::Splitting;
 use crate::error::counted;
+use crate::options::Splitting;
 
 /// What has been read. It displays as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,11 +21,21 @@ pub struct Summary {
     pub notes: Vec<String>,
     /// How the data was split, for a [`Model`](crate::Model) to remember.
     pub splitting: Splitting,
+    /// The columns of a table that gave the ids.
+    pub id_columns: Vec<String>,
+    /// All the columns of that table that were read, in its order.
+    pub used_columns: Vec<String>,
+    /// Whether that table has an event a row.
+    pub has_event_rows: bool,
+    /// The start of the first sequence, by which people can check the reading.
+    pub first_sequence: Option<String>,
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "read {}", self.formats.join(" and "))?;
+        let formats =
+            if self.formats.is_empty() { "nothing".into() } else { self.formats.join(" and ") };
+        write!(formatter, "read {formats}")?;
         write!(
             formatter,
             ": {}, {}, {}",
@@ -44,19 +54,31 @@ pub(super) struct Note(pub(super) &'static str, pub(super) &'static str);
 pub(super) const BLANK_LINE: Note = Note("blank line", "skipped");
 
 #[derive(Default)]
-pub(super) struct Notes(Vec<(Note, u64)>);
+pub(super) struct Notes {
+    counts: Vec<(Note, u64)>,
+    remarks: Vec<String>,
+    /// What the first event that a filter left out has in that filter's column.
+    pub(super) first_filtered: Option<String>,
+}
 
 impl Notes {
     pub(super) fn add(&mut self, note: Note, count: u64) {
-        match self.0.iter_mut().find(|entry| entry.0 == note) {
+        match self.counts.iter_mut().find(|entry| entry.0 == note) {
             Some(entry) => entry.1 += count,
-            None if count > 0 => self.0.push((note, count)),
+            None if count > 0 => self.counts.push((note, count)),
             None => {}
+        }
+    }
+
+    pub(super) fn remark(&mut self, remark: impl Into<String>) {
+        let remark = remark.into();
+        if !self.remarks.contains(&remark) {
+            self.remarks.push(remark);
         }
     }
 
     pub(super) fn sentences(&self) -> Vec<String> {
         let sentence = |&(Note(noun, fate), count)| format!("{} {fate}", counted(count, noun));
-        self.0.iter().map(sentence).collect()
+        self.counts.iter().map(sentence).chain(self.remarks.iter().cloned()).collect()
     }
 }

@@ -5,7 +5,7 @@ use pdfa_core::{Alphabet, SymbolId};
 use super::swar::{SPACES, eight_bytes, gaps, packed};
 use crate::error::Result;
 use crate::input::text;
-use crate::{Limit, Limits};
+use crate::limits::{Limit, Limits};
 
 const CACHE_BITS: u32 = 13;
 

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use pdfa_core::SymbolId;
 
-use super::detect::{Detector, HEAD_LINES, Layout};
-use super::text::TextLayout;
-use super::{EMPTY_SEQUENCE, ReadOptions, Unit};
-use crate::input::Input;
-use crate::{Limit, Limits, Model};
+use super::bytes::has_inner_space;
+use super::cell::EMPTY_SEQUENCE;
+use super::guess::{Context, HEAD_LINES, Head, Layout, TextLayout, WordList, container, layout};
+use crate::input::plain_name;
+use crate::model::Model;
+use crate::options::{ReadOptions, Unit};
 
 /// How many sequences are held back while most have under two symbols, as in a list of words.
 const MOST_HELD: usize = 100_000;
@@ -127,15 +128,21 @@ impl<W: Write> SequenceWriter<W> {
 
     /// Asks the real detector what it makes of the lines rendered so far.
     fn reads_back(&mut self, unit: Unit, is_all: bool) -> bool {
-        let text = io::Cursor::new(std::mem::take(&mut self.line));
-        let mut input = Input::new(Box::new(text), Limits::default().with(Limit::Line, u64::MAX));
-        let options = &ReadOptions::default();
-        let detector = Detector { options, given: &options.splitting, known: None, later: &[] };
-        let Ok(Layout::Text(TextLayout { unit: found, id_mark: None, .. })) =
-            detector.layout(&self.file_name, &mut input)
+        let (text, name) = (std::mem::take(&mut self.line), plain_name(&self.file_name));
+        let (head, options) = (Head::new(&text, true, false), ReadOptions::default());
+        let (Ok(None), Ok(layout)) =
+            (container(&name, &head), layout(&name, &head, Context::new(&options)))
         else {
             return false;
         };
+        let (lines, mut list) = (|| text.split(|&byte| byte == b'\n'), WordList::default());
+        lines().all(|line| list.add(line, 0));
+        if layout != Layout::Text(TextLayout::default()) && layout != Layout::Empty
+            || list.refuse().is_err()
+        {
+            return false;
+        }
+        let found = if lines().any(has_inner_space) { Unit::Words } else { Unit::Chars };
         // Lone symbols of one character read the same either way.
         found == unit || is_all && self.names.iter().all(|name| is_plain(name, Unit::Chars))
     }

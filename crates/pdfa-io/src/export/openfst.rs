@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use pdfa_core::Pdfa;
 
 use super::escape;
+use crate::error::{Error, quote};
 
 /// The name of label 0, which OpenFst keeps for the empty string.
 const EPSILON: &str = "<eps>";
@@ -20,6 +21,20 @@ pub(crate) fn is_ours(start: &[u8]) -> bool {
 
 pub(crate) fn is_symbol_table(start: &[u8]) -> bool {
     start.strip_prefix(EPSILON.as_bytes()).is_some_and(|rest| rest.starts_with(b"\t0\n"))
+}
+
+/// Fails if a symbol would make a line too long for OpenFst, which then stops reading with no error.
+pub(crate) fn check_labels(automaton: &Pdfa) -> Result<(), Error> {
+    /// Its lines hold 8,095 bytes, and an edge also has two states and a weight.
+    const LONGEST_LABEL: usize = 8000;
+    labels(automaton).iter().find(|label| label.len() > LONGEST_LABEL).map_or(Ok(()), |label| {
+        Err(Error::invalid(format!(
+            "the symbol {} takes {} bytes, and OpenFst reads at most {LONGEST_LABEL}; shorten it in \
+             the data, or export to another format",
+            quote(label),
+            label.len()
+        )))
+    })
 }
 
 pub(crate) fn write(automaton: &Pdfa, out: &mut dyn Write) -> io::Result<()> {

@@ -1,38 +1,67 @@
 //! Gzip and zstd, held to a limit on how far they expand.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Bytes, CHUNK, Input};
-use crate::error::Result;
-use crate::{Error, Limit, Limits};
+use flate2::bufread::GzDecoder;
 
-/// Real logs compress up to about 50-fold, so a file below this ratio may be of any size.
-const PLAUSIBLE_RATIO: u64 = 200;
+use super::buffer::{Bytes, CHUNK, Input};
+use crate::error::{Error, Result};
+use crate::limits::{Limit, Limits, PLAUSIBLE_RATIO};
+
+/// The largest window that `zstd --long` writes.
+const LONGEST_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
 
 /// What `input` expands to, or itself if it is not compressed. `file` can give its bytes again.
 pub(super) fn decompressed(mut input: Input, file: Option<PathBuf>) -> Result<Input> {
-    if input.starts_with(b"PK\x03\x04")? {
-        return Err(Error::invalid(
-            "this is a zip archive or a workbook; unpack it, or save the sheet as CSV",
-        ));
-    }
     let is_gzip = input.starts_with(b"\x1f\x8b")?;
-    // Parallel compressors begin with a skippable frame.
-    if !is_gzip && !input.starts_with(b"\x28\xb5\x2f\xfd")? && !input.starts_with(b"P*M\x18")? {
+    let mut is_zstd = input.starts_with(b"\x28\xb5\x2f\xfd")?;
+    // A skippable frame has one of sixteen marks.
+    if let Some(&first @ 0x50..=0x5f) = input.buffered().first() {
+        is_zstd = input.starts_with(&[first, 0x2a, 0x4d, 0x18])?;
+    }
+    if !is_gzip && !is_zstd {
         return Ok(input);
     }
-    let (limits, compressed) = (input.limits, Arc::new(AtomicU64::new(0)));
+    let (limits, is_pipe) = (input.limits(), input.is_pipe());
+    let compressed = Arc::new(AtomicU64::new(0));
     let source = BufReader::with_capacity(CHUNK, Metered(input, Arc::clone(&compressed)));
     let decoder: Bytes = if is_gzip {
-        Box::new(flate2::bufread::MultiGzDecoder::new(source))
+        Box::new(Members(Some(GzDecoder::new(source))))
     } else {
-        Box::new(zstd::Decoder::with_buffer(source).map_err(damaged)?)
+        let mut decoder = zstd::Decoder::with_buffer(source).map_err(damaged)?;
+        decoder.window_log_max(LONGEST_WINDOW_LOG).map_err(damaged)?;
+        Box::new(decoder)
     };
-    Ok(Input::new(Box::new(Expansion { decoder, compressed, expanded: 0, limits, file }), limits))
+    let expansion = Expansion { decoder, compressed, expanded: 0, limits, file };
+    let mut input = Input::new(Box::new(expansion), limits).piped(is_pipe);
+    input.is_unpacked = true;
+    Ok(input)
+}
+
+/// The members of a gzip file, which tapes and block devices pad with zeros.
+struct Members(Option<GzDecoder<BufReader<Metered>>>);
+
+impl Read for Members {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let count = member.read(out)?;
+            if count > 0 || out.is_empty() {
+                return Ok(count);
+            }
+            let rest = member.get_mut();
+            while let zeros @ 1.. = rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+                rest.consume(zeros);
+            }
+            let has_more = !rest.fill_buf()?.is_empty();
+            let done = self.0.take().filter(|_| has_more);
+            self.0 = done.map(|done| GzDecoder::new(done.into_inner()));
+        }
+        Ok(0)
+    }
 }
 
 /// Counts the compressed bytes that a decoder takes.

@@ -3,9 +3,8 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
-use super::{CHUNK, Input};
-use crate::Error;
-use crate::error::Result;
+use super::buffer::{CHUNK, Input};
+use crate::error::{Error, Result};
 
 const FENCE: &[u8] = b"```";
 
@@ -16,8 +15,7 @@ pub(super) fn unfenced(mut input: Input) -> Result<Input> {
     }
     input.next_line()?;
     // A blank line stands in for the fence, so that the others keep their numbers.
-    let (limits, ready) = (input.limits, VecDeque::from([b'\n']));
-    Ok(Input::new(Box::new(Inside { input, ready, early_fence: None }), limits))
+    Ok(input.through(|input| Inside { input, ready: VecDeque::from([b'\n']), early_fence: None }))
 }
 
 /// Fails if `line` is a fence, which can be told from data only on the first line.

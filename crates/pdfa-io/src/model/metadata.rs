@@ -6,13 +6,14 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use pdfa_core::{Fingerprint, Pdfa};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::calibration::StoredCalibration;
-use crate::{Columns, Model, Splitting, Unit, Window};
+use crate::{Columns, Filter, Model, Splitting, Unit, Window};
 
 /// What is known of the data that the model was learned from. A reader must understand every key.
 #[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -68,6 +69,25 @@ struct StoredSplitting {
     /// The sliding window.
     #[serde(skip_serializing_if = "is_default")]
     window: Option<StoredWindow>,
+    /// Which events are kept.
+    #[serde(skip_serializing_if = "is_default")]
+    filters: Vec<StoredFilter>,
+    /// The pause, in seconds, after which a new sequence begins.
+    #[serde(skip_serializing_if = "is_default")]
+    gap: Option<f64>,
+    /// How times are written.
+    #[serde(skip_serializing_if = "is_default")]
+    time_format: Option<String>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Filter")]
+struct StoredFilter {
+    column: String,
+    value: String,
+    /// Whether events with that value are the ones left out.
+    excludes: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -120,7 +140,8 @@ impl TryFrom<String> for Hash {
 
 impl Metadata {
     pub(super) fn of(model: &Model) -> std::io::Result<Self> {
-        let Splitting { unit, delimiter, columns, window } = model.splitting.clone();
+        let Splitting { unit, delimiter, columns, window, filters, gap, time_format } =
+            model.splitting.clone();
         let Columns { case, symbol, time, sequence, id, count } = columns;
         let unit = unit.map(|unit| match unit {
             Unit::Words => StoredUnit::Words,
@@ -141,6 +162,16 @@ impl Metadata {
                 id,
                 count,
                 window,
+                filters: filters
+                    .into_iter()
+                    .map(|Filter { column, value, excludes }| StoredFilter {
+                        column,
+                        value,
+                        excludes,
+                    })
+                    .collect(),
+                gap: gap.map(|gap| gap.as_secs_f64()),
+                time_format,
             },
             training: model
                 .training
@@ -157,8 +188,20 @@ impl Metadata {
     }
 
     pub(super) fn into_model(self, automaton: Pdfa) -> crate::error::Result<Model> {
-        let StoredSplitting { unit, delimiter, case, symbol, time, sequence, id, count, window } =
-            self.splitting;
+        let StoredSplitting {
+            unit,
+            delimiter,
+            case,
+            symbol,
+            time,
+            sequence,
+            id,
+            count,
+            window,
+            filters,
+            gap,
+            time_format,
+        } = self.splitting;
         let splitting = Splitting {
             unit: unit.map(|unit| match unit {
                 StoredUnit::Words => Unit::Words,
@@ -168,6 +211,14 @@ impl Metadata {
             delimiter,
             columns: Columns { case, symbol, time, sequence, id, count },
             window: window.map(|StoredWindow { size, stride }| Window { size, stride }),
+            filters: filters
+                .into_iter()
+                .map(|StoredFilter { column, value, excludes }| Filter { column, value, excludes })
+                .collect(),
+            gap: (gap.map(Duration::try_from_secs_f64).transpose()).map_err(|_| {
+                crate::Error::invalid("its gap is no length of time; get a fresh copy")
+            })?,
+            time_format,
         };
         let training = self.training.into_iter().map(|training| Fingerprint {
             sequences: training.sequences,

@@ -185,6 +185,7 @@ impl Model {
             ModelFormat::Sdfa => fill(&mut output, |out| sdfa::write(automaton, out))?,
             ModelFormat::Prism => fill(&mut output, |out| prism::write(automaton, out))?,
             ModelFormat::OpenFst => {
+                openfst::check_labels(automaton)?;
                 let mut table = output.beside(openfst::TABLE_EXTENSION)?;
                 fill(&mut output, |out| openfst::write(automaton, out))?;
                 fill(&mut table, |out| openfst::write_symbols(automaton, out))?;

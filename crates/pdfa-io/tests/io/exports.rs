@@ -121,3 +121,10 @@ fn sdfa_rows_that_never_stop_are_fractions_that_sum_to_exactly_one() {
         assert!(text.contains(&format!("\"{fraction}\"")), "{text}");
     }
 }
+
+#[test]
+fn a_symbol_too_long_for_openfst_is_refused() {
+    let (folder, long) = (Folder::new(), " ".repeat(3000));
+    let error = random_model(&[&long], 0).save(folder.path("x.att")).unwrap_err();
+    assert!(error.to_string().contains("9000 bytes") && folder.names().is_empty(), "{error}");
+}

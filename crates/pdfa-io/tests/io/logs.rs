@@ -130,10 +130,7 @@ fn only_the_time_of_an_event_changes_the_order() {
         ("Date of birth", "A=a|b"),
         ("Geburtsdatum", "A=a|b"),
         ("expiry", "A=a|b"),
-        (
-            "ship_by",
-            "!line 3: the order of this event and the one on line 2 is in doubt: the dates",
-        ),
+        ("ship_by", "!line 3: how this event follows the one on line 2 is in doubt: the times"),
         ("дата оплаты", "!--time none"),
     ];
     for (name, expected) in cases {
@@ -280,7 +277,7 @@ fn a_sequence_a_row() {
                 "k=a,b|c l=a b|c m=",
             ),
             ("x", "case\tevents\nk\t{a,\"b c\"}\nl\t('it\\'s',)\n", "k=a|b c l=it's"),
-            ("x", "case,sequence,step\nA,1,x\nA,2,y\n", "!look like events"),
+            ("x", "case,sequence,step\nA,1,x\nA,2,y\n", "!pass --symbol step"),
             ("x", "sequence;count\na b;1.200\n", "!line 2: the count"),
             ("x", "sequence,count\na b,9223372036854775807\n", "!the counts add up"),
         ],
@@ -307,15 +304,17 @@ const XES: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 
 #[test]
 fn xes() {
+    let nameless = XES.replace(r#"<string key="concept:name" value="b"/>"#, "");
     let entity = r#"<!DOCTYPE log [<!ENTITY e "x">]><log><trace><event><string key="concept:name" value="&e;"/></event></trace></log>"#;
     check(
         &ReadOptions::default(),
         &[
             ("x", XES, "A=R&D!|b 2="),
+            ("x", &nameless, "A=R&D!|UNKNOWN 2="),
             ("x", &XES.replace("</log>", ""), "!line 12: the log is cut short"),
             (
                 "x",
-                &XES.replace(r#"<string key="concept:name" value="b"/>"#, ""),
+                &nameless.replace("scope=\"event\"", "scope=\"trace\""),
                 "!line 8: the event has no concept:name",
             ),
             ("x", &XES.replace("</trace>", "</case>"), "!damaged"),
@@ -328,8 +327,14 @@ fn xes() {
     }
     check(&naming(&[], &[], &["time:timestamp"]), &[("x", XES, "A=b|R&D! 2=")]);
     check(&naming(&["the team"], &[], &[]), &[("x", XES, "t=R&D! u=b")]);
-    let latin = XES.replace("UTF-8", "ISO-8859-1").replace("\"b\"", "\"é\"");
-    let latin: Vec<u8> = latin.chars().map(|character| character as u8).collect();
+    let in_latin = |text: String| -> Vec<u8> { text.chars().map(|own| own as u8).collect() };
+    let accented = XES.replace("\"b\"", "\"é\"");
+    let declared = in_latin(accented.replace("UTF-8", "ISO-8859-1"));
+    assert_eq!(read("x", declared, &ReadOptions::default()).unwrap(), "A=R&D!|é 2=");
+    let wide = format!("\u{feff}{}", accented.replace("UTF-8", "UTF-16"));
+    let wide: Vec<u8> = wide.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(read("x", wide, &ReadOptions::default()).unwrap(), "A=R&D!|é 2=");
+    let latin = in_latin(accented);
     let error = read("x", &latin, &ReadOptions::default()).unwrap_err();
     assert!(error.contains("line 8") && error.contains("--encoding"), "{error}");
     let named = options(|options| options.encoding = Some("iso-8859-1".parse().unwrap()));
@@ -359,5 +364,5 @@ fn events_with_no_header_are_not_taken_for_a_models_id_lines() {
     let paths = [folder.write("x", "A,open\nA,close\n")];
     let model = random_model(&["open", "close"], 0);
     let mut reader = Reader::for_model(&paths, &ReadOptions::default(), &model).unwrap();
-    assert!(show(&mut reader).unwrap_err().contains("--case"));
+    assert!(show(&mut reader).unwrap_err().contains("names the columns"));
 }

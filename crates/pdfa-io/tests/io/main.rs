@@ -1,17 +1,22 @@
 //! The formats, tested through the public interface.
 
+#[cfg(all(feature = "parquet", feature = "excel"))]
+mod binary;
 mod damage;
 mod exports;
 mod lines;
 mod logs;
+mod misreading;
 mod models;
 mod output;
 mod round_trips;
+mod sources;
 mod unclear;
 
 use std::io::Write;
 use std::path::PathBuf;
 
+use pdfa_core::message::Mention;
 use pdfa_core::{Alphabet, Pdfa, RandomTarget, StateId, seeded_rng};
 use pdfa_io::{Model, ReadOptions, Reader};
 
@@ -50,10 +55,22 @@ impl Folder {
     }
 }
 
+/// The error as a command line would word it.
+fn worded(error: &pdfa_io::Error) -> String {
+    error.message().worded(|mention| match mention {
+        Mention::Option { name, value: None | Some("true") } | Mention::Command(name) => {
+            format!("--{}", name.replace('_', "-"))
+        }
+        Mention::Option { name, value: Some(value) } => {
+            format!("--{} {value}", name.replace('_', "-"))
+        }
+    })
+}
+
 /// Every record as `id=a|b`, with any count as `*3`, or else the error.
 fn show(reader: &mut Reader) -> Result<String, String> {
     let mut records = Vec::new();
-    while let Some(record) = reader.next_record().map_err(|error| error.to_string())? {
+    while let Some(record) = reader.next_record().map_err(|error| worded(&error))? {
         let count = if record.count == 1 { String::new() } else { format!("*{}", record.count) };
         records.push(format!(
             "{}={}{count}",

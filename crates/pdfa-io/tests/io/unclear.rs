@@ -24,11 +24,7 @@ fn options_name_the_keys_of_json() {
         &[
             ("x", r#"{"id":[],"symbols":0,"count":2,"s":["a"],"k":"x","n":3}"#, "x=a*3"),
             ("x", r#"[{"s":["a"],"k":null,"n":null}]"#, "1=a"),
-            (
-                "x",
-                r#"{"s":["a"],"k":"x","count":3}"#,
-                "!line 1: there is no key \"n\"; give --count",
-            ),
+            ("x", r#"{"s":["a"],"k":"x","count":3}"#, "!there is no column \"n\"; give --count"),
             ("x", r#"["a"]"#, "!there is no key \"s\"; give --sequence"),
         ],
     );
@@ -103,8 +99,8 @@ fn a_list_of_words_with_a_stray_space_is_refused() {
         &plain,
         &[
             ("x", &format!("{names}\nmary ann\n{names:.9}"), "!line 52: \"mary ann\""),
-            ("x", &format!("mary ann\n{names}"), "!--format chars if each character"),
-            ("x.csv", &format!("sequence\n{names}mary ann\n"), "!--split chars if each character"),
+            ("x", &format!("mary ann\n{names}"), "!is a symbol, pass --format chars"),
+            ("x.csv", &format!("sequence\n{names}mary ann\n"), "!is a symbol, pass --split chars"),
         ],
     );
     let ordinary = [

@@ -13,7 +13,7 @@ use super::options::{Goal, LearnOptions};
 use super::summary::{HeldOut, LearnSummary, Learned};
 use crate::commands::certify::{Certificate, check_independent};
 use crate::commands::detect::detector_for;
-use crate::pass::Pass;
+use crate::pass::{Pass, note_training};
 use crate::text::{counted, percent};
 use crate::{Data, Error, Job, Result};
 
@@ -52,7 +52,7 @@ pub(super) fn learn(data: Data, options: &LearnOptions, job: &Job) -> Result<Lea
     let mut model = model?;
     if will_count && !intake.is_whole() {
         model.automaton = intake.count_rest(&model.automaton)?;
-        job.note(intake.summary());
+        note_training(job, &intake.summary());
     }
     model.splitting = intake.summary().splitting;
     let mut summary = LearnSummary::of(&model.automaton);
@@ -79,7 +79,7 @@ fn learner(options: &LearnOptions) -> Learner {
 
 fn note_intake(intake: &Intake<'_>, will_count: bool, job: &Job) {
     if intake.is_whole() || !will_count {
-        job.note(intake.summary());
+        note_training(job, &intake.summary());
     }
     if !intake.is_whole() {
         let kept = counted(intake.sample.sequence_count(), "sequence");

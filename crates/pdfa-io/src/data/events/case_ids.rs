@@ -112,8 +112,18 @@ impl CaseIds {
         self.keys.len()
     }
 
-    pub(super) fn of_events(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn of_events(&self) -> impl ExactSizeIterator<Item = usize> {
         self.of_event.iter().map(|&number| number as usize)
+    }
+
+    /// Frees all but the names.
+    pub(super) fn forget_events(&mut self) {
+        (self.of_event, self.numbers) = Default::default();
+    }
+
+    /// A case's id, with a zero between its parts.
+    pub(super) fn name(&self, number: usize) -> &[u8] {
+        self.known.get(number)
     }
 
     /// The parts of a case's id.

@@ -23,7 +23,11 @@ impl Places {
         if self.expected != Some(place) {
             self.runs.push((event, place));
         }
-        self.expected = Some(Place { line: place.line + 1, ..place });
+        self.expected = Some(Place { line: place.line.wrapping_add(1), ..place });
+    }
+
+    pub(super) fn has_several_files(&self) -> bool {
+        self.runs.first().map(|run| run.1.file) != self.runs.last().map(|run| run.1.file)
     }
 
     #[inline]

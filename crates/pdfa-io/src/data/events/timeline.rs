@@ -2,21 +2,22 @@
 
 use std::cmp::Ordering;
 
-use super::stamps::{Reading, Stamp, Stamps};
-use super::time::{self, Kind, Time};
-use crate::Error;
+use super::rules::Rules;
+use crate::data::bytes::trim;
 use crate::data::number::thousands_mark;
-use crate::data::{DateOrder, trim};
-use crate::error::{Result, quote};
+use crate::data::summary::Notes;
+use crate::data::time::{
+    self, DAY, Kind, Reading, Stamp, Stamps, Time, TimeFormat, epoch_unit, unreadable,
+};
+use crate::error::{Error, Result, quote};
+use crate::options::DateOrder;
+use crate::remedy::Refusal;
 
 /// No zone is further than this from UTC, in seconds.
 const WIDEST_OFFSET: i64 = 14 * 3600;
 
-/// A clock that steps back by more seconds than this has more likely passed midnight.
-const HALF_DAY: i64 = 12 * 3600;
-
 #[derive(Default)]
-pub(super) struct Timeline {
+pub(in crate::data) struct Timeline {
     /// A stamp for each event and column of times.
     stamps: Stamps,
     /// What each column of times holds, once it has had a value.
@@ -28,39 +29,60 @@ pub(super) struct Timeline {
     thousands_mark: Option<u8>,
     /// Whether some number may be a fraction or over a thousand.
     has_open_number: bool,
-    pub(super) doubts: Doubts,
+    /// Whether only some times have an offset, once all are in.
+    mixes_offsets: bool,
+    rules: Rules,
 }
 
-/// What a table's header leaves open about its times. It matters only if it changes an order.
-#[derive(Default)]
-pub(in crate::data) struct Doubts {
-    /// Semicolons between fields suggest a country where `1.234` is over a thousand.
-    pub(in crate::data) points: bool,
-    /// What to say if the times, which are several pairs of a date and a time of day, disagree.
-    pub(in crate::data) rival_pairs: Option<String>,
-    /// What to say if the times, which need not be those of the events, go against the file's order.
-    pub(in crate::data) guessed_column: Option<String>,
+/// The times of a log's events, once their reading is settled.
+pub(super) struct Clock {
+    timeline: Timeline,
+    reading: Reading,
+    /// The seconds in one of whatever the times count.
+    unit: f64,
 }
 
 /// When an event was, under one reading of its one column of times.
 pub(super) type Instant = (i64, u32);
 
 impl Timeline {
-    pub(super) fn new(given_order: Option<DateOrder>) -> Self {
+    pub(in crate::data) fn new(given_order: Option<DateOrder>) -> Self {
         Self { given_order, ..Self::default() }
     }
 
-    pub(super) fn columns(&self) -> usize {
+    pub(super) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Takes the rules of another file. The doubts of those before it stay.
+    pub(in crate::data) fn follow(&mut self, rules: &Rules) {
+        let old = std::mem::replace(&mut self.rules, rules.clone());
+        let new = &mut self.rules;
+        new.points_may_group |= old.points_may_group;
+        new.lacks_year |= old.lacks_year;
+        new.if_rivals_disagree = new.if_rivals_disagree.take().or(old.if_rivals_disagree);
+        new.if_reordered = new.if_reordered.take().or(old.if_reordered);
+        self.kinds.resize(rules.time_count, None);
+    }
+
+    #[inline]
+    fn columns(&self) -> usize {
         self.kinds.len()
     }
 
-    pub(super) fn set_columns(&mut self, columns: usize) {
-        self.kinds.resize(columns, None);
+    /// Adds an event whose one time came with a type.
+    #[inline(always)]
+    pub(in crate::data) fn push_known(&mut self, stamp: Stamp) -> Result<()> {
+        if *self.kinds[0].get_or_insert(Kind::DateAndClock) != Kind::DateAndClock {
+            return Err(other_kind("this"));
+        }
+        self.stamps.push(stamp);
+        Ok(())
     }
 
     /// Adds an event with a value for each column.
     #[inline(always)]
-    pub(super) fn push<'a>(
+    pub(in crate::data) fn push<'a>(
         &mut self,
         values: impl Iterator<Item = &'a [u8]>,
         line: u64,
@@ -86,7 +108,12 @@ impl Timeline {
                 None => {}
             }
             match time.kind {
-                Kind::Date if column + 1 < self.columns() => date = Some(time.stamp),
+                // Programs write a plain date as its midnight.
+                Kind::Date | Kind::DateAndClock
+                    if column + 1 < self.columns() && time.stamp.is_midnight() =>
+                {
+                    date = Some(time.stamp);
+                }
                 _ => self.stamps.push(time.stamp),
             }
         }
@@ -145,41 +172,130 @@ impl Timeline {
         self.stamp(event, column).key(reading)
     }
 
-    /// Orders two events by all columns, and ties as the file does.
-    pub(super) fn compare(&self, reading: Reading, a: usize, b: usize) -> Ordering {
+    /// Orders two events by all columns.
+    pub(super) fn compare_times(&self, reading: Reading, a: usize, b: usize) -> Ordering {
         let keys = |event| (0..self.columns()).map(move |at| self.instant(event, at, reading));
-        keys(a).cmp(keys(b)).then(a.cmp(&b))
+        keys(a).cmp(keys(b))
     }
 
-    /// Why it is only a guess that `early` comes before `late`, as it does under the first reading.
-    pub(super) fn doubt(&self, early: usize, late: usize, readings: &[Reading]) -> Option<&str> {
+    /// The same, with ties as the file has them or else reversed.
+    pub(super) fn compare(
+        &self,
+        reading: Reading,
+        is_reversed: bool,
+        a: usize,
+        b: usize,
+    ) -> Ordering {
+        self.compare_times(reading, a, b).then(if is_reversed { b.cmp(&a) } else { a.cmp(&b) })
+    }
+
+    /// The seconds in one of whatever the times count, if they are real times and not just an order.
+    pub(super) fn unit(&mut self, notes: &mut Notes) -> Result<Option<f64>> {
+        let Some(&Some(kind)) = self.kinds.first() else { return Ok(None) };
+        if kind != Kind::Number {
+            self.mixes_offsets = self.stamps.mixes_offsets(self.columns());
+            if self.mixes_offsets {
+                notes.remark("only some times have a UTC offset, so they give just the order");
+            }
+            return Ok((!self.mixes_offsets).then_some(1.0));
+        } else if let Some(TimeFormat::Unit(unit)) = self.rules.format {
+            return Ok(Some(unit));
+        }
+        let Some((least, most)) = self.stamps.range(self.columns()) else { return Ok(None) };
+        match (epoch_unit(least), epoch_unit(most)) {
+            (Some(low), Some(high)) if low != high => Err(Refusal::new(format!(
+                "the times {least} and {most} seem to count different units since 1970; write them all alike"
+            ))
+            .advise("if they are plain numbers", &[("time_format", "seconds")])
+            .into()),
+            (low, high) => Ok(low.and(high)),
+        }
+    }
+
+    pub(super) fn into_clock(self, readings: &[Reading], unit: f64, notes: &mut Notes) -> Clock {
+        let reading = readings[0];
+        if readings.iter().any(|other| other.order != reading.order) {
+            let order = DateOrder::ALL[reading.order].name();
+            notes.remark(format!(
+                "the dates were taken as {order}, which changes no order or duration"
+            ));
+        }
+        if self.rules.lacks_year {
+            notes.remark("the dates have no year, and were put in 2000");
+        }
+        Clock { timeline: self, reading, unit }
+    }
+
+    /// The time of the one event added since the last call, for a log that has no end to wait for.
+    pub(in crate::data) fn take_lone(&mut self) -> Result<Option<f64>> {
+        let (readings, unit) = (self.readings(), self.unit(&mut Notes::default())?);
+        let under =
+            |reading: &Reading| Some(Stamp::in_seconds(self.instant(0, 0, *reading), unit?));
+        let time = unit.and_then(|_| under(&readings[0]));
+        if time.is_some() && readings.iter().any(|other| under(other) != time) {
+            return Err(open_dates(&readings).into());
+        }
+        self.stamps.clear();
+        Ok(time)
+    }
+
+    /// Whether [`Self::doubt`] can find any.
+    pub(super) fn may_doubt(&self, readings: &[Reading]) -> bool {
+        let Rules { lacks_year, if_rivals_disagree, if_reordered, .. } = &self.rules;
+        readings.len() > 1
+            || self.mixes_offsets
+            || self.kinds[0] == Some(Kind::Clock)
+            || *lacks_year
+            || if_rivals_disagree.is_some()
+            || if_reordered.is_some()
+    }
+
+    /// Why it is only a guess that `early` comes before `late`, and by as much as it does under the
+    /// first reading.
+    pub(super) fn doubt(
+        &self,
+        early: usize,
+        late: usize,
+        readings: &[Reading],
+        has_durations: bool,
+    ) -> Option<Refusal> {
         let (reading, is_moved) = (readings[0], early > late);
         let at = |event, column| self.instant(event, column, reading);
-        let gap = || at(late, 0).0.saturating_sub(at(early, 0).0);
+        let wait = |reading| {
+            let (from, to) = (self.instant(early, 0, reading), self.instant(late, 0, reading));
+            (to.0.saturating_sub(from.0), i64::from(to.1) - i64::from(from.1))
+        };
         let is_reversed =
             |date| [at(early, date), at(early, date + 1)] > [at(late, date), at(late, date + 1)];
-        let rival = readings[1..].iter().find(|&&other| self.compare(other, early, late).is_gt());
+        let order = |reading| self.compare_times(reading, early, late);
+        let differs = |other: &&Reading| {
+            order(**other) != order(reading) || has_durations && wait(**other) != wait(reading)
+        };
         let has_one_offset = self.stamp(early, 0).has_offset != self.stamp(late, 0).has_offset;
-        match rival {
-            _ if is_moved && self.doubts.guessed_column.is_some() => {
-                self.doubts.guessed_column.as_deref()
+        let wraps = |half: i64| is_moved && wait(reading).0 > half;
+        let problem = match readings[1..].iter().find(differs) {
+            _ if is_moved && self.rules.if_reordered.is_some() => {
+                return self.rules.if_reordered.clone();
             }
-            Some(rival) if rival.order != reading.order => Some(
-                "day and month are ambiguous in the dates; settle it with --date-order dmy, mdy or ymd",
-            ),
-            Some(_) => Some(
-                "a time such as 1,234 or 1.234 may be a fraction or over a thousand; write plain numbers",
-            ),
-            None if has_one_offset && gap() < WIDEST_OFFSET => {
-                Some("only one of them has a UTC offset; give an offset to every time or to none")
+            Some(rival) if rival.order != reading.order => return Some(open_dates(readings)),
+            Some(_) => {
+                "a time such as 1,234 or 1.234 may be a fraction or over a thousand; write plain numbers"
             }
-            None if self.kinds == [Some(Kind::Clock)] && is_moved && gap() > HALF_DAY => Some(
-                "the times have no dates, and midnight may lie between them; add the dates, or keep \
-                 the file's order with --time none",
-            ),
-            None => (self.doubts.rival_pairs.as_deref())
-                .filter(|_| (0..self.columns() - 1).step_by(2).any(is_reversed)),
-        }
+            None if has_one_offset && wait(reading).0 < WIDEST_OFFSET => {
+                "only one of them has a UTC offset; give an offset to every time or to none"
+            }
+            None if self.kinds == [Some(Kind::Clock)] && wraps(DAY / 2) => {
+                "the times have no dates, and midnight may lie between them; add the dates"
+            }
+            None if self.rules.lacks_year && wraps(183 * DAY) => {
+                "the dates have no years, and a new year may lie between them; add the years"
+            }
+            None => {
+                let disagree = || (0..self.columns() - 1).step_by(2).any(is_reversed);
+                return self.rules.if_rivals_disagree.as_ref().filter(|_| disagree()).cloned();
+            }
+        };
+        Some(Refusal::new(problem).or_file_order())
     }
 
     #[inline]
@@ -189,17 +305,23 @@ impl Timeline {
 
     /// Reads a value, and notes what it shows about its column.
     fn parse(&mut self, column: usize, value: &[u8], line: u64) -> Result<Time> {
-        let time = time::parse(value, self.given_order == Some(DateOrder::YearFirst));
-        let time = time.ok_or_else(|| unreadable(value))?;
+        let format = self.rules.format.as_ref().filter(|_| column == 0);
+        let time = match format {
+            Some(format) => format.parse(value),
+            None => time::parse(value, self.given_order == Some(DateOrder::YearFirst)),
+        };
+        let time = time.ok_or_else(|| unreadable(value, format))?;
+        self.rules.lacks_year |= time.lacks_year;
         let kind = if time.kind == Kind::Date { Kind::DateAndClock } else { time.kind };
         if *self.kinds[column].get_or_insert(kind) != kind {
-            let message = "is not the same kind of time as those above it; write them all alike";
-            return Err(Error::invalid(format!("{} {message}", quote(value))));
+            return Err(other_kind(&quote(value)));
         }
         if time.has_marks {
             self.thousands_mark = self.thousands_mark.or_else(|| thousands_mark(trim(value)));
-            self.has_open_number |=
-                time.stamp.open_mark.is_some_and(|mark| mark == b',' || self.doubts.points);
+            self.has_open_number |= time
+                .stamp
+                .open_mark
+                .is_some_and(|mark| mark == b',' || self.rules.points_may_group);
         }
         if time.fits != [true; 3] {
             self.narrow_order(time.fits, value, line)?;
@@ -210,8 +332,10 @@ impl Timeline {
     /// Rules out the orders under which `value` is no date.
     fn narrow_order(&mut self, fits: [bool; 3], value: &[u8], line: u64) -> Result<()> {
         if self.given_order.is_some_and(|order| !fits[order as usize]) {
-            let message = "is no date in the order that --date-order gives; correct one of them";
-            return Err(Error::invalid(format!("{} {message}", quote(value))));
+            let (found, given) = (quote(value), pdfa_core::message::option("date_order"));
+            let message =
+                format!("{found} is no date in the order that {given} gives; correct one of them");
+            return Err(Error::invalid(message));
         }
         for order in (0..3).filter(|&order| !fits[order]) {
             self.misfits[order].get_or_insert_with(|| format!("{} on line {line}", quote(value)));
@@ -228,10 +352,28 @@ impl Timeline {
     }
 }
 
-fn unreadable(value: &[u8]) -> Error {
+impl Clock {
+    /// When `event` was, in seconds since 1970.
+    #[inline]
+    pub(super) fn seconds(&self, event: usize) -> f64 {
+        Stamp::in_seconds(self.timeline.instant(event, 0, self.reading), self.unit)
+    }
+}
+
+fn open_dates(readings: &[Reading]) -> Refusal {
+    let purposes = ["if the day comes first", "if the month does", "if the year does"];
+    let is_open = |order: &DateOrder| readings.iter().any(|own| own.order == *order as usize);
+    let advise = |refusal: Refusal, order: DateOrder| {
+        refusal.advise(purposes[order as usize], &[("date_order", order.name())])
+    };
+    DateOrder::ALL
+        .into_iter()
+        .filter(is_open)
+        .fold(Refusal::new("day and month are ambiguous in the dates"), advise)
+}
+
+fn other_kind(value: &str) -> Error {
     Error::invalid(format!(
-        "{} is not a complete date, time or number; write it as in 2024-03-01 10:00:00, name \
-         another column with --time, or keep the file's order with --time none",
-        quote(value)
+        "{value} is not the same kind of time as those above it; write them all alike"
     ))
 }

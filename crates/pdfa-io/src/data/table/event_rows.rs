@@ -1,102 +1,219 @@
 //! Tables with an event a row.
 
-use super::header::EventRoles;
-use super::time_columns::TimeColumns;
-use super::{Row, TOTAL_ROW, Table};
-use crate::Error;
-use crate::data::events::{EventLog, Place, SKIPPED_EVENT, incomplete, is_missing_time, join};
-use crate::data::{Notes, Symbols};
-use crate::error::{Result, quote};
+use std::ops::ControlFlow;
 
-/// Adds every row to `log`, and returns a description of the table.
-pub(in crate::data) fn read_events(
-    mut table: Table,
-    file: usize,
-    roles: EventRoles,
-    skips_incomplete: bool,
-    log: &mut EventLog,
-    symbols: &mut Symbols,
-    notes: &mut Notes,
-) -> Result<String> {
-    let EventRoles { case, symbol, time, is_case_doubtful } = roles;
-    let times = TimeColumns::find(&mut table, time, &[&case[..], &symbol].concat())?;
-    times.announce(&table, log)?;
-    let time = times.all();
-    log.doubts().points |= table.separator == b';';
-    let (events_before, cases_before) = (log.event_count(), log.case_count());
-    let mut rows = Rows { table, file, skips_incomplete, log, symbols, notes };
-    // The usual shapes are compiled apart, with no loops over their columns.
-    match (&case[..], &symbol[..], &time[..]) {
-        (&[case], &[symbol], &[time]) => rows.read(&[case], &[symbol], &[time])?,
-        (&[case], &[symbol], []) => rows.read(&[case], &[symbol], &[])?,
-        _ => rows.read(&case, &symbol, &time)?,
-    }
-    let table = rows.table;
-    let events = log.event_count() - events_before;
-    if is_case_doubtful && events > 1 && log.case_count() - cases_before == events {
-        return Err(Error::invalid(format!(
-            "the column {} differs in every row, so it numbers events; name the column of cases \
-             with --case, or pass --case none --window N",
-            table.header.show(&case)
-        )));
-    }
-    let role = |role: &str, columns: &[usize], otherwise: &str| match columns {
-        [] => otherwise.to_owned(),
-        _ => format!("{role} {}", table.header.show(columns)),
-    };
-    Ok(format!(
-        "{} ({}, {}, {})",
-        table.format_name(),
-        role("case", &case, "no cases"),
-        role("symbol", &symbol, ""),
-        role("time", times.first(), "in file order")
-    ))
-}
+use pdfa_core::message::option;
 
-/// A table on its way into a log.
-struct Rows<'a> {
+use super::plan::{EventPlan, Field, show};
+use super::rows::{TOTAL_ROW, Table};
+use crate::data::bytes::join;
+use crate::data::events::{Builder, Place, SKIPPED_EVENT, Timeline, When, incomplete};
+use crate::data::number::serial_number;
+use crate::data::row::Row;
+use crate::data::summary::Notes;
+use crate::data::symbols::Symbols;
+use crate::data::time::is_missing_time;
+use crate::error::{Error, Result, quote};
+use crate::input::text;
+use crate::options::ReadOptions;
+use crate::remedy::Refusal;
+
+/// The rows of a table that are complete events.
+pub(in crate::data) struct EventRows<'a> {
     table: Table,
-    file: usize,
-    skips_incomplete: bool,
-    log: &'a mut EventLog,
-    symbols: &'a mut Symbols,
-    notes: &'a mut Notes,
+    plan: &'a EventPlan,
+    options: &'a ReadOptions,
+    /// Each column in use, paired with any later one of the same name.
+    twins: Vec<(usize, usize)>,
+    /// The times of the row, where some are put together from several columns.
+    times: Row,
 }
 
-impl Rows<'_> {
+/// The first cases, numbered 0 or 1, each with a column of owners and its value there.
+pub(in crate::data) type FirstOwners = Vec<(Vec<u8>, usize, Vec<u8>)>;
+
+impl<'a> EventRows<'a> {
+    pub(in crate::data) fn new(
+        table: Table,
+        plan: &'a EventPlan,
+        options: &'a ReadOptions,
+    ) -> Self {
+        let names = &table.plan.names;
+        let times = plan.times.iter().flat_map(Field::columns);
+        let used = plan.case.iter().chain(&plan.symbol).copied().chain(times);
+        let pairs = used.flat_map(|own| (own + 1..names.len()).map(move |other| (own, other)));
+        let twins = pairs.filter(|&(own, other)| names[own] == names[other]).collect();
+        Self { table, plan, options, twins, times: Row::default() }
+    }
+
+    /// Adds every event to `builder`.
+    pub(in crate::data) fn build(
+        mut self,
+        file: usize,
+        builder: &mut Builder,
+        first_owners: &mut FirstOwners,
+        symbols: &mut Symbols,
+        notes: &mut Notes,
+    ) -> Result<()> {
+        let plan = self.plan;
+        let time: Vec<usize> = plan.times.iter().flat_map(Field::columns).collect();
+        let is_plain = plan.times.iter().all(|field| field.plain().is_some());
+        let (mut name, mut has_begun) = (Vec::new(), false);
+        // The usual shapes are compiled apart, with no loops over their columns.
+        macro_rules! read {
+            ($case:expr, $symbol:expr, $time:expr) => {
+                while self.advance($case, $symbol, $time, notes)? {
+                    // A file with no events has no say in the rules.
+                    if !std::mem::replace(&mut has_begun, true) {
+                        builder.follow(&plan.rules)?;
+                    }
+                    if !is_plain {
+                        self.compose_times();
+                    }
+                    let row = &self.table.row;
+                    let (field, at_line) =
+                        (|column: &usize| row.get(*column), |error: Error| error.at(row.line));
+                    let symbol = symbols.id_of_bytes(join($symbol.iter().map(field), &mut name));
+                    let (symbol, place) =
+                        (symbol.map_err(at_line)?, Place { file, line: row.line });
+                    let pushed = match row.instant {
+                        None if !is_plain => builder.push(
+                            $case.iter().map(field),
+                            symbol,
+                            When::Written(self.times.fields()),
+                            place,
+                        ),
+                        instant => {
+                            let time = $time;
+                            let when =
+                                instant.map_or(When::Written(time.iter().map(field)), When::Known);
+                            builder.push($case.iter().map(field), symbol, when, place)
+                        }
+                    };
+                    pushed.map_err(at_line)?;
+                    builder.count(plan.counters.iter().map(field));
+                    if !plan.owners.is_empty() {
+                        self.check_owners(first_owners).map_err(at_line)?;
+                    }
+                }
+            };
+        }
+        match (&plan.case[..], &plan.symbol[..], &time[..]) {
+            (&[case], &[symbol], &[time]) => read!(&[case], &[symbol], &[time]),
+            (&[case], &[symbol], []) => read!(&[case], &[symbol], &[0; 0]),
+            (case, symbol, time) => read!(case, symbol, time),
+        }
+        Ok(())
+    }
+
+    /// Calls `take` with the case, symbol, time and line of each event as it arrives.
+    pub(in crate::data) fn for_each(
+        mut self,
+        notes: &mut Notes,
+        mut take: impl FnMut(&str, &str, Option<f64>, u64) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>> {
+        let plan = self.plan;
+        let time: Vec<usize> = plan.times.iter().flat_map(Field::columns).collect();
+        let mut timeline = Timeline::new(self.options.date_order);
+        timeline.follow(&plan.rules);
+        let (mut case, mut symbol) = (Vec::new(), Vec::new());
+        while self.advance(&plan.case, &plan.symbol, &time, notes)? {
+            self.compose_times();
+            let row = &self.table.row;
+            let (field, at_line) =
+                (|column: &usize| row.get(*column), |error: Error| error.at(row.line));
+            match row.instant {
+                Some(stamp) => timeline.push_known(stamp),
+                None => timeline.push(self.times.fields(), row.line),
+            }
+            .map_err(at_line)?;
+            let time = timeline.take_lone().map_err(at_line)?;
+            let case = text(join(plan.case.iter().map(field), &mut case)).map_err(at_line)?;
+            let symbol = text(join(plan.symbol.iter().map(field), &mut symbol)).map_err(at_line)?;
+            if take(case, symbol, time, row.line).is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Moves to the next row that has these columns filled.
     #[inline(always)]
-    fn read(&mut self, case: &[usize], symbol: &[usize], time: &[usize]) -> Result<()> {
-        let Self { table, file, skips_incomplete, log, symbols, notes } = self;
-        let twins = twins(table, &[case, symbol, time].concat());
-        let mut symbol_name = Vec::new();
-        while table.advance(notes)? {
-            let Table { row, header, line, .. } = &*table;
+    fn advance(
+        &mut self,
+        case: &[usize],
+        symbol: &[usize],
+        time: &[usize],
+        notes: &mut Notes,
+    ) -> Result<bool> {
+        while self.table.advance(notes)? {
+            let (row, names) = (&self.table.row, &self.table.plan.names);
             match missing(row, case, symbol, time) {
-                Some(column) if !time.contains(&column) && is_total(table, [case, symbol]) => {
-                    notes.add(TOTAL_ROW, 1);
-                    continue;
+                Some(column) if !time.contains(&column) && self.is_total() => {
+                    notes.add(TOTAL_ROW, 1)
                 }
-                Some(_) if *skips_incomplete => {
-                    notes.add(SKIPPED_EVENT, 1);
-                    continue;
+                Some(_) if self.options.skip_incomplete => notes.add(SKIPPED_EVENT, 1),
+                Some(column) => return Err(incomplete("row", &names[column]).at(row.line)),
+                None => {
+                    let differ = |twins: &&(usize, usize)| row.get(twins.0) != row.get(twins.1);
+                    let Some(&(column, _)) = self.twins.iter().find(differ) else {
+                        return Ok(true);
+                    };
+                    let name = quote(&names[column]);
+                    let message =
+                        format!("the two columns called {name} differ; rename one of them");
+                    return Err(Error::invalid(message).at(row.line));
                 }
-                Some(column) => return Err(incomplete("row", &header.names[column]).at(*line)),
-                None => {}
             }
-            if let Some(&(column, _)) =
-                twins.iter().find(|twins| row.get(twins.0) != row.get(twins.1))
-            {
-                let name = quote(&header.names[column]);
-                let message = format!("the two columns called {name} differ; rename one of them");
-                return Err(Error::invalid(message).at(*line));
+        }
+        Ok(false)
+    }
+
+    fn compose_times(&mut self) {
+        self.times.reset(0);
+        for (index, field) in self.plan.times.iter().enumerate() {
+            self.times.set(index, |out| field.write(&self.table.row, out));
+        }
+    }
+
+    /// Whether the row has a label for totals, and nothing else in the columns of cases and symbols.
+    fn is_total(&self) -> bool {
+        let is_blank = |&column: &usize| column == 0 || self.table.row.get(column).is_empty();
+        self.table.is_labelled_total()
+            && self.plan.case.iter().chain(&self.plan.symbol).all(is_blank)
+    }
+
+    /// Numbers that restart for each owner show in the first case, which all owners then have.
+    fn check_owners(&self, first_owners: &mut FirstOwners) -> Result<()> {
+        /// Ids with many different prefixes are no plain count.
+        const MOST_KEPT: usize = 16;
+        let (row, names, case) = (&self.table.row, &self.table.plan.names, self.plan.case[0]);
+        let id = row.get(case);
+        if !matches!(id.last(), Some(b'0' | b'1'))
+            || serial_number(id).is_none_or(|number| number > 1)
+        {
+            return Ok(());
+        }
+        for &column in self.plan.owners.iter().filter(|&&column| !row.get(column).is_empty()) {
+            match first_owners.iter().find(|first| first.0 == id && first.1 == column) {
+                Some(first) if first.2 != row.get(column) => {
+                    let both = format!("{},{}", names[column], names[case]);
+                    let (owner, own) = (show(names, &[column]), show(names, &[case]));
+                    return Err(Refusal::new(format!(
+                        "{own} is {} for more than one {owner}, so it may start again for each; say \
+                         with {} which columns make a case",
+                        quote(id),
+                        option("case")
+                    ))
+                    .advise("if it starts again", &[("case", &both)])
+                    .advise("if not", &[("case", &names[case])])
+                    .into());
+                }
+                None if first_owners.len() < MOST_KEPT => {
+                    first_owners.push((id.to_vec(), column, row.get(column).to_vec()));
+                }
+                _ => {}
             }
-            let at_line = |error: Error| error.at(*line);
-            let field = |column: &usize| row.get(*column);
-            let name = join(symbol.iter().map(field), &mut symbol_name);
-            let symbol = symbols.id_of_bytes(name).map_err(at_line)?;
-            let place = Place { file: *file, line: *line };
-            log.push(case.iter().map(field), symbol, place, time.iter().map(field))
-                .map_err(at_line)?;
         }
         Ok(())
     }
@@ -113,17 +230,4 @@ fn missing(row: &Row, case: &[usize], symbol: &[usize], time: &[usize]) -> Optio
     } else {
         time.iter().find(|&&column| is_missing_time(row.get(column))).copied()
     }
-}
-
-/// Whether the row has a label for totals, and nothing else in the columns of cases and symbols.
-fn is_total(table: &Table, columns: [&[usize]; 2]) -> bool {
-    let is_blank = |&column: &usize| column == 0 || table.row.get(column).is_empty();
-    table.is_labelled_total() && columns.into_iter().flatten().all(is_blank)
-}
-
-/// Each column in use, paired with any later one of the same name.
-fn twins(table: &Table, used: &[usize]) -> Vec<(usize, usize)> {
-    let names = &table.header.names;
-    let pairs = used.iter().flat_map(|&own| (own + 1..names.len()).map(move |other| (own, other)));
-    pairs.filter(|&(own, other)| names[own] == names[other]).collect()
 }

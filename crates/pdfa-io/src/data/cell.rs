@@ -1,0 +1,182 @@
+//! The ways in which one line or cell holds a whole sequence.
+
+use jiter::Jiter;
+
+use super::bytes::{JOINER, has_inner_space, words};
+use super::json::read_symbols;
+use super::slot::Slot;
+use super::symbols::Symbols;
+use crate::error::{Error, Result, quote};
+use crate::input::text;
+use crate::options::Unit;
+use crate::remedy::Refusal;
+
+/// How the line formats write a sequence with no symbols.
+pub(super) const EMPTY_SEQUENCE: &str = "ε";
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Style {
+    Words,
+    Chars,
+    /// Characters, chosen from a head that what follows may contradict.
+    GuessedChars,
+    Delimited(String),
+    /// `["a","b"]`, `[a, b]`, `{a,b}` or `('a', 'b')`.
+    List,
+    /// `[a b]`, as NumPy and Go print a list.
+    SpacedList,
+    /// `1 -1 2 3 -1 -2`, in which `-1` ends a set of items and `-2` the sequence.
+    Spmf,
+}
+
+impl Style {
+    /// Splits the text of one sequence into `slot`.
+    #[inline]
+    pub(super) fn split(&self, cell: &[u8], slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {
+        match self {
+            _ if cell == EMPTY_SEQUENCE.as_bytes() => Ok(()),
+            Self::Words => symbols.push_words(cell, &mut slot.symbols),
+            Self::GuessedChars if has_inner_space(cell) => Err(by_words_or_chars(Refusal::new(
+                "this is the first sequence with white space, and those before it were read as \
+                 characters",
+            ))),
+            Self::Chars | Self::GuessedChars => symbols.push_chars(cell, &mut slot.symbols),
+            Self::Delimited(delimiter) => {
+                // A spreadsheet pads short rows, so empty parts are no symbols.
+                let names = text(cell)?.split(delimiter.as_str()).map(str::trim);
+                for name in names.filter(|name| !name.is_empty()) {
+                    slot.symbols.push(symbols.id(name)?);
+                }
+                Ok(())
+            }
+            Self::List | Self::SpacedList => self.split_list(cell, slot, symbols),
+            Self::Spmf => split_spmf(cell, slot, symbols),
+        }
+    }
+
+    pub(super) fn unit(&self) -> Unit {
+        if matches!(self, Self::Chars | Self::GuessedChars) { Unit::Chars } else { Unit::Words }
+    }
+
+    pub(super) fn describe(&self) -> String {
+        match self {
+            Self::Words => "by words".to_owned(),
+            Self::Chars | Self::GuessedChars => "by characters".to_owned(),
+            Self::Delimited(delimiter) => format!("split at {delimiter:?}"),
+            Self::List | Self::SpacedList => "as lists".to_owned(),
+            Self::Spmf => "as SPMF item sets".to_owned(),
+        }
+    }
+
+    fn split_list(&self, cell: &[u8], slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {
+        let mut parser = Jiter::new(cell);
+        if cell.starts_with(b"[\"")
+            && read_symbols(&mut parser, &mut slot.symbols, symbols).is_ok()
+            && parser.finish().is_ok()
+        {
+            return Ok(());
+        }
+        slot.symbols.clear();
+        let is_spaced = *self == Self::SpacedList && !cell.contains(&b',');
+        let names = list_items(text(cell)?, is_spaced).ok_or_else(|| {
+            Error::invalid(format!(
+                "{} is not a whole, flat list of symbols with no gaps; correct it",
+                quote(cell)
+            ))
+        })?;
+        names.iter().try_for_each(|name| symbols.id(name).map(|symbol| slot.symbols.push(symbol)))
+    }
+}
+
+pub(super) fn by_words_or_chars(refusal: Refusal) -> Error {
+    refusal
+        .advise("if each character is a symbol", &[("split", "chars")])
+        .advise("if each word is", &[("split", "words")])
+        .into()
+}
+
+/// What is between the brackets of a list, as any common language prints one.
+pub(super) fn list_body(cell: &str) -> Option<&str> {
+    /// What R, Scala, NumPy and SQL put before a list.
+    const MAKERS: &str = "c list List Vector Array array ARRAY WrappedArray ArraySeq ArrayBuffer";
+    let rest = cell.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
+    let maker = &cell[..cell.len() - rest.len()];
+    let is_made = MAKERS.split(' ').any(|known| known == maker);
+    let inside = rest.get(1..rest.len().saturating_sub(1));
+    match rest.as_bytes() {
+        _ if !is_made && !maker.is_empty() => None,
+        [b'(', b'[', .., b')'] if is_made => rest.get(2..rest.rfind(']')?),
+        [b'[', .., b']'] | [b'{', .., b'}'] => inside,
+        [b'(', .., b')'] if is_made || rest.contains(',') || rest.len() == 2 => inside,
+        [first @ (b'\'' | b'"'), .., last] if first == last => Some(rest),
+        _ => None,
+    }
+}
+
+/// The items of a flat list, between commas or, if `is_spaced`, white space.
+pub(super) fn list_items(cell: &str, is_spaced: bool) -> Option<Vec<String>> {
+    let (mut rest, mut items) = (list_body(cell)?.trim(), Vec::new());
+    while !rest.is_empty() {
+        // NumPy prints its scalars as `np.int64(5)`.
+        let wrapped = rest.strip_prefix("np.").and_then(|rest| rest.split_once('('));
+        rest = wrapped.map_or(rest, |(_, inside)| inside);
+        if let Some(mark @ ('"' | '\'')) = rest.chars().next() {
+            let (item, after) = unquote(&rest[1..], mark)?;
+            items.push(item);
+            rest = after;
+        } else {
+            let ends = |next: char| {
+                next == ',' || is_spaced && next.is_whitespace() || wrapped.is_some() && next == ')'
+            };
+            let (item, after) = rest.split_at(rest.find(ends).unwrap_or(rest.len()));
+            let item = item.trim_end();
+            let is_gap = matches!(item, "" | "..." | "…" | "null" | "NULL" | "None" | "nan");
+            if is_gap || item.starts_with(['[', '{', '(']) {
+                return None;
+            }
+            items.push(item.to_owned());
+            rest = after;
+        }
+        rest = if wrapped.is_some() { rest.strip_prefix(')')? } else { rest };
+        if !rest.is_empty() && !rest.starts_with(|next: char| next == ',' || next.is_whitespace()) {
+            return None;
+        }
+        rest = rest.trim_start();
+        rest = rest.strip_prefix(',').unwrap_or(rest).trim_start();
+    }
+    Some(items)
+}
+
+/// The text up to the closing `mark` with its escapes undone, and what follows.
+fn unquote(text: &str, mark: char) -> Option<(String, &str)> {
+    let (mut characters, mut item) = (text.chars(), String::new());
+    loop {
+        item.push(match characters.next()? {
+            '\\' => match characters.next()? {
+                'n' => '\n',
+                'r' => '\r',
+                't' => '\t',
+                kind @ ('x' | 'u') => {
+                    let length = if kind == 'x' { 2 } else { 4 };
+                    let digits: String = characters.by_ref().take(length).collect();
+                    char::from_u32(u32::from_str_radix(&digits, 16).ok()?)?
+                }
+                other => other,
+            },
+            character if character == mark => return Some((item, characters.as_str())),
+            character => character,
+        });
+    }
+}
+
+/// The items of a set are one symbol, like the parts of one from several columns.
+fn split_spmf(line: &[u8], slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {
+    let items: Vec<&[u8]> = words(line).collect();
+    let [items @ .., b"-2"] = &items[..] else {
+        return Err(Error::invalid("the line does not end in -2 as the others do; correct it"));
+    };
+    for set in items.split(|item| *item == b"-1").filter(|set| !set.is_empty()) {
+        slot.symbols.push(symbols.id_of_bytes(&set.join(JOINER.as_bytes()))?);
+    }
+    Ok(())
+}

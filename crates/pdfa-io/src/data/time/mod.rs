@@ -1,0 +1,10 @@
+//! Points in time, from text.
+
+mod format;
+mod parse;
+mod stamps;
+
+pub use format::parse_time;
+pub(super) use format::{TimeFormat, epoch_unit, lone_time, unreadable};
+pub(super) use parse::{Kind, Time, is_missing_time, kind_of, parse, whole_seconds};
+pub(super) use stamps::{DAY, Reading, Stamp, Stamps};
