@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use pdfa_core::CancelToken;
 use pdfa_core::message::Message;
+use pdfa_io::{Record, Summary};
 use serde::{Serialize, Serializer};
 
 use crate::Result;
@@ -29,9 +30,12 @@ pub struct Job {
     notes: Arc<Mutex<Vec<Note>>>,
     on_note: Option<Listener<Note>>,
     on_progress: Option<Listener<Progress>>,
+    on_sequence: Option<SequenceListener>,
+    last_read: Arc<Mutex<Option<Summary>>>,
 }
 
 type Listener<T> = Arc<dyn Fn(T) + Send + Sync>;
+type SequenceListener = Arc<dyn Fn(Record<'_>) + Send + Sync>;
 
 /// Something that a person should know about a result.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -82,6 +86,17 @@ impl Job {
         Self { on_progress: Some(Arc::new(listener)), ..self }
     }
 
+    /// Lends `listener` each sequence as it is read, by which a row's id can be traced to its source.
+    #[must_use]
+    pub fn on_sequence(self, listener: impl Fn(Record<'_>) + Send + Sync + 'static) -> Self {
+        Self { on_sequence: Some(Arc::new(listener)), ..self }
+    }
+
+    /// The account of the data that a call read last.
+    pub fn last_read(&self) -> Option<Summary> {
+        self.last_read.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
     /// Cancelling this token makes the job's calls fail with
     /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled). They then write no file.
     pub fn token(&self) -> &CancelToken {
@@ -111,6 +126,17 @@ impl Job {
         if let Some(listener) = &self.on_progress {
             listener(progress);
         }
+    }
+
+    #[inline]
+    pub(crate) fn meet(&self, record: Record<'_>) {
+        if let Some(listener) = &self.on_sequence {
+            listener(record);
+        }
+    }
+
+    pub(crate) fn finish_reading(&self, summary: Summary) {
+        *self.last_read.lock().unwrap_or_else(PoisonError::into_inner) = Some(summary);
     }
 
     fn tell(&self, note: Note) {

@@ -18,6 +18,7 @@
 //! ```
 
 mod commands;
+mod counts;
 mod data;
 mod error;
 mod job;
@@ -30,6 +31,7 @@ pub mod text;
 pub mod values;
 
 pub use commands::*;
+pub use counts::Counts;
 pub use data::{Data, DataOptions};
 pub use error::{Error, ErrorKind, Result};
 pub use job::{Job, Level, Note, Progress};
@@ -37,6 +39,7 @@ pub use model::Model;
 pub use output::{ModelFile, Output, Page, PageFile};
 pub use pdfa_core::counts::Count;
 pub use pdfa_core::{Alphabet, CancelToken, Pdfa, StateId, SymbolId, message};
+pub use pdfa_io::Summary as ReadSummary;
 pub use pdfa_io::{
     DateOrder, Encoding, Event, EventLog, Filter, Format, Limit, Limits, Record, Remedy,
     with_signals_held,

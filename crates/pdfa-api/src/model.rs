@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use pdfa_core::{Pdfa, Scorer};
-use pdfa_io::Limits;
+use pdfa_io::{Limits, Unit};
 
 use crate::Result;
 use crate::output::Output;
@@ -47,6 +47,15 @@ impl Model {
         Ok(Self::from(pdfa_io::Model::load_within(&path, limits)?).named(path))
     }
 
+    /// Reads the contents of an uncompressed model file, as `to_bytes` and `to_json` give them.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::load`].
+    pub fn from_bytes(contents: impl Into<Vec<u8>>) -> Result<Self> {
+        Ok(pdfa_io::Model::from_bytes(contents)?.into())
+    }
+
     /// Writes the model whole or not at all, in the format of the name's extension or else as JSON.
     ///
     /// # Errors
@@ -78,6 +87,18 @@ impl Model {
             });
             walked.map_or(f64::NEG_INFINITY, |(state, total)| total + scorer.log_stop(state))
         })
+    }
+
+    /// The symbols of a line: one that the model knows, or else as plain lines of its data were split.
+    pub fn split<'a>(&self, line: &'a str) -> Vec<&'a str> {
+        match (&self.splitting.delimiter, self.splitting.unit) {
+            _ if self.automaton.alphabet().id(line).is_some() => vec![line],
+            (_, Some(Unit::Chars)) => line.split_inclusive(|_| true).collect(),
+            (Some(delimiter), _) if line.contains(delimiter) => {
+                line.split(delimiter).map(str::trim).collect()
+            }
+            _ => line.split_whitespace().collect(),
+        }
     }
 
     /// Lends the scorer, which is built on first use and then kept.

@@ -63,7 +63,9 @@ impl<'a> Pass<'a> {
         if self.records.is_multiple_of(REPORT_EVERY) {
             self.job.report(Progress { stage: self.stage, sequences: Some(self.records) });
         }
-        Ok(self.reader.next_record()?)
+        let record = self.reader.next_record()?;
+        record.iter().for_each(|&record| self.job.meet(record));
+        Ok(record)
     }
 
     /// Calls `answer` for each record, and flushes `sink` before waiting for another.
@@ -123,12 +125,14 @@ pub(crate) fn read_for(model: &Model, data: Data, job: &Job) -> Result<(Sample, 
 
 /// Notes what was read to learn from, with the first sequence by which people can check it.
 pub(crate) fn note_training(job: &Job, summary: &Summary) {
+    job.finish_reading(summary.clone());
     let first = summary.first_sequence.as_ref().map(|first| format!("; the first is {first}"));
     job.note(format_args!("{summary}{}", first.unwrap_or_default()));
 }
 
 /// Notes what was read for `pdfa`, and the symbols in it that `pdfa` does not know.
 pub(crate) fn note_reading(job: &Job, summary: &Summary, read: &Alphabet, pdfa: &Pdfa) {
+    job.finish_reading(summary.clone());
     let Summary { formats, sequences, notes, .. } = summary;
     let mut line = format!("read {}: {}", formats.join(" and "), counted(*sequences, "sequence"));
     notes.iter().for_each(|note| line += &format!("; {note}"));

@@ -44,13 +44,7 @@ impl<'a> Fitter<'a> {
     /// If it allows every sequence over its alphabet, as a learned model does, then so will the
     /// result, and new symbols are welcome: they lead to the state that most edges enter.
     pub fn new(old: &'a Pdfa) -> Self {
-        let complete = old.rows().all(|row| {
-            let covered = row
-                .backoff
-                .map_or(row.edges.len() == old.alphabet().len(), |backoff| backoff.weight > 0.0);
-            covered && row.stop > 0.0 && row.edges.iter().all(|edge| edge.probability > 0.0)
-        });
-        let newcomer_target = complete.then(|| most_entered(old));
+        let newcomer_target = newcomer_target(old);
         Self { old, counter: StepCounter::new(old, newcomer_target), newcomer_target }
     }
 
@@ -67,28 +61,118 @@ impl<'a> Fitter<'a> {
     ///
     /// If `alphabet` lacks a symbol that was counted.
     pub fn finish(self, alphabet: &Alphabet) -> Pdfa {
-        let mut old = Draft(self.old.rows().map(|row| row.to_row()).collect());
-        let mut alphabet = alphabet;
-        if let Some(target) = self.newcomer_target {
-            let newcomers = alphabet.symbols().skip(self.old.alphabet().len());
+        let old = self.old;
+        self.into_counts(alphabet).refit(old)
+    }
+
+    /// What has been counted, to be merged with the counts of other data.
+    pub fn into_counts(self, alphabet: &Alphabet) -> StepCounts {
+        let known = self.old.alphabet();
+        StepCounts {
+            alphabet: if self.newcomer_target.is_some() { alphabet } else { known }.clone(),
+            known: known.len(),
+            rows: self.counter.into_rows(),
+        }
+    }
+}
+
+/// How often some sequences took each step of one automaton.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StepCounts {
+    /// The automaton's symbols, and then any new ones.
+    pub alphabet: Alphabet,
+    /// How many of those are the automaton's.
+    pub known: usize,
+    /// By state: a row whose "probabilities" are counts, with its edges sorted by symbol.
+    pub rows: Vec<Row>,
+}
+
+impl StepCounts {
+    /// Adds the counts of other sequences on the same automaton.
+    ///
+    /// New symbols are matched by name and sorted, so the order of merges makes no difference.
+    ///
+    /// # Panics
+    ///
+    /// If an edge's symbol is not in its alphabet.
+    pub fn merge(&mut self, other: &Self) {
+        let mut new: Vec<&str> = [&*self, other]
+            .iter()
+            .flat_map(|side| side.alphabet.names().skip(side.known))
+            .collect();
+        new.sort_unstable();
+        let mut alphabet = Alphabet::from_names(self.alphabet.names().take(self.known).chain(new));
+        let [own_ids, other_ids] = [&*self, other]
+            .map(|side| Vec::from_iter(side.alphabet.names().map(|name| alphabet.intern(name))));
+        for (row, added) in self.rows.iter_mut().zip(&other.rows) {
+            row.stop += added.stop;
+            row.edges.iter_mut().for_each(|edge| edge.symbol = own_ids[edge.symbol.index()]);
+            let renamed = |edge: &Edge| Edge { symbol: other_ids[edge.symbol.index()], ..*edge };
+            row.edges.extend(added.edges.iter().map(renamed));
+            row.edges.sort_by_key(|edge| edge.symbol);
+            row.edges.dedup_by(|later, kept| {
+                let is_same = later.symbol == kept.symbol;
+                kept.probability += if is_same { later.probability } else { 0.0 };
+                is_same
+            });
+        }
+        self.alphabet = alphabet;
+    }
+
+    /// Whether these could have been counted on `automaton`.
+    pub fn belong_to(&self, automaton: &Pdfa) -> bool {
+        let newcomer_target = newcomer_target(automaton);
+        let is_count = |count: f64| count.is_finite() && count >= 0.0;
+        let is_step = |state: StateId, edge: &Edge| {
+            let target = match edge.symbol.index() < self.known {
+                true => automaton.step(state, edge.symbol).map(|step| step.target),
+                false => newcomer_target.filter(|_| edge.symbol.index() < self.alphabet.len()),
+            };
+            target == Some(edge.target) && is_count(edge.probability)
+        };
+        self.alphabet.names().take(self.known).eq(automaton.alphabet().names())
+            && self.rows.len() == automaton.state_count()
+            && automaton.states().zip(&self.rows).all(|(state, row)| {
+                is_count(row.stop) && row.edges.iter().all(|edge| is_step(state, edge))
+            })
+    }
+
+    /// `automaton` with its probabilities re-estimated, as [`Fitter`] describes.
+    ///
+    /// # Panics
+    ///
+    /// If these do not [belong to](Self::belong_to) it.
+    pub fn refit(&self, automaton: &Pdfa) -> Pdfa {
+        let mut old = Draft(automaton.rows().map(|row| row.to_row()).collect());
+        let newcomers = self.alphabet.symbols().skip(self.known);
+        if let Some(target) = (newcomers.len() > 0).then(|| most_entered(automaton)) {
             for row in old.0.iter_mut().filter(|row| row.backoff.is_none()) {
                 row.edges.extend(
                     newcomers.clone().map(|symbol| Edge::new(symbol, target, NEWCOMER_PROBABILITY)),
                 );
             }
-        } else {
-            alphabet = self.old.alphabet();
         }
-        let counts = self.counter.into_rows();
-        let old_weight = best_old_weight(&old, &counts);
+        let counts = &self.rows;
+        let old_weight = best_old_weight(&old, counts);
         let states = (counts.iter().enumerate())
             .map(|(state, counts)| smooth(&old, RowId::new(state), counts, old_weight));
         let mut new = Draft(states.chain(old.0[counts.len()..].iter().cloned()).collect());
         new.normalise();
         let shared = new.0.split_off(counts.len());
-        Pdfa::with_shared_rows(alphabet.clone(), self.old.start(), new.0, shared)
+        Pdfa::with_shared_rows(self.alphabet.clone(), automaton.start(), new.0, shared)
             .expect("every step of the old automaton is still possible")
     }
+}
+
+/// Where a new symbol leads, if the automaton allows every sequence over its alphabet.
+fn newcomer_target(pdfa: &Pdfa) -> Option<StateId> {
+    let complete = pdfa.rows().all(|row| {
+        let covered = row
+            .backoff
+            .map_or(row.edges.len() == pdfa.alphabet().len(), |backoff| backoff.weight > 0.0);
+        covered && row.stop > 0.0 && row.edges.iter().all(|edge| edge.probability > 0.0)
+    });
+    complete.then(|| most_entered(pdfa))
 }
 
 fn most_entered(pdfa: &Pdfa) -> StateId {

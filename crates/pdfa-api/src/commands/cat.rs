@@ -27,6 +27,7 @@ pub fn cat(
         }
     }
     sink.flush()?;
+    job.finish_reading(pass.reader.summary());
     job.note(pass.reader.summary());
     Ok(())
 }

@@ -5,7 +5,7 @@ use pdfa_core::message::{command, option};
 use pdfa_learn::fit::Fitter;
 
 use crate::pass::Pass;
-use crate::{Data, Error, Job, Model, Result};
+use crate::{Counts, Data, Error, Job, Model, Result};
 
 /// Re-estimates a model's probabilities on new data, keeping its structure.
 ///
@@ -16,6 +16,25 @@ use crate::{Data, Error, Job, Model, Result};
 ///
 /// If the data cannot be read, or the model rules out all of it.
 pub fn fit(old: &Model, data: Data, job: &Job) -> Result<Model> {
+    refit(old, &count(old, data, job)?, job)
+}
+
+/// The first half of [`fit`]: counts one part of the data, wherever that part is.
+///
+/// ```
+/// use pdfa_api::{Data, Job, Model, count, fit_counts};
+///
+/// let (model, job) = (Model::load("../../fixtures/service-target.json")?, Job::new());
+/// let mut counts = count(&model, Data::path("../../fixtures/service-normal.txt"), &job)?;
+/// counts.merge(&count(&model, Data::path("../../fixtures/service-test.txt"), &job)?)?;
+/// assert_eq!(fit_counts(&model, &counts, &job)?.training[0].sequences, 3500);
+/// # Ok::<(), pdfa_api::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If the data cannot be read or is empty.
+pub fn count(old: &Model, data: Data, job: &Job) -> Result<Counts> {
     let mut pass = Pass::for_model(data, old, job)?;
     let mut fitter = Fitter::new(&old.automaton);
     let mut seen = Fingerprinter::default();
@@ -32,8 +51,26 @@ pub fn fit(old: &Model, data: Data, job: &Job) -> Result<Model> {
     pass.reader.require_sequences()?;
     let read = pass.reader.summary();
     job.note(&read);
-    if let Some(place) = first_left_out {
-        if left_out == read.sequences {
+    let steps = fitter.into_counts(pass.reader.alphabet());
+    let left_out = first_left_out.map(|place| (place, left_out));
+    Ok(Counts { steps, splitting: read.splitting, data: seen.fingerprint(), left_out })
+}
+
+/// The second half of [`fit`]: re-estimates the model that `counts` were made on.
+///
+/// # Errors
+///
+/// If they were made on another model, or it ruled out every sequence.
+pub fn fit_counts(old: &Model, counts: &Counts, job: &Job) -> Result<Model> {
+    if !counts.steps.belong_to(&old.automaton) {
+        return Err(Error::unsuitable("the counts were made on another model"));
+    }
+    refit(old, counts, job)
+}
+
+fn refit(old: &Model, counts: &Counts, job: &Job) -> Result<Model> {
+    if let Some((place, left_out)) = &counts.left_out {
+        if *left_out == counts.data.sequences {
             return Err(Error::unsuitable(format_args!(
                 "{place}: the model rules out this sequence and every other; use {} for this data",
                 command("learn")
@@ -43,15 +80,15 @@ pub fn fit(old: &Model, data: Data, job: &Job) -> Result<Model> {
             "left out {left_out} that the model rules out, the first at {place}"
         ));
     }
-
-    let mut model = pdfa_io::Model::new(fitter.finish(pass.reader.alphabet()));
+    job.stage("estimating")?;
+    let mut model = pdfa_io::Model::new(counts.steps.refit(&old.automaton));
     let added = model.automaton.alphabet().len() - old.automaton.alphabet().len();
     if added > 0 {
         job.note(format_args!("new symbols added to the alphabet: {added}"));
     }
-    model.splitting = read.splitting;
+    model.splitting = counts.splitting.clone();
     model.training = old.training.clone();
-    model.add_training(seen.fingerprint());
+    model.add_training(counts.data.clone());
     if old.calibration.is_some() {
         job.warn(format_args!(
             "the new model is not calibrated, since its probabilities have changed; give {} other \

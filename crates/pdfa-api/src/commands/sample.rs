@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 
 use pdfa_core::message::option;
 use pdfa_core::{Sampler, SymbolId, seeded_rng};
-use pdfa_io::{SequenceWriter, Unit};
+use pdfa_io::SequenceWriter;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -112,10 +112,7 @@ fn read_prefix(parts: &[String], model: &Model) -> Result<Vec<SymbolId>> {
     let split = |part: &String| match serde_json::from_str(part) {
         _ if alphabet.id(part).is_some() => vec![part.clone()],
         Ok(names) => names,
-        Err(_) if model.splitting.unit == Some(Unit::Chars) => {
-            part.chars().map(String::from).collect()
-        }
-        Err(_) => part.split_whitespace().map(String::from).collect(),
+        Err(_) => model.split(part).into_iter().map(String::from).collect(),
     };
     let id = |name: String| {
         alphabet.id(&name).ok_or_else(|| {
