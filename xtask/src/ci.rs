@@ -24,10 +24,11 @@ struct Check {
 }
 
 /// The quick ones come first.
-const CHECKS: [Check; 12] = [
+const CHECKS: [Check; 14] = [
     Check::new("format", &["cargo fmt --all --check"]),
-    Check::new("shell", &["shellcheck"]).on(&[".ci/run", "*.sh"]),
-    Check::new("python", &["ruff check", "ruff format --check", "mypy --strict"]).on(&["*.py"]),
+    Check::new("shell", &["shellcheck"]).on(&[".ci/run", ".ci/wheel", "*.sh"]),
+    Check::new("python", &["ruff check", "ruff format --check"]).on(&["*.py", "*.pyi", "*.ipynb"]),
+    Check::new("types", &["mypy --strict"]).on(&["*.py", "*.pyi", ":!*/tests/*"]),
     Check::new(
         "javascript",
         &["tsc --allowJs --checkJs --noEmit --strict --target es2022 --lib es2022,dom,dom.iterable", "oxlint --deny-warnings"],
@@ -37,8 +38,9 @@ const CHECKS: [Check; 12] = [
     Check::new("test", &["cargo test --workspace"]),
     // These compare with other programs: Graphviz, OpenFst and Chromium.
     Check::new("tools", &["cargo test --workspace --tests -- --ignored"]),
+    Check::new("wheel", &[".ci/wheel"]),
     Check::new("lapack", &["cargo test --package pdfa-linalg --features lapack"]),
-    Check::new("package", &["cargo package --workspace --exclude xtask --no-verify --allow-dirty --quiet"]),
+    Check::new("package", &["cargo package --workspace --exclude xtask --exclude pdfa-python --no-verify --allow-dirty --quiet"]),
     Check::new("doc", &["cargo doc --workspace --no-deps --all-features"]),
     // This also runs the guides' commands.
     Check::new("codegen", &["xtask codegen --check"]),

@@ -2,6 +2,7 @@
 
 mod fixtures;
 mod guides;
+mod python;
 mod reference;
 mod targets;
 
@@ -14,13 +15,16 @@ use crate::checkout::workspace;
 
 const COMMAND: &str = "cargo xtask codegen";
 
-/// Write the fixtures, the model's JSON schema, the command reference, shell completions and the
-/// output shown in the guides
+/// Write the fixtures, the model's JSON schema, the command reference, shell completions, the
+/// output shown in the guides, and Python's keywords
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Write nothing, and fail if a file is stale
     #[arg(long)]
     check: bool,
+    /// Only Python's keywords, for which the binary need not be built
+    #[arg(long)]
+    keywords: bool,
 }
 
 /// What a file should hold. Its path starts at the workspace.
@@ -30,9 +34,13 @@ struct Generated {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let mut files = fixtures::generate()?;
-    files.extend(guides::generate(&files)?);
-    files.extend(reference::generate()?);
+    let mut files = Vec::new();
+    if !args.keywords {
+        files = fixtures::generate()?;
+        files.extend(guides::generate(&files)?);
+        files.extend(reference::generate()?);
+    }
+    files.push(python::generate());
     let mut stale = Vec::new();
     for file in files {
         if fs::read(workspace().join(&file.path)).is_ok_and(|found| found == file.contents) {
