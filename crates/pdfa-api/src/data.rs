@@ -73,6 +73,8 @@ pub struct DataOptions {
     #[serde(deserialize_with = "gap")]
     #[schemars(with = "Option<values::NumberOrText>")]
     pub gap: Option<Duration>,
+    /// In a raw log, the regular expression whose first group, or else whole match, is a line's case.
+    pub case_pattern: Option<String>,
     /// The sheet of a workbook, instead of the one that holds a log.
     pub sheet: Option<String>,
     /// Leave out events that lack a case, symbol or time, instead of failing.
@@ -148,6 +150,10 @@ impl Data {
         &self.paths
     }
 
+    pub(crate) fn into_source(self) -> pdfa_io::Data {
+        self.source
+    }
+
     /// A reader that splits as `model`'s data was split. Unknown symbols get ids past its alphabet.
     pub(crate) fn open(
         self,
@@ -162,6 +168,12 @@ impl DataOptions {
     /// The limits on input, with the changes applied.
     pub fn limits(&self) -> Limits {
         limits(&self.limit)
+    }
+
+    /// Whether data for `model` is expected to be a raw log.
+    pub(crate) fn is_log(&self, model: &pdfa_io::Model) -> bool {
+        let is_implied = self.case_pattern.is_some() || model.splitting.templates.is_some();
+        self.format.map_or(is_implied, |format| format == Format::Log)
     }
 
     pub(crate) fn to_read_options(&self) -> Result<ReadOptions> {
@@ -189,12 +201,16 @@ impl DataOptions {
         splitting.filters.clone_from(&self.filters);
         splitting.time_format.clone_from(&self.time_format);
         splitting.gap = self.gap;
+        splitting.case_pattern.clone_from(&self.case_pattern);
         let stride = self.stride.unwrap_or(NonZeroUsize::MIN);
         splitting.window = self.window.map(|size| Window { size, stride });
         Ok(options)
     }
 
     fn check(&self) -> Result<()> {
+        if let Some(Err(error)) = self.case_pattern.as_deref().map(pdfa_io::log::CasePattern::new) {
+            return Err(Error::usage(error.message().marked()));
+        }
         let of_events = [("case", &self.case), ("symbol", &self.symbol), ("time", &self.time)];
         let fault = match of_events.iter().find(|(_, columns)| !columns.is_empty()) {
             Some((name, _)) if self.sequence.is_some() => format!(

@@ -74,6 +74,18 @@ impl<'a> Pass<'a> {
         &mut self,
         columns: &[Column],
         sink: &mut S,
+        answer: impl FnMut(&mut S, Record<'_>) -> std::io::Result<()>,
+    ) -> Result<()> {
+        self.stream_any(columns, sink, answer)?;
+        self.require_sequences_in_files()
+    }
+
+    /// As [`Self::stream`], for a command to which files with no sequence are no failure.
+    #[inline]
+    pub(crate) fn stream_any<R, S: Sink<R>>(
+        &mut self,
+        columns: &[Column],
+        sink: &mut S,
         mut answer: impl FnMut(&mut S, Record<'_>) -> std::io::Result<()>,
     ) -> Result<()> {
         sink.begin(columns);
@@ -91,7 +103,6 @@ impl<'a> Pass<'a> {
                 sink.flush()?;
             }
         }
-        self.require_sequences_in_files()?;
         Ok(sink.flush()?)
     }
 

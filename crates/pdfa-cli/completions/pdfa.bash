@@ -52,6 +52,9 @@ _pdfa() {
             pdfa,learn)
                 cmd="pdfa__subcmd__learn"
                 ;;
+            pdfa,outliers)
+                cmd="pdfa__subcmd__outliers"
+                ;;
             pdfa,predict)
                 cmd="pdfa__subcmd__predict"
                 ;;
@@ -100,6 +103,9 @@ _pdfa() {
             pdfa__subcmd__help,learn)
                 cmd="pdfa__subcmd__help__subcmd__learn"
                 ;;
+            pdfa__subcmd__help,outliers)
+                cmd="pdfa__subcmd__help__subcmd__outliers"
+                ;;
             pdfa__subcmd__help,predict)
                 cmd="pdfa__subcmd__help__subcmd__predict"
                 ;;
@@ -119,7 +125,7 @@ _pdfa() {
 
     case "${cmd}" in
         pdfa)
-            opts="-v -h -V --verbose --help --version learn fit score eval sample cat info distance diff bounds certify predict detect convert report help"
+            opts="-v -h -V --verbose --help --version learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -187,7 +193,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__cat)
-            opts="-v -h --model --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -h --model --times --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -198,7 +204,7 @@ _pdfa() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl tsv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl parquet arrow xlsx log tsv" -- "${cur}"))
                     return 0
                     ;;
                 --encoding)
@@ -243,6 +249,26 @@ _pdfa() {
                     ;;
                 --date-order)
                     COMPREPLY=($(compgen -W "dmy mdy ymd" -- "${cur}"))
+                    return 0
+                    ;;
+                --time-format)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gap)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case-pattern)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sheet)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --window)
@@ -265,7 +291,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__certify)
-            opts="-v -h --delta --states --mu --seed --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -h --delta --states --mu --seed --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -288,7 +314,7 @@ _pdfa() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl tsv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl parquet arrow xlsx log tsv" -- "${cur}"))
                     return 0
                     ;;
                 --encoding)
@@ -333,6 +359,26 @@ _pdfa() {
                     ;;
                 --date-order)
                     COMPREPLY=($(compgen -W "dmy mdy ymd" -- "${cur}"))
+                    return 0
+                    ;;
+                --time-format)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gap)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case-pattern)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sheet)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --window)
@@ -393,7 +439,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__detect)
-            opts="-v -h --false-alarm --calibrate --save --force --summary --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-f -v -h --false-alarm --calibrate --save --force --summary --follow --idle --fail-on-alarm --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -411,8 +457,12 @@ _pdfa() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --idle)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --format)
-                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl tsv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl parquet arrow xlsx log tsv" -- "${cur}"))
                     return 0
                     ;;
                 --encoding)
@@ -457,6 +507,26 @@ _pdfa() {
                     ;;
                 --date-order)
                     COMPREPLY=($(compgen -W "dmy mdy ymd" -- "${cur}"))
+                    return 0
+                    ;;
+                --time-format)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gap)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case-pattern)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sheet)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --window)
@@ -543,7 +613,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__eval)
-            opts="-v -h --train --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -h --train --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -554,7 +624,7 @@ _pdfa() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl tsv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl parquet arrow xlsx log tsv" -- "${cur}"))
                     return 0
                     ;;
                 --encoding)
@@ -599,6 +669,26 @@ _pdfa() {
                     ;;
                 --date-order)
                     COMPREPLY=($(compgen -W "dmy mdy ymd" -- "${cur}"))
+                    return 0
+                    ;;
+                --time-format)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gap)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case-pattern)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sheet)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --window)
@@ -621,7 +711,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__fit)
-            opts="-o -v -h --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-o -v -h --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -636,7 +726,7 @@ _pdfa() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl tsv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl parquet arrow xlsx log tsv" -- "${cur}"))
                     return 0
                     ;;
                 --encoding)
@@ -683,6 +773,26 @@ _pdfa() {
                     COMPREPLY=($(compgen -W "dmy mdy ymd" -- "${cur}"))
                     return 0
                     ;;
+                --time-format)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gap)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case-pattern)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sheet)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --window)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -703,7 +813,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__help)
-            opts="learn fit score eval sample cat info distance diff bounds certify predict detect convert report help"
+            opts="learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -884,6 +994,20 @@ _pdfa() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        pdfa__subcmd__help__subcmd__outliers)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         pdfa__subcmd__help__subcmd__predict)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -967,7 +1091,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__learn)
-            opts="-o -v -h --output --force --algorithm --goal --max-states --holdout --memory --threads --seed --json --target --states --mu --epsilon --delta --length --constants --m0 --round-size --estimate-size --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-o -v -h --output --force --algorithm --goal --max-states --holdout --memory --threads --seed --json --target --states --mu --epsilon --delta --length --constants --m0 --round-size --estimate-size --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1050,7 +1174,7 @@ _pdfa() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl tsv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl parquet arrow xlsx log tsv" -- "${cur}"))
                     return 0
                     ;;
                 --encoding)
@@ -1095,6 +1219,128 @@ _pdfa() {
                     ;;
                 --date-order)
                     COMPREPLY=($(compgen -W "dmy mdy ymd" -- "${cur}"))
+                    return 0
+                    ;;
+                --time-format)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gap)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case-pattern)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sheet)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --window)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --stride)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        pdfa__subcmd__outliers)
+            opts="-v -h --false-alarm --seed --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --false-alarm)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --seed)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl parquet arrow xlsx log tsv" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --symbol)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --classifier)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --time)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sequence)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --id)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --count)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --split)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --separator)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --date-order)
+                    COMPREPLY=($(compgen -W "dmy mdy ymd" -- "${cur}"))
+                    return 0
+                    ;;
+                --time-format)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gap)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case-pattern)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sheet)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --window)
@@ -1117,7 +1363,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__predict)
-            opts="-v -h --top --completions --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -h --top --completions --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1132,7 +1378,7 @@ _pdfa() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl tsv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl parquet arrow xlsx log tsv" -- "${cur}"))
                     return 0
                     ;;
                 --encoding)
@@ -1177,6 +1423,26 @@ _pdfa() {
                     ;;
                 --date-order)
                     COMPREPLY=($(compgen -W "dmy mdy ymd" -- "${cur}"))
+                    return 0
+                    ;;
+                --time-format)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gap)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case-pattern)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sheet)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --window)
@@ -1199,7 +1465,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__report)
-            opts="-o -v -h --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-o -v -h --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1214,7 +1480,7 @@ _pdfa() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl tsv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl parquet arrow xlsx log tsv" -- "${cur}"))
                     return 0
                     ;;
                 --encoding)
@@ -1259,6 +1525,26 @@ _pdfa() {
                     ;;
                 --date-order)
                     COMPREPLY=($(compgen -W "dmy mdy ymd" -- "${cur}"))
+                    return 0
+                    ;;
+                --time-format)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gap)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case-pattern)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sheet)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --window)
@@ -1327,14 +1613,14 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__score)
-            opts="-v -h --steps --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -h --steps --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl tsv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl parquet arrow xlsx log tsv" -- "${cur}"))
                     return 0
                     ;;
                 --encoding)
@@ -1379,6 +1665,26 @@ _pdfa() {
                     ;;
                 --date-order)
                     COMPREPLY=($(compgen -W "dmy mdy ymd" -- "${cur}"))
+                    return 0
+                    ;;
+                --time-format)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gap)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case-pattern)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sheet)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --window)

@@ -40,6 +40,7 @@ complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "bounds" -d 'Show how many
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "certify" -d 'Bound a model\'s distance from the unknown source of some data'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "predict" -d 'Predict what follows each prefix: JSON Lines of `id` and `next`'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "detect" -d 'Flag sequences that are unlike the normal ones, and say why'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "outliers" -d 'Rank the cases of one log, the most unusual first, and say why'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "convert" -d 'Write a model in another format, chosen by the output\'s extension'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "report" -d 'Write one offline HTML page that draws a model and lets you explore it'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -75,19 +76,28 @@ abbadingo\t''
 csv\t''
 xes\t''
 jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
 tsv\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l id -d 'The column or key that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l count -d 'The column or key that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
 mdy\t''
 ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l stride -d 'Begin a window every K symbols [default: 1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
@@ -106,19 +116,28 @@ abbadingo\t''
 csv\t''
 xes\t''
 jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
 tsv\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l id -d 'The column or key that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l count -d 'The column or key that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
 mdy\t''
 ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l stride -d 'Begin a window every K symbols [default: 1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
@@ -135,19 +154,28 @@ abbadingo\t''
 csv\t''
 xes\t''
 jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
 tsv\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l id -d 'The column or key that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l count -d 'The column or key that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
 mdy\t''
 ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l stride -d 'Begin a window every K symbols [default: 1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
@@ -166,19 +194,28 @@ abbadingo\t''
 csv\t''
 xes\t''
 jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
 tsv\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l id -d 'The column or key that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l count -d 'The column or key that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
 mdy\t''
 ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l stride -d 'Begin a window every K symbols [default: 1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
@@ -205,22 +242,32 @@ abbadingo\t''
 csv\t''
 xes\t''
 jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
 tsv\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l id -d 'The column or key that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l count -d 'The column or key that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
 mdy\t''
 ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l stride -d 'Begin a window every K symbols [default: 1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l times -d 'Also print `times`, in seconds since 1970 UTC, where the data has them'
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l json -d 'Accepted as for other commands; the output is always JSON Lines'
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
@@ -274,19 +321,28 @@ abbadingo\t''
 csv\t''
 xes\t''
 jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
 tsv\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l id -d 'The column or key that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l count -d 'The column or key that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
 mdy\t''
 ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l stride -d 'Begin a window every K symbols [default: 1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
@@ -305,19 +361,28 @@ abbadingo\t''
 csv\t''
 xes\t''
 jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
 tsv\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l id -d 'The column or key that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l count -d 'The column or key that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
 mdy\t''
 ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l stride -d 'Begin a window every K symbols [default: 1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
@@ -328,6 +393,7 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -s h -l help -d 'Prin
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l false-alarm -d 'The share of normal sequences that may be flagged' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l calibrate -d 'Calibrate on these normal sequences, which you vouch that the model was not learned from' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l save -d 'Write the model with its new calibration' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l idle -d 'With --follow, end a session that has had no event for this long, such as 90s or 30m' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
 chars\t''
 id-lines\t''
@@ -337,28 +403,79 @@ abbadingo\t''
 csv\t''
 xes\t''
 jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
 tsv\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l id -d 'The column or key that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l count -d 'The column or key that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
 mdy\t''
 ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l stride -d 'Begin a window every K symbols [default: 1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l summary -d 'Group the alarms by cause instead of writing a row for each sequence'
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -s f -l follow -d 'Watch a pipe, or a file as it grows and is rotated, and write each row as soon as it is certain'
+complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l fail-on-alarm -d 'Exit with status 3 if there was an alarm'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l json -d 'Write JSON Lines instead of CSV, or the summary as one object'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l false-alarm -d 'The most of the cases that may be marked as anomalies, as a share' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l seed -d 'The seed of the learner\'s random choices' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l json -d 'Write JSON Lines instead of CSV'
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -s o -l output -d 'The file to write, or - for standard output' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l to -d 'The format, in place of the output\'s extension' -r -f -a "json\t''
 pdfa\t''
@@ -384,19 +501,28 @@ abbadingo\t''
 csv\t''
 xes\t''
 jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
 tsv\t''"
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l sequence -d 'The column or JSON key that holds a whole sequence, in data with one a row' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l id -d 'The column or key that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l count -d 'The column or key that holds how often that sequence occurred' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
 mdy\t''
 ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l stride -d 'Begin a window every K symbols [default: 1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
@@ -404,21 +530,22 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l force -d 'Replace a
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "learn" -d 'Learn a model from example sequences'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "fit" -d 'Re-estimate a model\'s probabilities on new data, keeping its structure'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "score" -d 'Give each sequence\'s log probability: CSV of `id`, `length`, `log_prob` and `unknown`'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "eval" -d 'Measure how well a model predicts some data, beside plain baselines'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "sample" -d 'Draw sequences from a model'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "cat" -d 'Print the data as it is read: JSON Lines of `id` and `symbols`'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "info" -d 'Show a model\'s size, lengths, entropy, likeliest sequences and distinguishability'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "distance" -d 'Compute the distances between two models'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "diff" -d 'Rank the places where two models disagree'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "bounds" -d 'Show how many sequences a PAC algorithm needs, and what error a given number can buy'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "certify" -d 'Bound a model\'s distance from the unknown source of some data'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "predict" -d 'Predict what follows each prefix: JSON Lines of `id` and `next`'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "detect" -d 'Flag sequences that are unlike the normal ones, and say why'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "convert" -d 'Write a model in another format, chosen by the output\'s extension'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "report" -d 'Write one offline HTML page that draws a model and lets you explore it'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect convert report help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "learn" -d 'Learn a model from example sequences'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "fit" -d 'Re-estimate a model\'s probabilities on new data, keeping its structure'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "score" -d 'Give each sequence\'s log probability: CSV of `id`, `length`, `log_prob` and `unknown`'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "eval" -d 'Measure how well a model predicts some data, beside plain baselines'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "sample" -d 'Draw sequences from a model'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "cat" -d 'Print the data as it is read: JSON Lines of `id` and `symbols`'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "info" -d 'Show a model\'s size, lengths, entropy, likeliest sequences and distinguishability'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "distance" -d 'Compute the distances between two models'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "diff" -d 'Rank the places where two models disagree'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "bounds" -d 'Show how many sequences a PAC algorithm needs, and what error a given number can buy'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "certify" -d 'Bound a model\'s distance from the unknown source of some data'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "predict" -d 'Predict what follows each prefix: JSON Lines of `id` and `next`'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "detect" -d 'Flag sequences that are unlike the normal ones, and say why'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "outliers" -d 'Rank the cases of one log, the most unusual first, and say why'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "convert" -d 'Write a model in another format, chosen by the output\'s extension'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "report" -d 'Write one offline HTML page that draws a model and lets you explore it'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 
 # Generated by `cargo xtask codegen`.

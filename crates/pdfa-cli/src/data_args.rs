@@ -58,6 +58,9 @@ pub(crate) struct DataArgs {
     /// Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     gap: Option<Duration>,
+    /// In a raw log, what finds a line's case: the first group of this regular expression, or its match
+    #[arg(long, value_name = "REGEX", conflicts_with = "case", allow_hyphen_values = true)]
+    case_pattern: Option<String>,
     /// The sheet of a workbook [default: the one that holds a log]
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
@@ -109,6 +112,7 @@ impl DataArgs {
             time_format: given.time_format,
             filters: given.filters,
             gap: given.gap,
+            case_pattern: given.case_pattern,
             sheet: given.sheet,
             skip_incomplete: given.skip_incomplete,
             window: given.window,

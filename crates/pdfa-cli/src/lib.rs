@@ -47,7 +47,7 @@ pub fn run(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> u8 {
     let cli = Cli::parse_from(arguments);
     progress::subscribe(cli.verbose);
     match cli.command.run(&progress::job()) {
-        Ok(()) => 0,
+        Ok(status) => status,
         Err(error) if output::is_closed_pipe(&error) => 0,
         Err(error) => {
             output::note(format_args!("error: {}", error.message().marked()));

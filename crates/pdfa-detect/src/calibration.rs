@@ -54,7 +54,7 @@ pub fn learn_windows(
 /// Re-estimates a calibrated automaton on `sample` as a [`Fitter`] does, and calibrates the result
 /// by cross-validation. The tallies keep the `earlier` sequences, and the scores are the new ones'.
 ///
-/// Symbols are matched by name. If `earlier` is for windows, `sample` holds whole streams.
+/// Symbols are matched by name. With a `windowing`, `sample` holds whole streams.
 ///
 /// # Errors
 ///
@@ -63,6 +63,7 @@ pub fn refit(
     pdfa: &Pdfa,
     earlier: &Calibration,
     sample: &Sample,
+    windowing: Option<Windowing>,
 ) -> Result<(Pdfa, Calibration), DetectError> {
     earlier.check(pdfa.alphabet())?;
     if sample.is_empty() {
@@ -76,7 +77,7 @@ pub fn refit(
         Ok(fitter.finish(sample.alphabet()))
     };
     let sample = sample.renumbered(pdfa.alphabet());
-    Ok(cross_validate(&sample, earlier.windowing(), &earlier.tallies, fit)?)
+    Ok(cross_validate(&sample, windowing, &earlier.tallies, fit)?)
 }
 
 /// Calibrates `pdfa` on normal sequences that it did not train on, matching symbols by name.

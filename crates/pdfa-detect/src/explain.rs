@@ -15,6 +15,8 @@ use crate::measures::Measurer;
 const NEARLY: f64 = 0.75;
 /// A step with less surprise than this never takes the place of a rarer measure.
 const ORDINARY_STEP: f64 = 5.0;
+/// The surprise that a step loses by being taken a few times instead of once.
+const STRAY: f64 = 1.5;
 /// The expected steps are the likeliest, up to this many or this share of the probability.
 const EXPECTED: (usize, f64) = (3, 0.95);
 
@@ -45,6 +47,9 @@ pub(crate) fn explain(
         let share = weights.scoring.map_or(0.0, |scoring| scoring.unlikely_share);
         return explain_sustained(examiner, symbols, evidence.fit.steps * share);
     }
+    // A step that the training data has as a stray fault is still the best account of that fault.
+    let unheard_of =
+        weights.scoring.map_or(unheard_of, |_| (unheard_of - STRAY).max(ORDINARY_STEP));
     if measure > 0.0 && worst < measure.min(unheard_of) {
         return explain_measure(examiner, symbols, NEARLY * measure);
     }

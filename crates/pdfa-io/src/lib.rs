@@ -22,14 +22,15 @@ mod error;
 mod export;
 mod input;
 mod limits;
+pub mod log;
 mod model;
 mod options;
 mod output;
 mod remedy;
 
 pub use data::{
-    Data, Event, EventLog, Id, Reader, Record, SequenceWriter, Summary, for_each_event, parse_time,
-    read_sample,
+    Arrival, Data, Event, EventLog, Id, Reader, Record, SequenceWriter, Summary, follow,
+    parse_time, read_sample,
 };
 pub use error::{Error, ErrorKind};
 pub use input::{Encoding, extension};

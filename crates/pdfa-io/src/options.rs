@@ -10,6 +10,7 @@ use pdfa_core::CancelToken;
 use crate::error::{Error, Result, quote};
 use crate::input::Encoding;
 use crate::limits::Limits;
+use crate::log::Templates;
 
 /// Stands for no column where one could be named.
 pub(crate) const NONE: &str = "none";
@@ -43,6 +44,8 @@ pub struct ReadOptions {
     pub cancel: CancelToken,
     /// Whether to leave out each event's time, file and line, which saves time and memory.
     pub symbols_only: bool,
+    /// Whether to keep the start of each line of a raw log, for [`Record::event_text`](crate::Record::event_text).
+    pub keeps_text: bool,
     /// Where a table ends, if advice is being tried on its head.
     pub(crate) most_rows: Option<u64>,
 }
@@ -76,6 +79,8 @@ pub enum Format {
     Arrow,
     /// An Excel workbook. It needs the feature `excel`.
     Xlsx,
+    /// A raw log, in which a line is an event and its template is the symbol.
+    Log,
 }
 
 impl Format {
@@ -93,6 +98,7 @@ impl Format {
         Self::Parquet,
         Self::Arrow,
         Self::Xlsx,
+        Self::Log,
     ];
 
     /// The name by which messages and the command line know it.
@@ -110,6 +116,7 @@ impl Format {
             Self::Parquet => "parquet",
             Self::Arrow => "arrow",
             Self::Xlsx => "xlsx",
+            Self::Log => "log",
         }
     }
 }
@@ -134,6 +141,10 @@ pub struct Splitting {
     /// How times are written: a `strptime` pattern such as `%d.%m.%Y %H:%M`, or the unit of a number,
     /// from `nanoseconds` to `days`.
     pub time_format: Option<String>,
+    /// In a raw log, the regular expression that finds a line's case. See [`CasePattern`](crate::log::CasePattern).
+    pub case_pattern: Option<String>,
+    /// Those of a raw log, once one has been read.
+    pub templates: Option<Templates>,
 }
 
 /// A test of one column or attribute. It parses from, and displays as, `COLUMN=VALUE` or
@@ -267,6 +278,11 @@ impl ReadOptions {
                 self.date_order = Some(DateOrder::ALL.into_iter().find(|own| own.name() == value)?);
             }
             ("skip_incomplete", "true") => self.skip_incomplete = true,
+            ("case_pattern", _) => splitting.case_pattern = text,
+            ("window", _) => {
+                splitting.window =
+                    Some(Window { size: value.parse().ok()?, stride: NonZeroUsize::MIN })
+            }
             ("sheet", _) => self.sheet = text,
             _ => return None,
         }
@@ -292,7 +308,10 @@ impl Splitting {
                 .clone()
                 .or(remembered.delimiter.clone().filter(|_| self.unit.is_none())),
             columns: Columns {
-                case: either(&own.case, &old_events.case),
+                case: either(
+                    &own.case,
+                    if self.case_pattern.is_some() { &none.case } else { &old_events.case },
+                ),
                 symbol: either(&own.symbol, &old_events.symbol),
                 time: either(&own.time, &old_events.time),
                 sequence: own.sequence.clone().or_else(|| old_rows.sequence.clone()),
@@ -306,6 +325,9 @@ impl Splitting {
                 .cloned()
                 .collect(),
             gap: self.gap.or(remembered.gap),
+            case_pattern: (self.case_pattern.clone())
+                .or_else(|| remembered.case_pattern.clone().filter(|_| own.case.is_empty())),
+            templates: self.templates.clone().or_else(|| remembered.templates.clone()),
             time_format: self.time_format.clone().or_else(|| remembered.time_format.clone()),
         }
     }

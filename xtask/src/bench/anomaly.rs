@@ -52,7 +52,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     if bench.wants("simulated") {
         simulated()?;
     }
-    Ok(())
+    super::detection::run(bench)
 }
 
 fn published_splits(bench: &Bench) -> Result<()> {

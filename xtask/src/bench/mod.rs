@@ -4,6 +4,7 @@ mod anomaly;
 mod billion;
 mod commands;
 mod data;
+mod detection;
 mod measure;
 mod pautomac;
 mod peers;

@@ -8,6 +8,7 @@ use pdfa_core::{Pdfa, Sampler, seeded_rng};
 use pdfa_io::Model;
 use rand::Rng;
 
+use super::raw_log::raw_log;
 use super::{Generated, targets};
 
 type Sequence<'a> = Vec<&'a str>;
@@ -19,6 +20,10 @@ pub(super) fn generate() -> Result<Vec<Generated>> {
     for order in &mut open_orders {
         order.truncate(rng.random_range(order.len() / 2..order.len()));
     }
+    let mut today = draw(&service, 40, 9)?;
+    for (place, faulty) in (3..).step_by(6).zip(with_faults(draw(&service, 14, 6)?)) {
+        today.insert(place, faulty);
+    }
     let files = [
         ("orders-target.json", json(&orders)?),
         ("service-target.json", json(&service)?),
@@ -28,6 +33,8 @@ pub(super) fn generate() -> Result<Vec<Generated>> {
         ("service-normal.txt", lines(&draw(&service, 3000, 4)?)),
         ("service-test.txt", lines(&draw(&service, 500, 5)?)),
         ("service-faulty.txt", lines(&with_faults(draw(&service, 200, 6)?))),
+        ("service.log", raw_log(&draw(&service, 1100, 8)?, 6)?),
+        ("service-today.log", raw_log(&today, 7)?),
     ];
     Ok(files.map(|(name, text)| Generated::new(format!("fixtures/{name}"), text)).into())
 }

@@ -3,6 +3,7 @@
 mod fixtures;
 mod guides;
 mod python;
+mod raw_log;
 mod reference;
 mod targets;
 

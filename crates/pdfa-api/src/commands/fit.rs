@@ -2,21 +2,34 @@
 
 use pdfa_core::Fingerprinter;
 use pdfa_core::message::{command, option};
+use pdfa_io::Record;
 use pdfa_learn::fit::Fitter;
 
+use super::detect::Normal;
 use crate::pass::Pass;
 use crate::{Counts, Data, Error, Job, Model, Result};
+
+/// How much of the data is held to calibrate a detector again.
+const CALIBRATION_BYTES: usize = 64 << 20;
 
 /// Re-estimates a model's probabilities on new data, keeping its structure.
 ///
 /// The data streams by once. A learned model takes in new symbols. A sequence that any other model
-/// rules out is left out, with a warning.
+/// rules out is left out, with a warning. A detector is calibrated again, on the new data.
 ///
 /// # Errors
 ///
 /// If the data cannot be read, or the model rules out all of it.
 pub fn fit(old: &Model, data: Data, job: &Job) -> Result<Model> {
-    refit(old, &count(old, data, job)?, job)
+    let mut pass = Pass::for_model(data, old, job)?;
+    let window = pass.reader.summary().splitting.window;
+    let mut normal = old.calibration.as_ref().map(|_| Normal::new(window, CALIBRATION_BYTES));
+    let keep = |record: Record<'_>| normal.iter_mut().for_each(|normal| normal.push(record));
+    let mut model = refit(old, &count_in(&mut pass, old, job, keep)?, job)?;
+    if let Some((normal, earlier)) = normal.zip(old.calibration.as_ref()) {
+        normal.recalibrate((&old.automaton, earlier), &mut model, pass.reader.alphabet(), job)?;
+    }
+    Ok(model.into())
 }
 
 /// The first half of [`fit`]: counts one part of the data, wherever that part is.
@@ -35,13 +48,22 @@ pub fn fit(old: &Model, data: Data, job: &Job) -> Result<Model> {
 ///
 /// If the data cannot be read or is empty.
 pub fn count(old: &Model, data: Data, job: &Job) -> Result<Counts> {
-    let mut pass = Pass::for_model(data, old, job)?;
+    count_in(&mut Pass::for_model(data, old, job)?, old, job, |_| {})
+}
+
+fn count_in(
+    pass: &mut Pass<'_>,
+    old: &Model,
+    job: &Job,
+    mut keep: impl FnMut(Record<'_>),
+) -> Result<Counts> {
     let mut fitter = Fitter::new(&old.automaton);
     let mut seen = Fingerprinter::default();
     let (mut left_out, mut first_left_out) = (0, None);
     pass.stage("counting")?;
     while let Some(record) = pass.next_record()? {
         seen.push(record.symbols, record.count, record.alphabet);
+        keep(record);
         if !fitter.add(record.symbols, record.count) {
             left_out += record.count;
             first_left_out
@@ -65,10 +87,18 @@ pub fn fit_counts(old: &Model, counts: &Counts, job: &Job) -> Result<Model> {
     if !counts.steps.belong_to(&old.automaton) {
         return Err(Error::unsuitable("the counts were made on another model"));
     }
-    refit(old, counts, job)
+    if old.calibration.is_some() {
+        job.warn(format_args!(
+            "the new model is not calibrated, since counts do not hold the sequences; give {} other \
+             normal data with {}",
+            command("detect"),
+            option("calibrate")
+        ));
+    }
+    Ok(refit(old, counts, job)?.into())
 }
 
-fn refit(old: &Model, counts: &Counts, job: &Job) -> Result<Model> {
+fn refit(old: &Model, counts: &Counts, job: &Job) -> Result<pdfa_io::Model> {
     if let Some((place, left_out)) = &counts.left_out {
         if *left_out == counts.data.sequences {
             return Err(Error::unsuitable(format_args!(
@@ -89,19 +119,11 @@ fn refit(old: &Model, counts: &Counts, job: &Job) -> Result<Model> {
     model.splitting = counts.splitting.clone();
     model.training = old.training.clone();
     model.add_training(counts.data.clone());
-    if old.calibration.is_some() {
-        job.warn(format_args!(
-            "the new model is not calibrated, since its probabilities have changed; give {} other \
-             normal data with {}",
-            command("detect"),
-            option("calibrate")
-        ));
-    }
     if !old.extras.is_empty() {
         job.warn(format_args!(
             "left out sections that this pdfa does not know, and so cannot bring up to date: {:?}",
             Vec::from_iter(old.extras.keys())
         ));
     }
-    Ok(model.into())
+    Ok(model)
 }

@@ -11,6 +11,7 @@ mod eval;
 mod fit;
 mod info;
 mod learn;
+mod outliers;
 mod predict;
 mod report;
 mod sample;
@@ -33,13 +34,15 @@ pub(crate) enum Command {
     Certify(Box<certify::Args>),
     Predict(Box<predict::Args>),
     Detect(Box<detect::Args>),
+    Outliers(Box<outliers::Args>),
     Convert(Box<convert::Args>),
     Report(Box<report::Args>),
 }
 
 impl Command {
-    pub(crate) fn run(self, job: &Job) -> Result<()> {
-        match self {
+    /// Returns the exit status.
+    pub(crate) fn run(self, job: &Job) -> Result<u8> {
+        let outcome = match self {
             Self::Learn(args) => learn::run(*args, job),
             Self::Fit(args) => fit::run(*args, job),
             Self::Score(args) => score::run(*args, job),
@@ -52,9 +55,11 @@ impl Command {
             Self::Bounds(args) => bounds::run(*args, job),
             Self::Certify(args) => certify::run(*args, job),
             Self::Predict(args) => predict::run(*args, job),
-            Self::Detect(args) => detect::run(*args, job),
+            Self::Detect(args) => return detect::run(*args, job),
+            Self::Outliers(args) => outliers::run(*args, job),
             Self::Convert(args) => convert::run(*args, job),
             Self::Report(args) => report::run(*args, job),
-        }
+        };
+        outcome.map(|()| 0)
     }
 }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod common;
+mod detection;
 mod existing_files;
 mod learn;
 mod released;

@@ -60,6 +60,8 @@ pub struct Event<'e> {
     pub line: u64,
     /// What an alarm should quote, if anything.
     pub text: &'e str,
+    /// Whether the session is known to go on, or to be ended by [`Sessions::end`].
+    pub is_continued: bool,
 }
 
 /// The verdict on a session, or on one window of it.
@@ -97,7 +99,7 @@ struct Judge<'a> {
 impl<'e> Event<'e> {
     /// An event with no time, line or text.
     pub fn new(session: &'e str, symbol: SymbolId) -> Self {
-        Self { session, symbol, time: 0.0, line: 0, text: "" }
+        Self { session, symbol, time: 0.0, line: 0, text: "", is_continued: false }
     }
 }
 
@@ -131,14 +133,18 @@ impl<'a> Sessions<'a> {
         Self { most_sessions: sessions as usize, most_events: events as usize, ..self }
     }
 
+    /// Sets the windows to report, in place of those of the calibration.
+    #[must_use]
+    pub fn windowing(mut self, windowing: Option<Windowing>) -> Self {
+        self.judge.windowing = windowing;
+        self
+    }
+
     /// Takes in an event, and gives `report` each verdict that is now certain.
     #[inline]
     pub fn push(&mut self, event: Event<'_>, report: &mut impl FnMut(Report<'_>)) {
-        let (slot, is_new) = self.table.touch(event.session);
+        let slot = self.table.touch(event.session).0;
         let (name, session) = self.table.get(slot);
-        if is_new {
-            session.reset();
-        }
         session.time = event.time;
         self.held -= session.events.len();
         let has_ended = match self.judge.windowing {
@@ -146,13 +152,21 @@ impl<'a> Sessions<'a> {
             None => self.judge.advance(name, session, &event, report),
         };
         self.held += session.events.len();
-        if has_ended {
+        if has_ended && !event.is_continued {
             self.close(slot, Extent::Whole, report);
         }
         while self.table.len() > self.most_sessions || self.held > self.most_events {
             let Some(oldest) = self.table.oldest() else { break };
             self.given_up += 1;
             self.close(oldest, Extent::Prefix, report);
+        }
+    }
+
+    /// Ends `session`, if it is open, and judges it as whole.
+    pub fn end(&mut self, session: &str, report: &mut impl FnMut(Report<'_>)) {
+        match self.table.touch(session) {
+            (slot, true) => self.table.remove(slot),
+            (slot, false) => self.close(slot, Extent::Whole, report),
         }
     }
 

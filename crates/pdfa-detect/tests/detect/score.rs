@@ -70,7 +70,7 @@ fn a_refitted_detector_accepts_the_new_behaviour_and_keeps_its_rate() {
             alphabet.clone(),
         )
     };
-    let (pdfa, calibration) = refit(&old, &earlier, &audited(3000)).unwrap();
+    let (pdfa, calibration) = refit(&old, &earlier, &audited(3000), None).unwrap();
     let mut detector = Detector::new(&pdfa, &calibration, 0.01).unwrap();
     let fresh = audited(10_000);
     let flagged = fresh.iter().filter(|(symbols, _)| detector.judge(symbols).anomaly);

@@ -8,11 +8,13 @@ use pdfa_core::Alphabet;
 
 use super::events::{Builder, CaseReader, Cases};
 use super::folder::{Partition, parts};
+use super::formats::log::LogEvents;
 use super::formats::memory::Streamed;
 use super::formats::xes::declared_encoding;
 use super::guess::{Context, container};
 use super::open::{self, Contents, Opened};
 use super::origin::{Data, Origin, Recording};
+use super::quotes::Quotes;
 use super::slot::Source;
 use super::spacing::from_head;
 use super::summary::Notes;
@@ -52,6 +54,7 @@ pub(super) struct Files {
     pub(super) formats: Vec<String>,
     /// That of the last table.
     pub(super) plan: Option<Plan>,
+    pub(super) quotes: Quotes,
 }
 
 impl Files {
@@ -86,6 +89,7 @@ impl Files {
             earlier: None,
             formats: Vec::new(),
             plan: None,
+            quotes: Quotes::default(),
         }
     }
 
@@ -125,6 +129,7 @@ impl Files {
     pub(super) fn rewind(&mut self) {
         (self.opened, self.waiting, self.earlier) = (0, None, None);
         self.formats.clear();
+        self.quotes = Quotes::default();
     }
 
     pub(super) fn has_next(&self) -> bool {
@@ -163,6 +168,7 @@ impl Files {
                     return Ok(Some(Box::new(SequenceRows::new(*table, plan, format))));
                 }
                 Contents::Table(_) => {}
+                Contents::Log(input) => return self.logs(input, symbols, notes).map(Some),
                 Contents::Sequences(source) => return Ok(Some(source)),
             }
         }
@@ -170,6 +176,33 @@ impl Files {
         let cases = Cases::of(builder, &self.options, notes)
             .map_err(|(file, error)| error.in_file(&self.paths[file]))?;
         Ok(Some(Box::new(CaseReader::new(cases))))
+    }
+
+    /// The cases of the raw log in `input` and of those that follow it.
+    fn logs(
+        &mut self,
+        input: Input,
+        symbols: &mut Symbols,
+        notes: &mut Notes,
+    ) -> Result<Box<dyn Source>> {
+        let (mut events, mut next) =
+            (LogEvents::new(&self.options.splitting)?, Contents::Log(input));
+        loop {
+            match next {
+                Contents::Nothing => {}
+                Contents::Log(input) => {
+                    events.read(input, self.current(), &self.options, &mut self.quotes, notes)?
+                }
+                other => break self.waiting = Some(other),
+            }
+            if !self.has_next() {
+                break;
+            }
+            next = self.open_next(symbols, notes)?;
+        }
+        events
+            .finish(&mut self.options, notes)
+            .map_err(|(file, error)| error.in_file(&self.paths[file]))
     }
 
     /// Opens the next input, and notes what it settles.
@@ -184,7 +217,7 @@ impl Files {
         settled.unit = unit.or(settled.unit);
         match &contents {
             Contents::Nothing => {}
-            Contents::Sequences(_) => {
+            Contents::Sequences(_) | Contents::Log(_) => {
                 self.unused.meet(format.split(" (").next().unwrap_or_default(), uses)
             }
             Contents::Table(table) => {

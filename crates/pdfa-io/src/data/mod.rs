@@ -5,7 +5,7 @@
 //! | Modules | Job |
 //! |---|---|
 //! | `bytes`, `swar`, `number`, `time`, `symbols`, `row`, `json`, `cell` | Values from text |
-//! | `summary`, `slot`, `record`, `filter` | What is handed on |
+//! | `summary`, `slot`, `quotes`, `record`, `filter` | What is handed on |
 //! | `events` | The one builder, which groups events into cases and orders them |
 //! | `table` | Events or sequences from rows of any format, by a plan of their columns |
 //! | `formats` | Each format as rows or as sequences |
@@ -28,6 +28,7 @@ mod number;
 mod open;
 mod origin;
 mod pass;
+mod quotes;
 mod reader;
 mod record;
 mod row;
@@ -43,7 +44,7 @@ mod unused;
 mod writer;
 
 pub use formats::{Event, EventLog};
-pub use live::for_each_event;
+pub use live::{Arrival, follow};
 pub use origin::Data;
 pub use reader::{Reader, read_sample};
 pub use record::{Id, Record};

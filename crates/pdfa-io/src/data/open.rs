@@ -38,6 +38,7 @@ pub(super) enum Contents {
     Nothing,
     Sequences(Box<dyn Source>),
     Table(Box<Table>),
+    Log(Input),
 }
 
 impl Opened {
@@ -92,13 +93,20 @@ pub(super) fn text(
             }
             Opened::sequences(format.name(), &["split=words"], Box::new(source))
         }
+        Layout::Log => Opened {
+            format: Format::Log.name().to_owned(),
+            uses: &["case case_pattern time"],
+            unit: None,
+            contents: Contents::Log(input),
+        },
         Layout::Xes => {
             let source = Xes::open(input, options, context.given);
             Opened::sequences(&source.describe(), &[EVENTS], Box::new(source))
         }
         Layout::Csv { lines_above, dialect, plan } => {
             let format = if dialect.separator == b'\t' { "tsv" } else { "csv" };
-            let rows = CsvRows::open(input, lines_above, dialect, false, notes)?;
+            let mut rows = CsvRows::open(input, lines_above, dialect, false, notes)?;
+            rows.spans_lines = !context.is_live;
             Opened::table(format, &["separator"], rows, plan, context)?
         }
         Layout::JsonRows { is_one_array, plan } => {

@@ -112,6 +112,8 @@ impl Reader {
             event_lines: &slot.event_lines,
             event_files: &slot.event_files,
             paths: &self.files.paths,
+            file: slot.file,
+            quotes: &self.files.quotes,
             times: &slot.times,
             count: slot.count,
             alphabet: self.symbols.alphabet(),
@@ -142,6 +144,11 @@ impl Reader {
         self.pass = Pass::default();
         self.symbols.forget_met();
         Ok(())
+    }
+
+    /// As [`Record::event_text`], for an event that has been read.
+    pub fn line_text(&self, path: &Path, line: u64) -> Option<&str> {
+        self.files.quotes.get(self.files.paths.iter().position(|own| own == path)?, line)
     }
 
     /// The names of all symbols so far.

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use pdfa_core::{Alphabet, SymbolId};
 
+use super::quotes::Quotes;
+
 /// One sequence as it was read.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -30,6 +32,8 @@ pub struct Record<'a> {
     /// Empty, or the position in `paths` of each symbol's file.
     pub(super) event_files: &'a [usize],
     pub(super) paths: &'a [PathBuf],
+    pub(super) file: usize,
+    pub(super) quotes: &'a Quotes,
 }
 
 /// A sequence's id. It displays and serialises as text.
@@ -45,6 +49,13 @@ impl<'a> Record<'a> {
     /// The file of the symbol at `position`. A case may go on in another file than it began in.
     pub fn event_path(&self, position: usize) -> &'a Path {
         self.event_files.get(position).map_or(self.path, |&file| &self.paths[file])
+    }
+
+    /// The start of the line of the symbol at `position`, in a raw log that was read with
+    /// [`keeps_text`](crate::ReadOptions::keeps_text).
+    pub fn event_text(&self, position: usize) -> Option<&'a str> {
+        let file = self.event_files.get(position).copied().unwrap_or(self.file);
+        self.quotes.get(file, *self.event_lines.get(position)?)
     }
 
     /// The names of its symbols.

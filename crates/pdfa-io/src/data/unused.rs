@@ -20,10 +20,12 @@ pub(super) struct Unused {
 
 impl Unused {
     pub(super) fn new(options: &ReadOptions) -> Self {
-        let Splitting { unit, delimiter, columns, filters, time_format, .. } = &options.splitting;
+        let Splitting { unit, delimiter, columns, filters, time_format, case_pattern, .. } =
+            &options.splitting;
         let Columns { case, symbol, time, sequence, id, count } = columns;
         let all = [
             ("case", !case.is_empty()),
+            ("case_pattern", case_pattern.is_some()),
             ("symbol", !symbol.is_empty()),
             ("time", !time.is_empty()),
             ("sequence", sequence.is_some()),

@@ -5,6 +5,7 @@ mod compressed;
 mod encoding;
 mod fence;
 mod open;
+mod tail;
 
 pub(crate) use buffer::{BYTE_ORDER_MARK, Bytes, Input};
 pub use encoding::Encoding;
@@ -12,3 +13,4 @@ pub(crate) use encoding::{not_utf8, text};
 pub(crate) use fence::refuse_fence;
 pub use open::extension;
 pub(crate) use open::{is_rereadable, open_bytes, plain_name, unopened};
+pub(crate) use tail::Tail;

@@ -78,6 +78,12 @@ struct StoredSplitting {
     /// How times are written.
     #[serde(skip_serializing_if = "is_default")]
     time_format: Option<String>,
+    /// The regular expression that finds a line's case in a raw log.
+    #[serde(skip_serializing_if = "is_default")]
+    case_pattern: Option<String>,
+    /// Present if the data was a raw log: its templates that have `<_>` where any word may stand.
+    #[serde(skip_serializing_if = "is_default")]
+    templates: Option<Vec<String>>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -140,8 +146,17 @@ impl TryFrom<String> for Hash {
 
 impl Metadata {
     pub(super) fn of(model: &Model) -> std::io::Result<Self> {
-        let Splitting { unit, delimiter, columns, window, filters, gap, time_format } =
-            model.splitting.clone();
+        let Splitting {
+            unit,
+            delimiter,
+            columns,
+            window,
+            filters,
+            gap,
+            time_format,
+            case_pattern,
+            templates,
+        } = model.splitting.clone();
         let Columns { case, symbol, time, sequence, id, count } = columns;
         let unit = unit.map(|unit| match unit {
             Unit::Words => StoredUnit::Words,
@@ -172,6 +187,8 @@ impl Metadata {
                     .collect(),
                 gap: gap.map(|gap| gap.as_secs_f64()),
                 time_format,
+                case_pattern,
+                templates: templates.map(|templates| templates.patterns().to_vec()),
             },
             training: model
                 .training
@@ -201,6 +218,8 @@ impl Metadata {
             filters,
             gap,
             time_format,
+            case_pattern,
+            templates,
         } = self.splitting;
         let splitting = Splitting {
             unit: unit.map(|unit| match unit {
@@ -219,6 +238,8 @@ impl Metadata {
                 crate::Error::invalid("its gap is no length of time; get a fresh copy")
             })?,
             time_format,
+            case_pattern,
+            templates: templates.map(crate::log::Templates::from_patterns),
         };
         let training = self.training.into_iter().map(|training| Fingerprint {
             sequences: training.sequences,

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use pdfa_io::{
-    Data, ErrorKind, Event, EventLog, Model, ReadOptions, Reader, for_each_event, parse_duration,
+    Arrival, Data, ErrorKind, Event, EventLog, Model, ReadOptions, Reader, follow, parse_duration,
 };
 
 use crate::{Folder, check, gzip, options, random_model, read, show};
@@ -234,7 +234,8 @@ fn values_from_a_program() {
     assert!(reader.rewind().is_err());
 
     let mut seen = Vec::new();
-    let take = |event: Event<'_>| {
+    let take = |arrival: Arrival<'_>| {
+        let Arrival::Event(event, _) = arrival else { return ControlFlow::Continue(()) };
         seen.push(format!(
             "{} {} {} {}",
             event.case,
@@ -244,8 +245,7 @@ fn values_from_a_program() {
         ));
         if seen.len() == 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    for_each_event(Data::stream("x", CLICKS.as_bytes()), &filtered(&["kind!=y"]), None, take)
-        .unwrap();
+    follow(Data::stream("x", CLICKS.as_bytes()), &filtered(&["kind!=y"]), None, take).unwrap();
     assert_eq!(seen, ["A a 0 2", "A c 3660 4"]);
 
     plain.cancel.cancel();

@@ -12,7 +12,7 @@ use super::intake::Intake;
 use super::options::{Goal, LearnOptions};
 use super::summary::{HeldOut, LearnSummary, Learned};
 use crate::commands::certify::{Certificate, check_independent};
-use crate::commands::detect::detector_for;
+use crate::commands::detect::{detector_for, learn_on_windows};
 use crate::pass::{Pass, note_training};
 use crate::text::{counted, percent};
 use crate::{Data, Error, Job, Result};
@@ -24,8 +24,15 @@ pub(super) fn learn(data: Data, options: &LearnOptions, job: &Job) -> Result<Lea
     // A calibration holds only for the probabilities that it was made with.
     let will_count = options.goal != Goal::Detect;
     let learner = learner(options);
+    let pass = Pass::open(data, job)?;
+    if let (Goal::Detect, None, Some(window)) =
+        (options.goal, options.holdout, pass.reader.summary().splitting.window)
+    {
+        let model = learn_on_windows(pass, window, &learner, options.memory, job)?;
+        return Ok(Learned { summary: LearnSummary::of(&model.automaton), model: model.into() });
+    }
     let mut intake = Intake::read(
-        Pass::open(data, job)?,
+        pass,
         learner.largest_sample(options.memory),
         options.memory / 8,
         will_count,

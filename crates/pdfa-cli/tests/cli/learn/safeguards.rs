@@ -16,7 +16,8 @@ fn a_calibration_is_never_lost_in_silence() {
     folder.text("learn data.txt --goal detect -o m.json");
     assert!(folder.notes("convert m.json -o m.sdfa").contains("leaves out the calibration"));
     assert_eq!(folder.notes("convert m.json -o m.pdfa"), "");
-    assert!(folder.notes("fit m.json data.txt -o new.json").contains("--calibrate"));
+    folder.text("fit m.json data.txt -o new.json");
+    folder.text("detect new.json data.txt");
 }
 
 #[test]
@@ -70,6 +71,8 @@ fn a_small_calibration_names_the_main_reason_or_is_refused() {
     assert!(folder.notes("detect m.json few.txt").contains("as it takes at least 999, and 1 had"));
     folder.write("one.txt", "open close\n");
     folder.fails("learn one.txt --goal detect -o one.json", 1, &["any false-alarm rate"]);
+    folder.write("same.txt", "open close\n".repeat(7));
+    folder.text("learn same.txt --goal detect -o m.json");
     let line = "detect m.json few.txt --calibrate -";
     assert!(folder.pipe(line, "open unheard\n", 1).1.contains("any false-alarm rate"));
 }
@@ -80,7 +83,7 @@ fn an_empty_pipe_is_no_failure_but_an_empty_file_is() {
     folder.text("learn data.txt --goal detect -o m.json");
     folder.write("empty.txt", "");
     assert_eq!(folder.pipe("score m.json -", "", 0).0, "id,length,log_prob,unknown\n");
-    for command in ["score", "predict", "detect", "detect --summary"] {
+    for command in ["score", "predict"] {
         folder.pipe(&format!("{command} m.json -"), "", 0);
         folder.fails(&format!("{command} m.json empty.txt"), 1, &["no sequences"]);
     }

@@ -19,6 +19,8 @@ pub(in crate::data) struct CsvRows {
     header: Row,
     /// The number of the last row, in a sheet. There a row is one line, whatever its cells hold.
     sheet_row: Option<u64>,
+    /// Whether a quoted field may hold line breaks. In a live log, a stray quote would hide what follows.
+    pub(in crate::data) spans_lines: bool,
 }
 
 impl CsvRows {
@@ -34,14 +36,14 @@ impl CsvRows {
         }
         notes.add(TITLE, lines_above);
         let mut header = Row::default();
-        read_row(&mut input, dialect, &mut header)?;
+        read_row(&mut input, dialect, true, &mut header)?;
         let below = input.peek_line(&mut input.cursor())?;
         if header.len() > 1 && below.is_some_and(|line| is_rule(line, dialect.separator)) {
             input.next_line()?;
             notes.add(RULE, 1);
         }
         let sheet_row = is_sheet.then_some(input.line());
-        Ok(Self { input, dialect, header, sheet_row })
+        Ok(Self { input, dialect, header, sheet_row, spans_lines: true })
     }
 }
 
@@ -51,7 +53,9 @@ impl Rows for CsvRows {
         loop {
             self.sheet_row = self.sheet_row.map(|last| last + 1);
             row.line = self.sheet_row.unwrap_or(self.input.line() + 1);
-            if !read_row(&mut self.input, self.dialect, row).map_err(|error| error.at(row.line))? {
+            if !read_row(&mut self.input, self.dialect, self.spans_lines, row)
+                .map_err(|error| error.at(row.line))?
+            {
                 return Ok(false);
             }
             let width = row.width();
@@ -86,12 +90,13 @@ pub(in crate::data) fn is_rule(line: &[u8], separator: u8) -> bool {
 
 /// Consumes a row, or returns `false` at the end.
 #[inline(always)]
-fn read_row(input: &mut Input, dialect: Dialect, row: &mut Row) -> Result<bool> {
+fn read_row(input: &mut Input, dialect: Dialect, spans_lines: bool, row: &mut Row) -> Result<bool> {
     let Some(line) = input.next_line()? else { return Ok(false) };
     if !row.begin(line, dialect.separator) {
         row.split_quoted(dialect, |bytes| {
             input.limits().check(Limit::Line, bytes.len() as u64)?;
-            Ok(input.next_line()?.map(|line| bytes.extend_from_slice(line)).is_some())
+            Ok(spans_lines
+                && input.next_line()?.map(|line| bytes.extend_from_slice(line)).is_some())
         })?;
     }
     Ok(true)

@@ -11,6 +11,7 @@ pub(super) mod excel;
 #[cfg(any(feature = "arrow", feature = "excel"))]
 mod guard;
 pub(super) mod jsonl;
+pub(super) mod log;
 pub(super) mod memory;
 #[cfg(feature = "parquet")]
 pub(super) mod parquet;

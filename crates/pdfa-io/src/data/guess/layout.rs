@@ -7,6 +7,7 @@ use super::head::{HEAD_ROWS, Head, ROW_BYTES};
 use super::header::{Failure, Found, find_header, rows_below};
 use super::ids::{Ids, refuse_stray_ids};
 use super::lists::{List, line_style, looks_like_table};
+use super::log;
 use crate::data::bytes::{has_inner_space, words};
 use crate::data::cell::{EMPTY_SEQUENCE, Style};
 use crate::data::formats::jsonl::opens_one_array;
@@ -28,6 +29,7 @@ pub(in crate::data) enum Layout {
     Text(TextLayout),
     Counted(Format),
     Xes,
+    Log,
     Csv {
         lines_above: u64,
         dialect: Dialect,
@@ -64,6 +66,10 @@ pub(in crate::data) fn layout(name: &str, head: &Head<'_>, context: Context<'_>)
         return Ok(Layout::Xes);
     }
     let Some(first) = head.filled(true).next() else { return Ok(Layout::Empty) };
+    let raw_log = || log::require_cases(head, context).map(|()| Layout::Log);
+    if log::is_meant(name, first, context) {
+        return raw_log();
+    }
     let text = |unit| Layout::Text(TextLayout { unit: Some(unit), ..TextLayout::default() });
     Ok(match format {
         Some(Format::Lines) if is_stream(head, context) => text(Unit::Stream),
@@ -84,7 +90,10 @@ pub(in crate::data) fn layout(name: &str, head: &Head<'_>, context: Context<'_>)
             find_header(head, context, true, true).map_err(|failure| failure.error)?,
             context,
         )?,
-        None => unnamed(name, head, first, context)?,
+        None => match unnamed(name, head, first, context) {
+            Ok(Layout::Text(_)) | Err(_) if log::is_recognised(name, head, context) => raw_log()?,
+            layout => layout?,
+        },
     })
 }
 

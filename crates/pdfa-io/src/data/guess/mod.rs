@@ -12,6 +12,7 @@ mod header;
 mod ids;
 mod layout;
 mod lists;
+mod log;
 mod names;
 mod proposals;
 mod sequences;

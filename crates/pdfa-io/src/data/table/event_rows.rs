@@ -106,16 +106,16 @@ impl<'a> EventRows<'a> {
         Ok(())
     }
 
-    /// Calls `take` with the case, symbol, time and line of each event as it arrives.
+    /// Calls `take` with the case, symbol, time and line of each event as it arrives. After an error
+    /// in one row, another call with the same `timeline` goes on from the next.
     pub(in crate::data) fn for_each(
-        mut self,
+        &mut self,
+        timeline: &mut Timeline,
         notes: &mut Notes,
         mut take: impl FnMut(&str, &str, Option<f64>, u64) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>> {
         let plan = self.plan;
         let time: Vec<usize> = plan.times.iter().flat_map(Field::columns).collect();
-        let mut timeline = Timeline::new(self.options.date_order);
-        timeline.follow(&plan.rules);
         let (mut case, mut symbol) = (Vec::new(), Vec::new());
         while self.advance(&plan.case, &plan.symbol, &time, notes)? {
             self.compose_times();

@@ -1,0 +1,18 @@
+//! `detect` and `outliers`.
+
+mod batch;
+mod calibrate;
+mod follow;
+mod inbox;
+mod outliers;
+mod results;
+mod retrain;
+mod streams;
+
+pub use batch::{detect, detect_summary};
+pub use calibrate::calibrate;
+pub(super) use calibrate::detector_for;
+pub use follow::{FollowOptions, follow};
+pub use outliers::{OutliersOptions, outliers};
+pub use results::{Alarm, AlarmGroup, DetectOptions, DetectRow, DetectSummary, DetectTotals};
+pub(super) use retrain::{Normal, learn_on_windows};

@@ -1,0 +1,143 @@
+//! `outliers`.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use pdfa_core::message::{option, option_set};
+use pdfa_core::{SampleBuilder, SymbolId};
+use pdfa_detect::{DetectError, Detector, Finding};
+use pdfa_io::Record;
+use pdfa_learn::adaptive::Learner;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::results::{DetectRow, DetectTotals, Place};
+use crate::error::require_fraction;
+use crate::pass::Pass;
+use crate::{Data, DataOptions, Error, Id, Job, Result, Sink};
+
+/// How [`outliers`] judges.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct OutliersOptions {
+    /// The most of the cases that may be marked as anomalies, as a share.
+    pub false_alarm: f64,
+    /// The seed of the learner's random choices.
+    pub seed: u64,
+}
+
+impl Default for OutliersOptions {
+    fn default() -> Self {
+        Self { false_alarm: Detector::DEFAULT_RATE, seed: 0 }
+    }
+}
+
+/// Sends `sink` each case of one unlabelled log, the most unusual first, with its explanation.
+///
+/// Each is judged by a model that did not see it. Windows do not overlap, since one would give its
+/// neighbours away.
+///
+/// # Errors
+///
+/// If the data cannot be read or has fewer than two cases, or `sink` fails.
+pub fn outliers(
+    mut data: Data,
+    options: &OutliersOptions,
+    job: &Job,
+    sink: &mut impl Sink<DetectRow>,
+) -> Result<DetectTotals> {
+    require_fraction("false_alarm", options.false_alarm)?;
+    let DataOptions { window, stride, .. } = data.options;
+    if stride.is_some() && stride < window {
+        return Err(Error::usage(format_args!(
+            "{} is less than {}, so a window would be judged by a model that saw most of it; leave it out",
+            option("stride"),
+            option("window")
+        )));
+    }
+    data.options.stride = stride.or(window);
+    let mut pass = Pass::adjusted(data, None, job, |reading| reading.keeps_text = true)?;
+    let mut log = Log::default();
+    while let Some(record) = pass.next_record()? {
+        log.push(record);
+    }
+    pass.reader.require_sequences()?;
+    let read = pass.reader.summary();
+    job.note(&read);
+    job.stage("learning")?;
+    log.indices = HashMap::new();
+    let sample = std::mem::take(&mut log.sample).finish(pass.reader.alphabet().clone());
+    let learner = Learner::new().seed(options.seed);
+    let found =
+        pdfa_detect::outliers(&sample, &learner, options.false_alarm).map_err(
+            |error| match error {
+                DetectError::TooFewToCompare(_) => Error::from(error).remedy(format_args!(
+                    "cut one long stream into sequences with {}",
+                    option_set("window", "N")
+                )),
+                error => error.into(),
+            },
+        )?;
+
+    sink.begin(&DetectRow::columns(read.splitting.templates.is_some()));
+    let mut anomalies = 0;
+    for outlier in &found.ranked {
+        job.token().check()?;
+        anomalies += if outlier.verdict.anomaly { sample.get(outlier.index).1 } else { 0 };
+        for case in &log.cases[outlier.index] {
+            let told = outlier.finding.as_ref().map(|finding| {
+                let (path, line) = log.place(case, finding);
+                (finding, Place { path, line, text: pass.reader.line_text(path, line) })
+            });
+            sink.row(DetectRow::new(case.id.clone(), outlier.verdict, told, sample.alphabet()))?;
+        }
+    }
+    sink.flush()?;
+    let totals = DetectTotals { sequences: read.sequences, anomalies, false_alarm: found.rate };
+    job.note(totals);
+    Ok(totals)
+}
+
+/// The distinct sequences, and the cases that have each.
+#[derive(Default)]
+struct Log {
+    sample: SampleBuilder,
+    indices: HashMap<Vec<SymbolId>, usize>,
+    /// In the order of the sample.
+    cases: Vec<Vec<Case>>,
+    /// The index in `paths` and the line of each event, or one for a case that has a line to itself.
+    places: Vec<(usize, u64)>,
+    paths: Vec<PathBuf>,
+}
+
+struct Case {
+    id: Id,
+    places: Range<usize>,
+}
+
+impl Log {
+    fn push(&mut self, record: Record<'_>) {
+        self.sample.push(record.symbols, record.count);
+        let index = self.indices.get(record.symbols).copied().unwrap_or_else(|| {
+            self.indices.insert(record.symbols.to_vec(), self.cases.len());
+            self.cases.push(Vec::new());
+            self.cases.len() - 1
+        });
+        let start = self.places.len();
+        let lines = if record.event_lines.is_empty() { &[record.line] } else { record.event_lines };
+        for (position, &line) in lines.iter().enumerate() {
+            let path = record.event_path(position);
+            let known = self.paths.iter().rposition(|other| other.as_os_str() == path.as_os_str());
+            self.places.push((known.unwrap_or(self.paths.len()), line));
+            self.paths.extend(known.is_none().then(|| path.to_owned()));
+        }
+        self.cases[index].push(Case { id: record.id.into(), places: start..self.places.len() });
+    }
+
+    fn place(&self, case: &Case, finding: &Finding) -> (&PathBuf, u64) {
+        let (path, line) =
+            self.places[(case.places.start + finding.position).min(case.places.end) - 1];
+        (&self.paths[path], line)
+    }
+}
