@@ -75,6 +75,14 @@ pub(crate) fn run(command: &str, mut with: Request) -> Result<Answer> {
         "detect" => {
             with.rows(|job, rows| api::detect(model(0), next(), &with.options()?, job, rows))?
         }
+        "outliers" => with.rows(|job, rows| api::outliers(next(), &with.options()?, job, rows))?,
+        "follow" => {
+            let mut send = Each(|row| {
+                (with.send_row)(plain(row));
+                Ok(())
+            });
+            plain(api::follow(model(0), next(), &with.options()?, job, &mut send)?)
+        }
         "detect_summary" => plain(api::detect_summary(model(0), next(), &with.options()?, job)?),
         "eval" => plain(api::eval(model(0), next(), data.next(), job)?),
         "certify" => plain(api::certify(model(0), next(), &with.options()?, job)?),

@@ -12,7 +12,7 @@ use pdfa_api::{Data, Error, ErrorKind};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyCapsule, PyDict, PyFrozenSet, PySet, PyString};
+use pyo3::types::{PyCapsule, PyDict, PyFrozenSet, PyList, PySet, PyString};
 
 use crate::error::exception;
 
@@ -122,6 +122,10 @@ pub(crate) fn symbols(sequence: &Bound<'_, PyAny>) -> PyResult<Vec<PyBackedStr>>
             symbol => Err(refuse("a symbol is a str or an int", &symbol)),
         },
     };
-    let items = sequence.try_iter().map_err(|_| refuse(expected, sequence))?;
-    items.map(|symbol| name(symbol?)).collect()
+    let mut names = Vec::with_capacity(sequence.cast::<PyList>().map_or(0, |list| list.len()));
+    // Collecting would ask Python for a hint of the length, which costs more than a short sequence.
+    for symbol in sequence.try_iter().map_err(|_| refuse(expected, sequence))? {
+        names.push(name(symbol?)?);
+    }
+    Ok(names)
 }

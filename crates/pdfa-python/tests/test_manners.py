@@ -1,6 +1,7 @@
 """The package behaves as Python's users expect."""
 
 import copy
+import datetime
 import doctest
 import inspect
 import json
@@ -165,6 +166,14 @@ def test_progress_names_each_stage(orders):
 def test_a_forked_child_can_learn(model, orders):
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(pdfa.learn, [orders]).get(60) == model
+
+
+def test_a_growing_file_is_followed():
+    model = pdfa.learn(SESSIONS, goal="detect")
+    Path("live.csv").write_text("case,activity\n1,open\n1,explode\n")
+    rows = model.follow("live.csv", idle=datetime.timedelta(minutes=5))
+    assert next(rows)["anomaly"]
+    rows.close()
 
 
 def test_importing_needs_no_other_package():

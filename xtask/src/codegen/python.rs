@@ -26,6 +26,8 @@ fn groups() -> Vec<Group> {
         group::<api::LearnOptions>("Learn", "Read"),
         group::<api::PredictOptions>("Predict", "Read"),
         group::<api::DetectOptions>("Detect", "Read"),
+        group::<api::FollowOptions>("Follow", "Read"),
+        group::<api::OutliersOptions>("Outliers", "Read"),
         group::<api::CertifyOptions>("Certify", "Read"),
         sample,
         group::<api::InfoOptions>("Info", "Call"),

@@ -21,7 +21,7 @@ from pdfa._errors import (
     UnsuitableError,
     UsageError,
 )
-from pdfa._functions import bounds, cat, learn, load
+from pdfa._functions import bounds, cat, learn, load, outliers
 from pdfa._model import Model
 from pdfa._native import VERSION
 from pdfa._page import Page
@@ -47,6 +47,7 @@ __all__ = [
     "cat",
     "learn",
     "load",
+    "outliers",
 ]
 
 # Tracebacks, help and pickles then use the public names.

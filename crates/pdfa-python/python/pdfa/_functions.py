@@ -62,6 +62,17 @@ def cat(
     return restore(call("cat", {**options, "times": times}, models, [source]))
 
 
+@keywords("Outliers")
+def outliers(data: Data, **options: Unpack[o.Outliers]) -> Rows:
+    """Every case of one unlabelled log, the most unusual first, with the columns of `detect`.
+
+    >>> pdfa.outliers([["close", "open", "open"], *sessions])[0]["id"]
+    1
+    """
+    source, restore = take(data)
+    return restore(call("outliers", options, sources=[source]))
+
+
 @keywords("Bounds")
 def bounds(*, target: Model | None = None, **options: Unpack[o.Bounds]) -> dict[str, Any]:
     """How many sequences a PAC algorithm needs. Sizes are decimal strings, since they may be huge.

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Generator, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from pdfa import _native
-from pdfa._call import call
+from pdfa._call import call, rows
 from pdfa._data import Data, Path, Rows, take
 from pdfa._keywords import keywords
 from pdfa._page import Page
@@ -138,6 +138,17 @@ class Model:
         True
         """
         return Model(self._on_data("calibrate", normal, options))
+
+    @keywords("Follow")
+    def follow(
+        self, data: Data, **options: Unpack[o.Follow]
+    ) -> Generator[dict[str, Any], None, None]:
+        """Watch a growing file or a pipe, and yield each verdict of `detect` once it is certain.
+
+        >>> for row in model.follow("events.csv", idle="30m"):  # doctest: +SKIP
+        ...     print(row["id"], row["anomaly"])
+        """
+        return rows("follow", {"progress": False, **options}, [self._native], [take(data).source])
 
     @keywords("Read")
     def fit(self, data: Data, **options: Unpack[o.Read]) -> Model:

@@ -24,6 +24,7 @@ KEYWORDS["Call"] = [
 
 class Read(Call, total=False):
     case: str | Sequence[str] | None
+    case_pattern: str | None
     count: str | None
     date_order: str | None
     encoding: str | None
@@ -46,6 +47,7 @@ class Read(Call, total=False):
 
 KEYWORDS["Read"] = [
     ("case", None, "The columns that identify an event's case."),
+    ("case_pattern", None, "In a raw log, the regular expression whose first group, or else whole match, is a line's case."),
     ("count", None, "The column or key that holds how often that sequence occurred."),
     ("date_order", None, "How to read a date such as 01/02/2024: `dmy`, `mdy` or `ymd`."),
     ("encoding", None, "A file's encoding, such as windows-1252, if it is neither UTF-8 nor UTF-16 with a mark."),
@@ -126,6 +128,30 @@ class Detect(Read, total=False):
 
 KEYWORDS["Detect"] = [
     ("false_alarm", 0.001, "The share of normal sequences that may be flagged."),
+    *KEYWORDS["Read"],
+]
+
+
+class Follow(Read, total=False):
+    false_alarm: float | None
+    idle: float | str | timedelta | None
+
+
+KEYWORDS["Follow"] = [
+    ("false_alarm", 0.001, "The share of normal sequences that may be flagged."),
+    ("idle", None, "A session with no event for this long, such as `90s` or `30m`, has ended."),
+    *KEYWORDS["Read"],
+]
+
+
+class Outliers(Read, total=False):
+    false_alarm: float | None
+    seed: int | None
+
+
+KEYWORDS["Outliers"] = [
+    ("false_alarm", 0.001, "The most of the cases that may be marked as anomalies, as a share."),
+    ("seed", 0, "The seed of the learner's random choices."),
     *KEYWORDS["Read"],
 ]
 

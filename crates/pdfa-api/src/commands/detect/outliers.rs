@@ -65,6 +65,7 @@ pub fn outliers(
     pass.reader.require_sequences()?;
     let read = pass.reader.summary();
     job.note(&read);
+    job.finish_reading(read.clone());
     job.stage("learning")?;
     log.indices = HashMap::new();
     let sample = std::mem::take(&mut log.sample).finish(pass.reader.alphabet().clone());
