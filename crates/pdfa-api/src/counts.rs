@@ -43,10 +43,7 @@ impl Counts {
             return Err(Error::unsuitable("the counts were made on different models"));
         }
         self.steps.merge(&other.steps);
-        self.data.sequences = self.data.sequences.saturating_add(other.data.sequences);
-        self.data.digest = self.data.digest.wrapping_add(other.data.digest);
-        // A sequence that occurs once in one part may occur again in another.
-        self.data.singletons.clear();
+        self.data.merge(&other.data);
         if let Some((place, count)) = &other.left_out {
             self.left_out.get_or_insert_with(|| (place.clone(), 0)).1 += count;
         }

@@ -195,6 +195,7 @@ impl From<CertifyError> for Error {
         match error {
             CertifyError::OutOfRange(range) => range.into(),
             CertifyError::Analysis(error) => error.into(),
+            CertifyError::Rounds(error) => error.into(),
             _ => Self::of(ErrorKind::Unsuitable, error),
         }
     }
@@ -205,6 +206,11 @@ impl From<PacError> for Error {
         match error {
             PacError::OutOfRange(range) => range.into(),
             PacError::Analysis(error) => error.into(),
+            PacError::Cancelled(error) => error.into(),
+            PacError::Learn(error) => error.into(),
+            PacError::Generator(error) if error.is::<Self>() => {
+                *error.downcast().expect("the guard has checked its type")
+            }
             PacError::TooFewSequences { .. } | PacError::TooManySymbols { .. } => {
                 Self::of(ErrorKind::Unsuitable, error)
             }

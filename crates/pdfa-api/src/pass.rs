@@ -1,7 +1,7 @@
 //! Reading data for a job: with progress, cancelling, and an account of what was read.
 
-use pdfa_core::{Alphabet, Pdfa, Sample, SampleBuilder};
-use pdfa_io::{ReadOptions, Reader, Record, Summary};
+use pdfa_core::{Alphabet, Cases, Pdfa, Sample, SampleBuilder};
+use pdfa_io::{Id, ReadOptions, Reader, Record, Summary};
 
 use crate::rows::{Column, Sink};
 use crate::text::counted;
@@ -19,6 +19,9 @@ pub(crate) struct Pass<'a> {
     job: &'a Job,
     stage: &'static str,
     records: u64,
+    /// A sample of the cases read, if that was [asked for](Self::keeping_cases), and its most.
+    pub(crate) cases: Cases,
+    most_cases: usize,
 }
 
 impl<'a> Pass<'a> {
@@ -47,7 +50,19 @@ impl<'a> Pass<'a> {
 
     pub(crate) fn new(reader: Reader, job: &'a Job) -> Result<Self> {
         job.stage("reading")?;
-        Ok(Self { reader, job, stage: "reading", records: 0 })
+        Ok(Self {
+            reader,
+            job,
+            stage: "reading",
+            records: 0,
+            cases: Cases::default(),
+            most_cases: 0,
+        })
+    }
+
+    /// Also samples up to `most` cases by id, which is how a model knows its training data again.
+    pub(crate) fn keeping_cases(self, most: usize) -> Self {
+        Self { most_cases: most, ..self }
     }
 
     /// Reports what follows under another name.
@@ -65,6 +80,11 @@ impl<'a> Pass<'a> {
         }
         let record = self.reader.next_record()?;
         record.iter().for_each(|&record| self.job.meet(record));
+        if let Some(Record { id: Id::Name(id), symbols, alphabet, .. }) = record
+            && self.most_cases > 0
+        {
+            self.cases.push(id, symbols, alphabet, self.most_cases);
+        }
         Ok(record)
     }
 
@@ -113,6 +133,11 @@ impl<'a> Pass<'a> {
 
     /// The remaining sequences, of which there must be some.
     pub(crate) fn into_sample(mut self) -> Result<(Sample, Summary)> {
+        self.read_sample()
+    }
+
+    /// The same, leaving the pass to be asked about.
+    pub(crate) fn read_sample(&mut self) -> Result<(Sample, Summary)> {
         let mut builder = SampleBuilder::new();
         while let Some(record) = self.next_record()? {
             builder.push(record.symbols, record.count);

@@ -11,6 +11,9 @@ use pdfa_api::{Constants, Count, PacOptions, ProblemOptions};
 pub(crate) struct PacArgs {
     #[command(flatten)]
     pub(crate) problem: ProblemArgs,
+    /// An upper bound on the size of the source's alphabet [default: the symbols that occur]
+    #[arg(long, value_name = "A")]
+    symbols: Option<usize>,
     /// Which formulas give the sample sizes [default: published for clark-thollard, revised for
     /// palmer-goldberg]
     #[arg(long, value_enum, conflicts_with = "m0")]
@@ -40,14 +43,13 @@ pub(crate) struct ProblemArgs {
     /// A lower bound on the L-infinity distance between any two states' suffix distributions
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     mu: Option<f64>,
-    /// The error allowed: KL divergence in nats for clark-thollard, L1 for palmer-goldberg
-    /// [default: 0.1]
+    /// The error allowed: KL divergence in nats if a length is used, otherwise L1 [default: 0.1]
     #[arg(long, value_name = "E", allow_negative_numbers = true)]
     epsilon: Option<f64>,
     /// The chance allowed of a larger error [default: 0.05]
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     delta: Option<f64>,
-    /// For clark-thollard, an upper bound on the expected suffix length from every state
+    /// An upper bound on the expected suffix length from every state, which a bound on KL needs
     #[arg(long, value_name = "L", allow_negative_numbers = true)]
     length: Option<f64>,
 }
@@ -62,12 +64,19 @@ enum ConstantsName {
 
 impl PacArgs {
     pub(crate) fn options(&self) -> PacOptions {
-        let Self { m0, round_size, estimate_size, .. } = *self;
+        let Self { symbols, m0, round_size, estimate_size, .. } = *self;
         let constants = self.constants.map(|name| match name {
             ConstantsName::Published => Constants::Published,
             ConstantsName::Revised => Constants::Revised,
         });
-        PacOptions { problem: self.problem.options(), constants, m0, round_size, estimate_size }
+        PacOptions {
+            problem: self.problem.options(),
+            symbols,
+            constants,
+            m0,
+            round_size,
+            estimate_size,
+        }
     }
 }
 

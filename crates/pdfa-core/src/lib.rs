@@ -43,7 +43,7 @@ pub use calibration::{
 };
 pub use cancel::{CancelToken, Cancelled};
 pub use evaluation::Evaluation;
-pub use fingerprint::{Fingerprint, Fingerprinter};
+pub use fingerprint::{Cases, Fingerprint, Fingerprinter};
 pub use ids::{RowId, StateId, SymbolId};
 pub use predictor::{Next, Predictor};
 pub use random::{RandomTarget, SeededRng, seeded_rng};

@@ -1,8 +1,8 @@
-//! Giving a sample the symbol ids of a model.
+//! Giving a sample the symbol ids of a model, or ids of its own.
 
 use std::borrow::Cow;
 
-use crate::{Alphabet, Pdfa, Sample, SampleBuilder, Scorer};
+use crate::{Alphabet, Fingerprint, Pdfa, Sample, SampleBuilder, Scorer, SymbolId};
 
 impl Sample {
     /// The same sequences over an alphabet that begins with `alphabet`, matched by name.
@@ -21,6 +21,39 @@ impl Sample {
             builder.push(&renumbered, count);
         }
         Cow::Owned(builder.finish(alphabet))
+    }
+
+    /// The same sequences in the same order, over just the symbols that occur, numbered as they
+    /// first do.
+    #[must_use]
+    pub fn without_unused_symbols(&self) -> Self {
+        self.reread(0..self.distinct_count())
+    }
+
+    /// The same sequences, in an order and over an alphabet that depend on them alone.
+    ///
+    /// A part of a [split](Self::split) has the symbols and the order of the whole. Learn from
+    /// this instead, or the other part shapes the model and is no longer fresh.
+    #[must_use]
+    pub fn standalone(&self) -> Self {
+        let mut order: Vec<_> = Fingerprint::hashes(self).map(|(hash, _)| hash).zip(0..).collect();
+        order.sort_unstable();
+        self.reread(order.into_iter().map(|(_, index)| index))
+    }
+
+    /// The sample that reading the distinct sequences at `indices` afresh would give.
+    fn reread(&self, indices: impl Iterator<Item = usize>) -> Self {
+        let (mut alphabet, mut ids) = (Alphabet::new(), vec![None; self.alphabet().len()]);
+        let mut id = |old: &SymbolId| {
+            *ids[old.index()].get_or_insert_with(|| alphabet.intern(self.alphabet().name(*old)))
+        };
+        let (mut builder, mut renumbered) = (SampleBuilder::new(), Vec::new());
+        for (symbols, count) in indices.map(|index| self.get(index)) {
+            renumbered.clear();
+            renumbered.extend(symbols.iter().map(&mut id));
+            builder.push(&renumbered, count);
+        }
+        builder.finish(alphabet)
     }
 
     /// The sequences to which `pdfa` gives a positive probability, over its alphabet.

@@ -106,6 +106,24 @@ fn turns_of_a_cycle_are_negative_binomial() {
 }
 
 #[test]
+fn turns_of_a_cycle_keep_their_noise_at_every_size() {
+    let (mut rng, draws) = (seeded_rng(8), 4000.0);
+    for bits in [40u32, 49, 50, 100, 106, 120, 160, 220] {
+        // Odds that are whole numbers make the exact mean one too.
+        for (leave, odds) in [(0.5, 1u128), (0.125, 7)] {
+            let walkers = Count::ONE << bits;
+            let deviation = (walkers.as_f64() * odds as f64 / leave).sqrt();
+            let mut turns = || cycle(leave).walk(walkers, &mut rng).unwrap()[1][0];
+            // Rounding the probabilities may move the mean, so the noise is seen in pairs of draws.
+            let pairs = (0..draws as usize).map(|_| turns().wrapping_sub(turns()).as_i256());
+            let squares: f64 = pairs.map(|gap| (gap.as_f64() / deviation).powi(2) / 2.0).sum();
+            assert!((squares / draws - 1.0).abs() < 0.1, "2^{bits} walkers: {}", squares / draws);
+            assert!((turns().as_f64() / (walkers * odds).as_f64() - 1.0).abs() < 1e-5);
+        }
+    }
+}
+
+#[test]
 fn a_count_past_the_limit_is_an_error() {
     assert_eq!(cycle(1e-9).walk(MAX_COUNT, &mut seeded_rng(6)), Err(ChainError::TooManySteps));
 }

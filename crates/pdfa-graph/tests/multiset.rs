@@ -50,6 +50,23 @@ fn explicit_distances_match_enumeration() {
 }
 
 #[test]
+fn a_multiset_built_in_pieces_equals_the_whole_whenever_it_was_opened() {
+    let mut rng = seeded_rng(2);
+    let target = RandomTarget { stop: 0.3, ..RandomTarget::new(3, 4) }.generate(&mut rng);
+    let (mut all, mut pieces) = (pdfa_core::SampleBuilder::new(), Multiset::default());
+    for size in [1, 2, 0, 30, 5, 400, 7] {
+        let piece = Sampler::new(&target).sample(size, &mut rng).unwrap();
+        piece.iter().for_each(|(symbols, count)| all.push(symbols, count));
+        pieces.absorb(whole(&piece));
+        let mut expected = whole(&all.clone().finish(target.alphabet().clone()));
+        // Opens a different part of the trie each time.
+        assert!(pieces.is_within(&mut expected, 1.0 / (size + 1) as f64).unwrap());
+    }
+    let mut expected = whole(&all.finish(target.alphabet().clone()));
+    assert_eq!((pieces.size(), pieces.distance(&mut expected, 0.0)), (Count::new(445), Ok(0.0)));
+}
+
+#[test]
 fn first_symbols_count_only_the_first() {
     let sample = Sample::from_sequences([vec!["a", "b", "b"], vec![], vec!["a"], vec!["b", "a"]]);
     let first = whole(&sample).first_symbols();

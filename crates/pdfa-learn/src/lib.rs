@@ -1,7 +1,8 @@
 //! Learners for probabilistic deterministic finite automata, with their bounds and certificates.
 //!
 //! [`adaptive::Learner`] is the one to start with: it takes a sample of any size and needs no
-//! parameters. [`pac`] has the two learners with proven guarantees.
+//! parameters. [`certified`] draws data until it has proven its error, and [`pac`] has the two
+//! papers' learners.
 //!
 //! ```
 //! use pdfa_core::{RandomTarget, Sampler, seeded_rng};
@@ -18,6 +19,7 @@
 
 pub mod adaptive;
 pub mod baseline;
+pub mod certified;
 pub mod certify;
 mod counter;
 mod draft;

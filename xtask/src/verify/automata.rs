@@ -46,12 +46,6 @@ pub(super) fn claims(scale: Scale) -> Result<Vec<Claim>> {
     for (claim, source, check) in CHECKS {
         claims.push(Claim::holds(claim, source, ratios(check).context(claim)?));
     }
-    let once = ratios(rescaling)?.into_iter().map(|ratio| 2.0 * ratio);
-    claims.push(Claim::refuted(
-        "dropping edges and rescaling costs L1 <= P_exit",
-        "PG slides",
-        once,
-    ));
     claims.push(Claim::refuted(
         "W_d(q) - W_d(q,h) <= eps_3 d W_d(q) / (L (L+1))",
         "CT Lemma 13",

@@ -1,4 +1,4 @@
-//! How often certificates cover the true distance.
+//! How often certificates that assume nothing cover the true distance.
 
 use anyhow::Result;
 use pdfa_core::{
@@ -7,7 +7,7 @@ use pdfa_core::{
 };
 use pdfa_learn::adaptive::Learner;
 use pdfa_learn::certify::Certifier;
-use pdfa_linalg::{Analysis, Comparison, Effort, Interval};
+use pdfa_linalg::{Comparison, Effort, Interval};
 use rand::Rng;
 use rayon::prelude::*;
 
@@ -15,8 +15,8 @@ use super::table::median;
 use super::targets::automaton;
 use super::{Claim, Scale};
 
-const DELTA: f64 = 0.1;
-const PAGE: &str = "certificates.md";
+pub(super) const DELTA: f64 = 0.1;
+pub(super) const PAGE: &str = "certificates.md";
 
 /// One trial's certificate, and the true distance.
 type Trial = [Interval; 2];
@@ -24,13 +24,12 @@ type Trial = [Interval; 2];
 pub(super) fn claims(scale: Scale) -> Result<Vec<Claim>> {
     let runs = scale.pick(80, 1000);
     let mut claims = without_assumptions(runs)?;
-    claims.extend(with_assumptions(runs)?);
     claims.push(on_training_data(runs)?);
     Ok(claims)
 }
 
 fn without_assumptions(runs: u64) -> Result<Vec<Claim>> {
-    let plain = Certifier::new(DELTA)?;
+    let plain = &Certifier::new(DELTA)?;
     let recipe = RandomTarget { stop: 0.4, ..RandomTarget::new(4, 2) };
     let [source, other] = [1, 2].map(|seed| recipe.generate(&mut seeded_rng(seed)));
     let learned = Learner::new().learn(&Sampler::new(&source).sample(5000, &mut seeded_rng(3))?)?;
@@ -69,31 +68,6 @@ fn without_assumptions(runs: u64) -> Result<Vec<Claim>> {
     ])
 }
 
-fn with_assumptions(runs: u64) -> Result<Vec<Claim>> {
-    let assuming = |source: &Pdfa, states| {
-        let mu = Analysis::new(source).distinguishability(Effort::DEFAULT).mu.lower;
-        Certifier::new(DELTA)?.assuming(states, mu)
-    };
-    let long = automaton(&[
-        (0.01, &[(0, 1, 0.5), (1, 2, 0.49)]),
-        (0.15, &[(0, 2, 0.6), (1, 0, 0.25)]),
-        (0.02, &[(0, 0, 0.3), (1, 1, 0.68)]),
-    ])?;
-    let learned = Learner::new().learn(&Sampler::new(&long).sample(3000, &mut seeded_rng(5))?)?;
-    // The model has the source's rates at its one state, so only a test of its edges can fault it.
-    let alternating =
-        automaton(&[(0.1, &[(0, 1, 0.45), (1, 1, 0.45)]), (0.3, &[(0, 0, 0.35), (1, 0, 0.35)])])?;
-    let merged = automaton(&[(0.195, &[(0, 0, 0.4025), (1, 0, 0.4025)])])?;
-    Ok(vec![
-        against("PDFA source: a learned model", assuming(&long, 3)?, &long, &learned, 3000, runs)?,
-        against("PDFA source: n far too large", assuming(&long, 99)?, &long, &learned, 5000, runs)?,
-        {
-            let certifier = assuming(&alternating, 2)?;
-            against("PDFA source: two states merged", certifier, &alternating, &merged, 2000, runs)?
-        },
-    ])
-}
-
 /// A model that memorises some data looks perfect on it, so the check must fail here.
 fn on_training_data(runs: u64) -> Result<Claim> {
     let (symbols, certifier) = (500, Certifier::new(DELTA)?);
@@ -116,7 +90,7 @@ fn on_training_data(runs: u64) -> Result<Claim> {
 /// Certifies `model` on samples of `size` sequences from `source`.
 fn against(
     name: &str,
-    certifier: Certifier,
+    certifier: &Certifier,
     source: &Pdfa,
     model: &Pdfa,
     size: u64,

@@ -1,6 +1,7 @@
 //! The arithmetic of both proofs, on the constants that the learners use.
 
 use anyhow::Result;
+use pdfa_learn::certified::{CertifiedLearner, Request};
 use pdfa_learn::pac::Algorithm::{self, ClarkThollard, PalmerGoldberg};
 use pdfa_learn::pac::Constants::{self, Published, Revised};
 use pdfa_learn::pac::{Bounds, Parameters};
@@ -21,7 +22,7 @@ struct Point {
 
 pub(super) fn claims() -> Result<Vec<Claim>> {
     let (published, revised) = (grid(ClarkThollard, Published)?, grid(ClarkThollard, Revised)?);
-    let (slides, repaired) = (grid(PalmerGoldberg, Published)?, grid(PalmerGoldberg, Revised)?);
+    let repaired = grid(PalmerGoldberg, Revised)?;
     let holds = |claim, source, points: &[Point], ratio: fn(&Point) -> f64| {
         Claim::holds(claim, source, points.iter().map(ratio))
     };
@@ -60,14 +61,6 @@ pub(super) fn claims() -> Result<Vec<Claim>> {
         holds("(L+1) (ln(1+eps_4) + theta ln(A+1)) < epsilon", "revised CT", &revised, |p| {
             (p.l + 1.0) * (p.get("eps_4").ln_1p() + p.get("theta") * (p.a + 1.0).ln()) / p.epsilon
         }),
-        Claim::refuted(
-            "the implied m0 is always at least m_safe",
-            "PG slides",
-            slides
-                .iter()
-                .zip(&repaired)
-                .map(|(slides, safe)| safe.get("m_safe") / slides.bounds.m0),
-        ),
         holds("some multiset is bad w.p. <= delta/4", "revised PG", &repaired, |p| {
             let excess = p.mu / 4.0 * p.bounds.m0.sqrt() - 1.0;
             (p.k + 1.0) * (-2.0 * excess.max(0.0).powi(2)).exp() / (p.delta / 4.0)
@@ -78,8 +71,14 @@ pub(super) fn claims() -> Result<Vec<Claim>> {
         holds("ln(4 (K+1) / delta) <= N epsilon / 32", "revised PG", &repaired, |p| {
             (4.0 * (p.k + 1.0) / p.delta).ln() / (p.bounds.round_size * p.epsilon / 32.0)
         }),
-        holds("the slides' N' is enough for the proof", "revised PG", &repaired, |p| {
-            p.get("estimate_sufficient") / p.bounds.estimate_size.unwrap_or(f64::NAN)
+        holds("(16 D / epsilon^2) ln(8 D B / delta) <= N'", "revised PG", &repaired, |p| {
+            let (size, outcomes) = (p.bounds.estimate_size.unwrap_or(f64::NAN), p.k + p.n);
+            let doublings = (size * (8.0 * p.n / p.delta).powi(2)).log2().floor() + 1.0;
+            16.0 * outcomes / p.epsilon.powi(2) * (8.0 * outcomes * doublings / p.delta).ln() / size
+        }),
+        holds("twice the hand-over <= 5 revised CT", "certified", &revised, |p| hand_over(p, true)),
+        holds("twice the hand-over <= 5 revised PG", "certified", &repaired, |p| {
+            hand_over(p, false)
         }),
     ])
 }
@@ -147,4 +146,13 @@ fn too_few_exits(p: &Point, exit: &str, divisor: f64) -> f64 {
 /// Twice the share of a round that can leave the graph when no candidate is large.
 fn exit_bound(p: &Point) -> f64 {
     2.0 * p.k * p.bounds.m0 / p.bounds.round_size
+}
+
+/// The most that the certified learner can draw, over five times the paper's learner's size.
+fn hand_over(p: &Point, in_kl: bool) -> f64 {
+    let (states, mu, length) = (Some(p.n as usize), Some(p.mu), in_kl.then_some(p.l));
+    let request = Request { states, mu, length, symbols: None, epsilon: p.epsilon, delta: p.delta };
+    let plan = CertifiedLearner::new(request).ok().and_then(|own| own.hand_over(p.a as usize));
+    plan.map_or(f64::NAN, |plan| plan.required_sequences().as_f64()) * 2.0
+        / (5.0 * p.bounds.total_size)
 }

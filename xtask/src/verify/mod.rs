@@ -1,6 +1,7 @@
 //! `cargo xtask verify`.
 
 mod automata;
+mod certified;
 mod claim;
 mod coverage;
 mod curves;
@@ -8,6 +9,7 @@ mod inequalities;
 mod plot;
 mod separation;
 mod slack;
+mod soundness;
 mod table;
 mod tails;
 mod targets;
@@ -27,7 +29,7 @@ use crate::checkout::workspace;
 const PAGE: &str = "docs/verification.md";
 const PLOT: &str = "docs/verification.svg";
 
-/// Check the papers' inequalities, both theorems and the certificates numerically
+/// Check the papers' inequalities, both theorems, the certificates and the certified learner numerically
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Run fewer cases, as CI does
@@ -68,9 +70,13 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let (loose, slack) = step("slack", || slack::claims(&targets, scale))?;
     claims.extend(loose);
     claims.extend(step("certificates", || coverage::claims(scale))?);
+    claims.extend(step("certificates for a PDFA", || soundness::claims(scale))?);
+    let (reached, certified) =
+        step("the certified learner", || certified::claims(&targets, scale))?;
+    claims.extend(reached);
 
     let failed = claims.iter().filter(|claim| claim.verdict == Verdict::Failed).count();
-    let tables = [Table::of_claims(&claims)?, by_target, separation, slack];
+    let tables = [Table::of_claims(&claims)?, by_target, certified, separation, slack];
     let mut out = io::stdout();
     if args.json {
         let mut object: Map<_, _> =

@@ -1,10 +1,10 @@
 //! Why a bound on divergence needs a bound on length, and a bound on L1 does not.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use pdfa_core::Pdfa;
 use pdfa_learn::pac::Algorithm::{self, ClarkThollard, PalmerGoldberg};
 use pdfa_learn::pac::Constants::{Published, Revised};
-use pdfa_learn::pac::{Parameters, Plan, Simulation};
+use pdfa_learn::pac::{Parameters, Plan, Simulation, TargetFacts};
 use pdfa_linalg::{Analysis, Comparison, Effort};
 
 use super::claim::mismatch;
@@ -71,22 +71,17 @@ fn appendix() -> Result<Vec<Claim>> {
     let family = |rare| {
         (0..1 << BLOCK).map(|bits| appendix_a(&block(bits), rare)).collect::<Result<Vec<_>>>()
     };
+    // Two states of a longer cycle are barely apart, so only blocks of one symbol meet this mu.
+    let (states, length) = (3, Some(2.0));
+    let told = Parameters { states, symbols: 2, mu: 0.5, epsilon: EPSILON, delta: DELTA, length };
     let learn = |algorithm: Algorithm, target: &Pdfa| -> Result<Pdfa> {
-        let length = Some(BLOCK as f64 + 1.0);
-        let parameters = Parameters {
-            states: BLOCK + 2,
-            symbols: 2,
-            mu: 0.5,
-            epsilon: EPSILON,
-            delta: DELTA,
-            length,
-        };
-        let plan = Plan::new(&parameters.check(algorithm)?, algorithm.default_constants())?;
+        let plan = Plan::new(&told.check(algorithm)?, algorithm.default_constants())?;
         Ok(plan.learn(&mut Simulation::new(target, 1))?.automaton)
     };
     let (mut divergences, mut distances) = (Vec::new(), Vec::new());
-    let members = family(RARE)?;
-    for target in &members {
+    for target in &[appendix_a(&[0], RARE)?, appendix_a(&[1], RARE)?] {
+        let broken = TargetFacts::measure(target)?.violations(&told);
+        ensure!(broken.iter().map(|found| found.name).eq(["length"]), "only the length is false");
         for algorithm in [ClarkThollard, PalmerGoldberg] {
             let learned = learn(algorithm, target)?;
             let comparison = Comparison::new(target, &learned)?;
@@ -94,6 +89,7 @@ fn appendix() -> Result<Vec<Claim>> {
             distances.push(comparison.l1(Effort::times(0.01))?.upper / EPSILON);
         }
     }
+    let members = family(RARE)?;
     // One hypothesis faces the whole family. The entropy term of the bound vanishes at this p.
     let hypothesis = learn(ClarkThollard, &members[0])?;
     let mut worst: f64 = 0.0;
@@ -112,7 +108,7 @@ fn appendix() -> Result<Vec<Claim>> {
     Ok(vec![
         Claim::holds("the family's expected length is 1 + k p", "CT Appendix A", lengths),
         Claim::holds(
-            "told only that length, both leave KL >= epsilon",
+            "told that length and a true n and mu, both leave KL >= epsilon",
             "CT Appendix A",
             divergences,
         ),

@@ -1,7 +1,7 @@
 //! Both theorems end to end, and broken learners that must break them.
 
 use anyhow::{Context, Result};
-use pdfa_core::counts::{Count, ceiling};
+use pdfa_core::counts::Count;
 use pdfa_learn::pac::Algorithm::{ClarkThollard, PalmerGoldberg};
 use pdfa_learn::pac::Constants::{Published, Revised};
 use pdfa_learn::pac::{Plan, Sizes};
@@ -14,7 +14,7 @@ use super::{Claim, Scale};
 type Planner = fn(&Target) -> Result<Plan>;
 
 /// Each statement, its source, its column in the table if it has one, and its plan.
-const THEOREMS: [(&str, &str, Option<&str>, Planner); 5] = [
+const THEOREMS: [(&str, &str, Option<&str>, Planner); 4] = [
     ("KL < epsilon w.p. 1 - delta", "CT Theorem 5", Some("ct_kl"), |target| {
         Ok(Plan::new(&target.problem(ClarkThollard)?, Published)?)
     }),
@@ -27,7 +27,6 @@ const THEOREMS: [(&str, &str, Option<&str>, Planner); 5] = [
     ("L1 <= epsilon w.p. 1 - delta", "revised PG", Some("revised_pg_l1"), |target| {
         Ok(Plan::new(&target.problem(PalmerGoldberg)?, Revised)?)
     }),
-    ("the same with N' = estimate_sufficient", "revised PG", None, with_sufficient_estimate),
 ];
 
 /// A theorem's row shows the target on which the limit on its failure rate is highest.
@@ -78,17 +77,6 @@ pub(super) fn controls(scale: Scale) -> Result<Vec<Claim>> {
 
 pub(super) fn seeds(scale: Scale) -> u64 {
     scale.pick(200, 1000)
-}
-
-/// Tests the proof of the probability phase where it is tightest.
-fn with_sufficient_estimate(target: &Target) -> Result<Plan> {
-    let problem = target.problem(PalmerGoldberg)?;
-    let size = problem.bounds(Revised)?.constant("estimate_sufficient").and_then(ceiling);
-    let estimate_size = Some(size.context("the revised bounds give a sufficient estimate")?);
-    Ok(Plan::with_sizes(
-        &problem,
-        Sizes { estimate_size, ..Plan::new(&problem, Revised)?.sizes() },
-    )?)
 }
 
 fn describe(target: &Target) -> Result<Vec<serde_json::Value>> {

@@ -1,7 +1,7 @@
 //! `fit`.
 
-use pdfa_core::Fingerprinter;
 use pdfa_core::message::{command, option};
+use pdfa_core::{Cases, Fingerprint, Fingerprinter};
 use pdfa_io::Record;
 use pdfa_learn::fit::Fitter;
 
@@ -21,7 +21,7 @@ const CALIBRATION_BYTES: usize = 64 << 20;
 ///
 /// If the data cannot be read, or the model rules out all of it.
 pub fn fit(old: &Model, data: Data, job: &Job) -> Result<Model> {
-    let mut pass = Pass::for_model(data, old, job)?;
+    let mut pass = Pass::for_model(data, old, job)?.keeping_cases(Cases::STORED);
     let window = pass.reader.summary().splitting.window;
     let mut normal = old.calibration.as_ref().map(|_| Normal::new(window, CALIBRATION_BYTES));
     let keep = |record: Record<'_>| normal.iter_mut().for_each(|normal| normal.push(record));
@@ -48,7 +48,7 @@ pub fn fit(old: &Model, data: Data, job: &Job) -> Result<Model> {
 ///
 /// If the data cannot be read or is empty.
 pub fn count(old: &Model, data: Data, job: &Job) -> Result<Counts> {
-    count_in(&mut Pass::for_model(data, old, job)?, old, job, |_| {})
+    count_in(&mut Pass::for_model(data, old, job)?.keeping_cases(Cases::STORED), old, job, |_| {})
 }
 
 fn count_in(
@@ -75,7 +75,12 @@ fn count_in(
     job.note(&read);
     let steps = fitter.into_counts(pass.reader.alphabet());
     let left_out = first_left_out.map(|place| (place, left_out));
-    Ok(Counts { steps, splitting: read.splitting, data: seen.fingerprint(), left_out })
+    Ok(Counts {
+        steps,
+        splitting: read.splitting,
+        data: Fingerprint { cases: pass.cases.clone(), ..seen.fingerprint() },
+        left_out,
+    })
 }
 
 /// The second half of [`fit`]: re-estimates the model that `counts` were made on.

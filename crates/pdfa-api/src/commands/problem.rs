@@ -19,6 +19,8 @@ pub enum Algorithm {
     /// Needs no parameters, and works at any sample size.
     #[default]
     Adaptive,
+    /// Proves its own error, and draws no more sequences than that takes.
+    Certified,
     /// Proven in KL divergence, given enough sequences.
     ClarkThollard,
     /// Proven in L1 distance, given enough sequences.
@@ -34,18 +36,18 @@ pub struct ProblemOptions {
     pub states: Option<usize>,
     /// A lower bound on the L-infinity distance between any two states' suffix distributions.
     pub mu: Option<f64>,
-    /// The error allowed, 0.1 if left out: KL in nats for clark-thollard, L1 for palmer-goldberg.
+    /// The error allowed, 0.1 if left out: KL in nats if a length is used, otherwise L1.
     pub epsilon: Option<f64>,
     /// The chance allowed of a larger error, 0.05 if left out.
     pub delta: Option<f64>,
-    /// For clark-thollard, an upper bound on the expected suffix length from every state.
+    /// An upper bound on the expected suffix length from every state, which a bound on KL needs.
     pub length: Option<f64>,
 }
 
 impl Algorithm {
     pub(super) fn pac(self) -> Option<pac::Algorithm> {
         match self {
-            Self::Adaptive => None,
+            Self::Adaptive | Self::Certified => None,
             Self::ClarkThollard => Some(pac::Algorithm::ClarkThollard),
             Self::PalmerGoldberg => Some(pac::Algorithm::PalmerGoldberg),
         }

@@ -15,9 +15,8 @@ use crate::progress;
 ///
 /// The interval holds the L1 distance, which runs from 0 to 2, with probability at least 1 - delta.
 /// You vouch that the sequences are independent, and played no part in learning or choosing the
-/// model. Its training data is refused, but a small overlap with that, or one made of common
-/// sequences, goes unnoticed and voids the guarantee. Nothing else is assumed about the source
-/// unless --states and --mu are given.
+/// model. Its training data is refused, but a small overlap with that can go unnoticed, and voids
+/// the guarantee. Nothing else is assumed about the source unless --states and --mu are given.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -35,6 +34,9 @@ pub(crate) struct Args {
     /// Assume that any two of those states differ by at least M on some sequence
     #[arg(long, value_name = "M", requires = "states")]
     mu: Option<f64>,
+    /// Also bound the KL divergence, assuming an expected suffix of at most L from every state
+    #[arg(long, value_name = "L", allow_negative_numbers = true)]
+    length: Option<f64>,
     /// The seed that splits the data; trying several voids the guarantee
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -52,8 +54,8 @@ Examples:
 
 pub(crate) fn run(args: Args, job: &Job) -> Result<()> {
     let (model, data) = (args.reading.load_model(&args.model)?, args.reading.of(&args.data));
-    let Args { delta, states, mu, seed, .. } = args;
-    let options = CertifyOptions { delta, states, mu, seed };
+    let Args { delta, states, mu, length, seed, .. } = args;
+    let options = CertifyOptions { delta, states, mu, length, seed };
     let certificate = progress::show(|| pdfa_api::certify(&model, data, &options, job))?;
     print(&certificate, args.json, for_people)
 }
@@ -68,18 +70,23 @@ pub(super) fn for_people(certificate: &Certificate) -> io::Result<()> {
         ["chance of error".into(), format!("at most {}", readable(certificate.delta))],
         ["sequences".into(), format!("{}, of which {once} occur only once", certificate.sequences)],
     ];
+    if let Some(kl) = &certificate.kl {
+        let (lower, upper) = ((kl.lower * 1e4).floor() / 1e4, rounded_up(kl.upper));
+        rows.insert(1, ["KL divergence".into(), format!("{lower} to {upper} nats")]);
+    }
     rows.extend(certificate.assumptions.iter().map(|text| ["assuming".into(), text.clone()]));
     if certificate.structure.is_some() && certificate.l1.upper < certificate.assumption_free_upper {
         let upper = rounded_up(certificate.assumption_free_upper);
         rows.push(["for any source".into(), format!("{lower} to {upper}")]);
     }
     rows.extend(certificate.structure.map(|found| ["structure".into(), describe(found)]));
+    rows.extend(certificate.conditional.map(|found| ["conditional".into(), suppose(found)]));
     print_table(&rows)?;
     writeln!(io::stdout(), "\n{}", verdict(certificate))?;
     certificate.witness.as_ref().map_or(Ok(()), print_witness)
 }
 
-fn rounded_up(value: f64) -> f64 {
+pub(super) fn rounded_up(value: f64) -> f64 {
     (value * 1e4).ceil() / 1e4
 }
 
@@ -92,6 +99,15 @@ fn describe(found: Structure) -> String {
     format!(
         "{states} states and {edges} edges confirmed; {mass} of the model's sequences leave them"
     )
+}
+
+fn suppose(found: Structure) -> String {
+    let own = format!("the model's own --states {} --mu {}", found.states, found.mu);
+    let Some(upper) = found.upper.map(rounded_up) else {
+        return format!("the data contradicts {own}");
+    };
+    let kl = found.kl_upper.map(|kl| format!(" and KL at most {}", rounded_up(kl)));
+    format!("L1 at most {upper}{}, only if the source meets {own}", kl.unwrap_or_default())
 }
 
 fn verdict(certificate: &Certificate) -> String {

@@ -6,7 +6,10 @@ use std::path::PathBuf;
 
 use pdfa_api::text::{percent, readable};
 use pdfa_api::values::parse_bytes;
-use pdfa_api::{Error, ErrorKind, Examples, Job, LearnOptions, LearnSummary, PacSummary, Result};
+use pdfa_api::{
+    CertifiedSummary, Error, ErrorKind, Examples, Job, LearnOptions, LearnSummary, PacSummary,
+    Result,
+};
 
 use super::certify;
 use crate::data_args::{DataArgs, ForceArgs};
@@ -65,6 +68,8 @@ pub(crate) struct Args {
 enum Algorithm {
     /// Needs no parameters, and works at any sample size
     Adaptive,
+    /// Proves its own error from the data given: in KL with --length, otherwise in L1
+    Certified,
     /// Proven in KL divergence, given enough sequences
     ClarkThollard,
     /// Proven in L1 distance, given enough sequences
@@ -86,7 +91,8 @@ Examples:
   pdfa learn log.csv -o model.json                   An event log, a compact model
   pdfa learn log.csv --holdout 0.2 -o model.json     And say how good it is
   pdfa learn words.txt --goal predict -o words.pdfa  The best predictor
-  pdfa learn normal.txt --goal detect -o normal.json For `pdfa detect`";
+  pdfa learn normal.txt --goal detect -o normal.json For `pdfa detect`
+  pdfa learn log.csv --algorithm certified --states 20 --mu 0.1 -o model.json";
 
 pub(crate) fn run(args: Args, job: &Job) -> Result<()> {
     let (options, target) = (args.options(), &args.pac.problem.target);
@@ -109,6 +115,7 @@ impl Args {
         LearnOptions {
             algorithm: match self.algorithm {
                 Algorithm::Adaptive => pdfa_api::Algorithm::Adaptive,
+                Algorithm::Certified => pdfa_api::Algorithm::Certified,
                 Algorithm::ClarkThollard => pdfa_api::Algorithm::ClarkThollard,
                 Algorithm::PalmerGoldberg => pdfa_api::Algorithm::PalmerGoldberg,
             },
@@ -139,6 +146,7 @@ fn for_people(summary: &LearnSummary) -> io::Result<()> {
         rows.push(("held out accuracy", percent(held_out.accuracy)));
     }
     rows.extend(summary.pac.iter().flat_map(pac_rows));
+    rows.extend(summary.certified.iter().flat_map(certified_rows));
     print_table(&Vec::from_iter(rows.into_iter().map(|(name, text)| [name.to_owned(), text])))?;
 
     if !summary.commonest.is_empty() {
@@ -171,6 +179,23 @@ fn pac_rows(pac: &PacSummary) -> impl Iterator<Item = (&'static str, String)> {
         ("estimate size", pac.estimate_size.map(|size| size.to_string())),
         ("rounds", Some(pac.rounds.to_string())),
         ("sequences used", Some(pac.sequences_used.to_string())),
+    ];
+    rows.into_iter().filter_map(|(name, text)| Some((name, text?)))
+}
+
+fn certified_rows(run: &CertifiedSummary) -> impl Iterator<Item = (&'static str, String)> {
+    let measure = run.measure.to_uppercase();
+    let rows = [
+        ("state bound", Some(run.state_bound.to_string())),
+        ("mu", Some(readable(run.mu))),
+        ("length", run.length.map(readable)),
+        ("handed over to", run.handed_over.map(str::to_owned)),
+        ("sequences used", Some(run.sequences_used.to_string())),
+        ("sequences needed", run.sequences_needed.map(|count| format!("roughly {count}"))),
+        ("epsilon", Some(format!("{} in {measure}", certify::rounded_up(run.epsilon)))),
+        ("delta", Some(readable(run.delta))),
+        ("reached", Some(if run.reached { "yes" } else { "no" }.to_owned())),
+        ("guarantee", Some(run.guarantee.to_owned())),
     ];
     rows.into_iter().filter_map(|(name, text)| Some((name, text?)))
 }

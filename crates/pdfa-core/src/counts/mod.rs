@@ -18,7 +18,7 @@ mod chain;
 
 pub use binomial::binomial;
 pub use chain::{Chain, ChainError, ChainStep};
-use ethnum::AsU256;
+use ethnum::{AsI256, AsU256};
 use rand::Rng;
 
 /// A number of strings or steps, 256 bits wide.
@@ -62,15 +62,25 @@ fn negative_binomial(successes: Count, failure_odds: f64, rng: &mut impl Rng) ->
         return Some(Count::ZERO);
     }
     let shape = successes.as_f64();
-    let gamma = if shape < 1e15 {
-        rng.sample(rand_distr::Gamma::new(shape, 1.0).expect("the shape is positive"))
-    } else {
-        // Wilson and Hilferty's cube. Its error, of order 1/shape, is below rounding here.
-        let normal: f64 = rng.sample(rand_distr::StandardNormal);
-        shape * (1.0 - 1.0 / (9.0 * shape) + normal / (3.0 * shape.sqrt())).powi(3)
-    };
-    let mean = gamma * failure_odds;
-    // A Poisson count, as a binomial with as many trials as can be written.
-    (mean <= MAX_COUNT.as_f64())
-        .then(|| binomial(Count::MAX, mean, Count::MAX.as_f64() - mean, rng))
+    if shape < 1e15 {
+        let gamma = rand_distr::Gamma::new(shape, 1.0).expect("the shape is positive");
+        return poisson(Count::ONE, rng.sample(gamma) * failure_odds, 0, rng);
+    }
+    // Wilson and Hilferty's cube, whose error is of order 1/shape. A float cannot hold both the
+    // size of the gamma variate and its noise, so only the distance from the mean is one.
+    let normal: f64 = rng.sample(rand_distr::StandardNormal);
+    let root = normal / (3.0 * shape.sqrt()) - 1.0 / (9.0 * shape);
+    let offset = shape * libm::expm1(3.0 * libm::log1p(root));
+    let gamma = successes.wrapping_add(offset.round().as_i256().as_u256());
+    poisson(gamma, failure_odds, Count::BITS - successes.leading_zeros(), rng)
+}
+
+/// A Poisson count of mean `whole * factor`, as a binomial with nearly as many trials as can be
+/// written. `whole` is at most `2^bits`, or a hair above.
+fn poisson(whole: Count, factor: f64, bits: u32, rng: &mut impl Rng) -> Option<Count> {
+    (whole.as_f64() * factor <= MAX_COUNT.as_f64()).then(|| {
+        let shift = Count::BITS - 1 - bits;
+        let p = libm::ldexp(factor, -(shift as i32));
+        binomial(whole << shift, p, 1.0 - p, rng)
+    })
 }

@@ -43,6 +43,24 @@ fn fingerprints_never_change() {
         sequences: 4,
         digest: 0x2b6_1d94_3fcf_2772,
         singletons: vec![0xab16_9ebd_5d0c_32dc, 0xdea1_f45c_be4d_d226],
+        buckets: (0..128)
+            .map(|at| [0x5c, 0x26, 0x38, 0x38].iter().filter(|&&own| own == at).count() as u64)
+            .collect(),
+        cases: Default::default(),
     };
     assert_eq!(Fingerprint::of(&sample(&["a b", "", "é", "a b"])), expected);
+}
+
+#[test]
+fn a_standalone_part_keeps_no_trace_of_the_rest() {
+    let part_of = |whole: &[&[&str]]| {
+        let whole = Sample::from_sequences(whole.iter().copied());
+        let held_out = whole.alphabet().id("held out");
+        whole.with_counts(|index, count| count * u64::from(Some(whole.get(index).0[0]) != held_out))
+    };
+    let first = part_of(&[&["held out", "c"], &["a", "b"], &["c"], &["c"], &["b"]]);
+    let second = part_of(&[&["b"], &["c"], &["a", "b"], &["c"]]);
+    assert_eq!(first.standalone(), second.standalone());
+    assert_eq!(first.standalone().sequence_count(), 4);
+    assert!(first.without_unused_symbols().alphabet().names().eq(["a", "b", "c"]));
 }

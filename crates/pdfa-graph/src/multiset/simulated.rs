@@ -6,7 +6,7 @@ use pdfa_core::counts::{Count, multinomial};
 use pdfa_core::{Edge, Pdfa, StateId, seeded_rng};
 use rand::RngCore;
 
-use super::{Below, Prefix};
+use super::{Prefix, Unread};
 
 /// The logarithm of the chance, 2^-100, that one use of the shortcut below changes an answer.
 const LOG_RISK: f64 = -100.0 * std::f64::consts::LN_2;
@@ -58,6 +58,16 @@ impl Suffixes {
         self.counts.iter().map(|&(_, count)| count).sum()
     }
 
+    /// Nothing has been drawn from either seed, so one will do for all.
+    pub(super) fn absorb(&mut self, other: Self) {
+        for (state, count) in other.counts {
+            match self.counts.iter_mut().find(|own| own.0 == state) {
+                Some(own) => own.1 += count,
+                None => self.counts.push((state, count)),
+            }
+        }
+    }
+
     /// Draws the number of empty suffixes, and the others grouped by their first symbol.
     pub(super) fn split(&self) -> (f64, Vec<Prefix>) {
         let mut rng = seeded_rng(self.seed);
@@ -75,11 +85,7 @@ impl Suffixes {
             let counts = (group.chunk_by(|left, right| left.1 == right.1))
                 .map(|same| (same[0].1, same.iter().map(|&(_, _, share)| share).sum()));
             let rest = Self::new(&self.laws, counts.collect(), rng.next_u64());
-            Prefix {
-                symbol: group[0].0,
-                count: rest.size().as_f64(),
-                below: Below::Simulated(rest),
-            }
+            Prefix::new(group[0].0, rest.size().as_f64(), Some(Unread::Simulated(rest)))
         });
         (stop.as_f64(), children.collect())
     }

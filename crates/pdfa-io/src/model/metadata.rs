@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use pdfa_core::{Fingerprint, Pdfa};
+use pdfa_core::{Cases, Fingerprint, Pdfa};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -123,6 +123,12 @@ struct StoredFingerprint {
     digest: Hash,
     /// The smallest hashes among the sequences that occur once.
     singletons: Vec<Hash>,
+    /// The number of sequences whose hash leaves each remainder.
+    #[serde(default, skip_serializing_if = "is_default")]
+    buckets: Vec<u64>,
+    /// The smallest hashes of case ids, each with the hash of its sequence.
+    #[serde(default, skip_serializing_if = "is_default")]
+    cases: Vec<[Hash; 2]>,
 }
 
 /// 64 bits in hexadecimal, since many JSON readers round larger numbers than 2^53.
@@ -197,6 +203,13 @@ impl Metadata {
                     sequences: training.sequences,
                     digest: Hash(training.digest),
                     singletons: training.singletons.iter().copied().map(Hash).collect(),
+                    buckets: training.buckets.clone(),
+                    cases: training
+                        .cases
+                        .0
+                        .iter()
+                        .map(|(&id, &hash)| [id, hash].map(Hash))
+                        .collect(),
                 })
                 .collect(),
             calibration: calibration.transpose()?,
@@ -245,6 +258,8 @@ impl Metadata {
             sequences: training.sequences,
             digest: training.digest.0,
             singletons: training.singletons.iter().map(|hash| hash.0).collect(),
+            buckets: training.buckets,
+            cases: Cases(training.cases.iter().map(|[id, hash]| (id.0, hash.0)).collect()),
         });
         let calibration =
             self.calibration.map(|stored| stored.resolve(automaton.alphabet())).transpose()?;

@@ -2,32 +2,45 @@
 
 /// So many hits in so many independent trials.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Rate {
-    pub(super) hits: f64,
-    pub(super) trials: f64,
+pub(crate) struct Rate {
+    pub(crate) hits: f64,
+    pub(crate) trials: f64,
 }
 
 impl Rate {
-    pub(super) fn observed(self) -> f64 {
+    pub(crate) fn observed(self) -> f64 {
         if self.trials > 0.0 { self.hits / self.trials } else { 0.0 }
     }
 
     /// The true probability is above this with a chance of at most `exp(-nats)`.
-    pub(super) fn upper(self, nats: f64) -> f64 {
+    pub(crate) fn upper(self, nats: f64) -> f64 {
         self.limit(1.0, nats)
     }
 
     /// The true probability is below this with a chance of at most `exp(-nats)`.
-    pub(super) fn lower(self, nats: f64) -> f64 {
+    pub(crate) fn lower(self, nats: f64) -> f64 {
         self.limit(0.0, nats)
     }
 
     /// Minus the log of Chernoff's bound on straying this far from `probability`.
-    pub(super) fn evidence_against(self, probability: f64) -> f64 {
+    pub(crate) fn evidence_against(self, probability: f64) -> f64 {
         let term = |count: f64, p: f64| {
             if count > 0.0 { count * (count / (self.trials * p)).ln() } else { 0.0 }
         };
         term(self.hits, probability) + term(self.trials - self.hits, 1.0 - probability)
+    }
+
+    /// The largest frequency below the observed one that, in as many trials, is more than `nats`
+    /// of evidence against it. Zero if there is none.
+    pub(crate) fn refuting_frequency(self, nats: f64) -> f64 {
+        let (mut rare, mut common) = (0.0, self.observed());
+        for _ in 0..20 {
+            let middle = f64::midpoint(rare, common);
+            let seen = Self { hits: middle * self.trials, ..self };
+            *if seen.evidence_against(self.observed()) > nats { &mut rare } else { &mut common } =
+                middle;
+        }
+        rare
     }
 
     fn limit(self, mut rejected: f64, nats: f64) -> f64 {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pdfa_core::SymbolId;
 
+use super::openings::Openings;
 use super::rate::Rate;
 
 /// What followed some point in each of some independent sequences.
@@ -15,13 +16,6 @@ pub(super) struct Suffixes<'a> {
     /// Counts by first symbol, with `None` for the empty suffix, of the first `tallied` entries.
     openings: BTreeMap<Option<SymbolId>, f64>,
     tallied: usize,
-}
-
-/// Limits on the probability of each first symbol.
-pub(super) struct Openings {
-    seen: BTreeMap<Option<SymbolId>, (f64, f64)>,
-    /// The upper limit for any other.
-    unseen: f64,
 }
 
 impl<'a> Suffixes<'a> {
@@ -46,11 +40,10 @@ impl<'a> Suffixes<'a> {
     /// Limits that each fail with a chance of `exp(-nats)`, for the first `symbols` symbols and the stop.
     pub(super) fn openings(&mut self, symbols: usize, nats: f64) -> Openings {
         self.tally();
-        let rate = |hits| Rate { hits, trials: self.size };
-        let seen = (self.openings.iter())
+        let known = (self.openings.iter())
             .filter(|(first, _)| first.is_none_or(|symbol| symbol.index() < symbols))
-            .map(|(&first, &hits)| (first, (rate(hits).lower(nats), rate(hits).upper(nats))));
-        Openings { seen: seen.collect(), unseen: rate(0.0).upper(nats) }
+            .map(|(first, &hits)| (first.map_or(0, |symbol| symbol.index() + 1), hits));
+        Openings::new(known, self.size, nats)
     }
 
     fn tally(&mut self) {
@@ -71,17 +64,6 @@ impl<'a> Suffixes<'a> {
         });
         self.tallied = self.entries.len();
         &self.entries
-    }
-}
-
-impl Openings {
-    /// Whether the limits on some first symbol do not meet.
-    pub(super) fn differ(&self, other: &Self) -> bool {
-        let exceeds = |a: &Self, b: &Self| {
-            let upper = |first| b.seen.get(first).map_or(b.unseen, |limits| limits.1);
-            a.seen.iter().any(|(first, limits)| limits.0 > upper(first))
-        };
-        exceeds(self, other) || exceeds(other, self)
     }
 }
 

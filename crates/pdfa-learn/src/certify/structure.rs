@@ -1,29 +1,34 @@
-//! The upper limit for a source that is a PDFA.
+//! The upper limits for a source that is a PDFA, from one finite sample.
 //!
 //! Part of the model's graph is *trusted*: shown, an edge at a time, to be part of the source's.
-//! There the source is at most as likely as the best fit of the rows to the data, which limits its
-//! Hellinger distance from the model. What leaves the trusted part counts as wholly wrong.
+//! The same sample then measures the fit on that part.
 
-use pdfa_core::{Pdfa, Sample, SeededRng};
-use pdfa_linalg::Error;
+use pdfa_core::{CancelToken, Pdfa, Sample, seeded_rng};
 
-use super::Assumptions;
-use super::trusted::{Outcome, Trusted};
+use super::fit::{self, Cut};
+use super::trusted::{GUIDE, Outcome, Outlook, Trusted};
+use super::{Assumptions, total_count};
+use crate::pac::{LongSuffixes, PacError, Purpose, Route, Strings, Supply, check_length};
 
-/// The share of the data that decides which edge to try next, and is used for nothing else.
-const GUIDE: f64 = 0.1;
+/// A failed test costs every later one, so the surest edges go first: those with so many standard
+/// deviations to spare, and at last all that are left.
+const PASSES: [Option<f64>; 7] = [Some(3.5), Some(2.5), Some(1.5), Some(0.5), None, None, None];
 /// Failures in a row after which the edges left are too rare to pass.
 const PATIENCE: usize = 40;
-const ROUNDS: usize = 3;
 
 /// What the data shows about a source that meets the assumptions.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Structure {
     /// What was assumed.
     pub assumptions: Assumptions,
-    /// The upper limit on the L1 distance, or `None` if the data contradicts the assumptions.
+    /// The upper limit on the L1 distance, or `None` if the data contradicts the states or mu.
     pub upper: Option<f64>,
+    /// The upper limit on the source's divergence from the model, in nats, if a length was assumed
+    /// and nothing is contradicted. It is infinite if the model rules out any step.
+    pub kl: Option<f64>,
+    /// The evidence against the length, if the data refutes it.
+    pub long_suffixes: Option<LongSuffixes>,
     /// The states of the model that were each matched with one state of the source.
     pub trusted_states: usize,
     /// The edges among them that the source was shown to have too.
@@ -32,24 +37,32 @@ pub struct Structure {
     pub untrusted_mass: f64,
 }
 
-/// The limit is wrong with a chance of at most `exp(-nats)` if the assumptions hold.
+/// The limits are wrong with a chance of at most `exp(-nats)` if the assumptions hold. The data
+/// has the model's ids.
 pub(super) fn check(
     model: &Pdfa,
     data: &Sample,
     assumptions: Assumptions,
     nats: f64,
-    rng: &mut SeededRng,
-) -> Result<Structure, Error> {
-    let (evidence, guide) = data.split(GUIDE, rng);
+    seed: u64,
+    cancel: &CancelToken,
+) -> Result<Structure, PacError> {
+    let (evidence, guide) = data.split(GUIDE, &mut seeded_rng(seed));
     let mut graph = Trusted::new(model, &evidence, &guide);
-    let mut budget = Budget::new(nats);
+    // The limit on the divergence has a risk of its own, which does not depend on the tests.
+    let each = nats + assumptions.length.map_or(0.0, |_| 2f64.ln());
+    let mut budget = Budget::new(each);
     let mut is_contradicted = false;
-    // A larger graph brings each node more data and more nodes to eliminate, so edges that failed
-    // get another try.
-    for _ in 0..ROUNDS {
+    for spare in PASSES {
+        // A larger graph brings each node more data and more nodes to eliminate, so edges that
+        // failed get another try.
         let (edges_before, mut failures) = (graph.edge_count(), 0);
-        graph.allow_retries();
-        while let Some((edge, state)) = graph.busiest_exit() {
+        if spare.is_none() {
+            graph.allow_retries();
+        }
+        let outlook = |nats| spare.map(|spare| Outlook { mu: assumptions.mu, nats, spare });
+        while let Some((edge, state)) = graph.busiest_exit(outlook(budget.after(true))) {
+            cancel.check()?;
             let Some(target) = graph.node_of(state) else {
                 // The first way into a node defines which state of the source it stands for.
                 let target = graph.add_node(state);
@@ -68,18 +81,34 @@ pub(super) fn check(
                 graph.trust(edge, target);
             }
         }
-        if graph.edge_count() == edges_before {
+        if spare.is_none() && graph.edge_count() == edges_before {
             break;
         }
     }
-    let (upper, untrusted_mass) = graph.upper_limit(budget.nats)?;
+    let (states, ways) = graph.into_route();
+    let purpose = assumptions.length.map_or(Purpose::Steps, |_| Purpose::Surprise);
+    let route = Route { model, states: &states, ways: &ways, purpose };
+    let tally =
+        Supply::from(Strings::from_sample(&evidence, seed)).walk(route, total_count(data))?;
+    let cut = Cut::new(route)?;
+    let long_suffixes = assumptions.length.and_then(|length| check_length(data, length).err());
+    let length = assumptions.length.filter(|_| !is_contradicted && long_suffixes.is_none());
     Ok(Structure {
         assumptions,
-        upper: Some(upper).filter(|_| !is_contradicted),
-        trusted_states: graph.node_count(),
-        trusted_edges: graph.edge_count(),
-        untrusted_mass,
+        upper: (!is_contradicted).then(|| cut.l1(&tally, budget.nats)),
+        kl: length.map(|length| fit::kl(route, &tally, length, each)),
+        long_suffixes,
+        trusted_states: states.len(),
+        trusted_edges: cut.edges,
+        untrusted_mass: cut.untrusted_mass,
     })
+}
+
+/// The share of the risk that is left after tests with these outcomes.
+pub(crate) fn history_share(passed: impl Iterator<Item = bool>) -> f64 {
+    let mut budget = Budget::new(0.0);
+    passed.for_each(|passed| budget.record(passed));
+    (-budget.nats).exp()
 }
 
 /// The risk left after the tests so far. All tests reuse one sample, so each splits the risk between

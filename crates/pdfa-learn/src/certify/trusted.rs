@@ -1,17 +1,20 @@
-//! The part of a model's graph that has been shown to be the source's, and the limit that follows.
+//! The part of a model's graph that has been shown to be the source's, from one sample.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use pdfa_core::{Edge, Pdfa, Row, Sample, StateId, SymbolId};
-use pdfa_linalg::{Analysis, Error};
+use pdfa_core::{Pdfa, Sample, StateId, SymbolId};
+use pdfa_linalg::Analysis;
 
-use super::same_state::{Openings, Suffixes};
-use super::{Assumptions, total_count};
+use super::Assumptions;
+use super::openings::Openings;
+use super::same_state::Suffixes;
+use crate::pac::{self, Route};
 
+/// The share of the data that decides which edge to try next, and is used for nothing else.
+pub(super) const GUIDE: f64 = 0.1;
 /// An edge is tried once this many sequences of the guide wait at it.
 const FEWEST_WAITING: f64 = 2.0;
-const MOST_NODES: usize = 1_000;
 
 /// A node and a symbol.
 type Way = (usize, SymbolId);
@@ -19,6 +22,7 @@ type Way = (usize, SymbolId);
 /// The trusted graph, with every sequence run as far into it as it goes.
 pub(super) struct Trusted<'a> {
     model: &'a Pdfa,
+    analysis: Analysis<'a>,
     evidence: &'a Sample,
     nodes: Vec<Node<'a>>,
     places: HashMap<StateId, usize>,
@@ -38,10 +42,12 @@ pub(super) enum Outcome {
 
 struct Node<'a> {
     state: StateId,
-    /// Each trusted edge's target, and how often the evidence takes it.
-    edges: BTreeMap<SymbolId, (usize, f64)>,
-    visits: f64,
-    stops: f64,
+    /// The model's probability of its likeliest suffix.
+    likeliest: f64,
+    /// Each trusted edge's target.
+    edges: BTreeMap<SymbolId, usize>,
+    /// The visits of the guide.
+    guides: f64,
     /// What follows each sequence's first visit, and a bit for each sequence that has paid one.
     futures: Suffixes<'a>,
     visitors: Vec<u64>,
@@ -67,7 +73,8 @@ struct Walker<'a> {
 impl<'a> Trusted<'a> {
     pub(super) fn new(model: &'a Pdfa, evidence: &'a Sample, guide: &'a Sample) -> Self {
         let (nodes, places, exits) = Default::default();
-        let mut graph = Self { model, evidence, nodes, places, exits };
+        let mut graph =
+            Self { model, analysis: Analysis::new(model), evidence, nodes, places, exits };
         let start = graph.add_node(model.start());
         for ((rest, count), index) in evidence.iter().zip(0..) {
             graph.advance(start, Walker { rest, count, index: Some(index) });
@@ -76,10 +83,6 @@ impl<'a> Trusted<'a> {
             graph.advance(start, Walker { rest, count, index: None });
         }
         graph
-    }
-
-    pub(super) fn node_count(&self) -> usize {
-        self.nodes.len()
     }
 
     pub(super) fn node_of(&self, state: StateId) -> Option<usize> {
@@ -98,18 +101,24 @@ impl<'a> Trusted<'a> {
         let (edges, futures) = Default::default();
         let visitors = vec![0; self.evidence.distinct_count().div_ceil(64)];
         self.places.insert(state, self.nodes.len());
-        self.nodes.push(Node { state, edges, visits: 0.0, stops: 0.0, futures, visitors });
+        let best = self.analysis.likeliest_suffixes(state, 1).pop();
+        let likeliest = best.map_or(0.5, |best| libm::exp(best.log_prob));
+        self.nodes.push(Node { state, likeliest, edges, guides: 0.0, futures, visitors });
         self.nodes.len() - 1
     }
 
-    /// The edge of the model at which most of the guide waits, and the state that it enters.
-    pub(super) fn busiest_exit(&mut self) -> Option<(Way, StateId)> {
+    /// The edge of the model at which most of the guide waits, and the state that it enters. With
+    /// an `outlook`, only edges that need no test or should pass one are considered.
+    pub(super) fn busiest_exit(&mut self, outlook: Option<Outlook>) -> Option<(Way, StateId)> {
         let (way, exit, state) = (self.exits.iter_mut())
             .filter(|(_, exit)| exit.guides >= exit.retry_at.max(FEWEST_WAITING))
             .filter_map(|(&way, exit)| {
                 let state = self.model.step(self.nodes[way.0].state, way.1)?.target;
-                let fits = self.nodes.len() < MOST_NODES || self.places.contains_key(&state);
-                fits.then_some((way, exit, state))
+                let is_wanted = match self.places.get(&state) {
+                    Some(&node) => outlook.is_none_or(|own| own.is_good(exit, &self.nodes[node])),
+                    None => self.nodes.len() < Route::most_nodes(self.model),
+                };
+                is_wanted.then_some((way, exit, state))
             })
             .max_by(|a, b| a.1.guides.total_cmp(&b.1.guides))?;
         exit.retry_at = 2.0 * exit.guides;
@@ -118,15 +127,14 @@ impl<'a> Trusted<'a> {
 
     pub(super) fn trust(&mut self, (node, symbol): Way, target: usize) {
         let waiting = self.exits.remove(&(node, symbol)).unwrap_or_default().waiting;
-        let taken = waiting.iter().map(|walker| walker.evidence()).sum();
-        self.nodes[node].edges.insert(symbol, (target, taken));
+        self.nodes[node].edges.insert(symbol, target);
         waiting.into_iter().for_each(|walker| self.advance(target, walker));
     }
 
     fn advance(&mut self, mut place: usize, mut walker: Walker<'a>) {
         loop {
             let node = &mut self.nodes[place];
-            node.visits += walker.evidence();
+            node.guides += walker.guides();
             if let Some(index) = walker.index {
                 let (word, bit) = (&mut node.visitors[index as usize / 64], 1 << (index % 64));
                 if *word & bit == 0 {
@@ -134,16 +142,12 @@ impl<'a> Trusted<'a> {
                     node.futures.push(walker.rest, walker.count);
                 }
             }
-            let Some(&symbol) = walker.rest.split_off_first() else {
-                node.stops += walker.evidence();
-                return;
-            };
-            let Some((target, taken)) = node.edges.get_mut(&symbol) else {
+            let Some(&symbol) = walker.rest.split_off_first() else { return };
+            let Some(target) = node.edges.get(&symbol) else {
                 let exit = self.exits.entry((place, symbol)).or_default();
-                exit.guides += walker.count as f64 - walker.evidence();
+                exit.guides += walker.guides();
                 return exit.waiting.push(walker);
             };
-            *taken += walker.evidence();
             place = *target;
         }
     }
@@ -197,57 +201,41 @@ impl<'a> Trusted<'a> {
         distinct.len() - 2
     }
 
-    /// The limit on the distance, and the model's probability of leaving the graph.
-    pub(super) fn upper_limit(&self, nats: f64) -> Result<(f64, f64), Error> {
-        // The model, made to stop where it leaves the graph.
-        let mut cut_off = Vec::new();
-        // Each row's counts and probabilities. The last entry stands for every way of leaving.
-        let mut rows: Vec<Vec<(f64, f64)>> = Vec::new();
-        for node in &self.nodes {
-            let (mut row, mut steps, mut leaving) = (Vec::new(), Vec::new(), 0.0);
-            for edge in self.model.transitions(node.state) {
-                if let Some(&(target, taken)) = node.edges.get(&edge.symbol) {
-                    steps.push(Edge { target: StateId::new(target), ..edge });
-                    row.push((taken, edge.probability));
-                } else {
-                    leaving += edge.probability;
-                }
+    /// Each node's state, and the graph as the cells of a [`Route`].
+    pub(super) fn into_route(self) -> (Vec<StateId>, Vec<pac::Way>) {
+        let width = Route::width(self.model);
+        let mut ways = vec![pac::Way::Out; self.nodes.len() * width];
+        for (row, node) in ways.chunks_mut(width).zip(&self.nodes) {
+            for (symbol, &target) in &node.edges {
+                row[symbol.index()] = pac::Way::Inside(target as u32);
             }
-            let stop = self.model.stop(node.state);
-            row.extend((stop > 0.0).then_some((node.stops, stop)));
-            row.push((node.visits - row.iter().map(|entry| entry.0).sum::<f64>(), leaving));
-            // With back-off written out, a row may be further from one than a model is allowed.
-            let total: f64 = row.iter().map(|entry| entry.1).sum();
-            steps.iter_mut().for_each(|edge| edge.probability /= total);
-            cut_off.push(Row::new((stop + leaving) / total, steps));
-            rows.push(row);
         }
-        let cut_off = Pdfa::new(self.model.alphabet().clone(), StateId::new(0), cut_off)
-            .expect("every way to a stop of the model either stays in the graph or leaves it");
-        let analysis = Analysis::new(&cut_off);
-        let weights = analysis.weights()?;
-        let untrusted: f64 =
-            rows.iter().zip(weights).map(|(row, w)| w * row[row.len() - 1].1).sum();
+        (self.nodes.iter().map(|node| node.state).collect(), ways)
+    }
+}
 
-        // Leaving gets a little more probability, so that the data is never impossible. That moves
-        // at most `1 / size` of the model's mass.
-        let size = total_count(self.evidence).max(2.0);
-        let extra = 1.0 / (size * weights.iter().sum::<f64>());
-        let mut gain = 0.0;
-        for (row, node) in rows.iter().zip(&self.nodes) {
-            for (place, &(count, p)) in row.iter().enumerate().filter(|entry| entry.1.0 > 0.0) {
-                let p = (1.0 - extra) * p + if place + 1 == row.len() { extra } else { 0.0 };
-                gain += count * ((count / node.visits).ln() - p.ln());
-            }
-        }
-        let inside = (-(-(gain.max(0.0) + 2.0 * nats) / size).exp_m1()).sqrt();
-        Ok(((2.0 * (inside + 1.0 / size + untrusted)).min(2.0), untrusted.min(1.0)))
+/// What a test of closeness is expected to be like, from the model and the guide alone.
+#[derive(Clone, Copy)]
+pub(super) struct Outlook {
+    pub(super) mu: f64,
+    pub(super) nats: f64,
+    /// The standard deviations of noise that an edge must have to spare.
+    pub(super) spare: f64,
+}
+
+impl Outlook {
+    fn is_good(self, exit: &Exit, target: &Node) -> bool {
+        let p = target.likeliest.max(self.mu / 2.0).min(1.0 - self.mu / 2.0);
+        let [own, theirs] = [exit.guides, target.guides]
+            .map(|guides| p * (1.0 - p) / (guides * (1.0 - GUIDE) / GUIDE));
+        let margins = (2.0 * (self.nats + 4f64.ln())).sqrt() * (own.sqrt() + theirs.sqrt());
+        margins + self.spare * (own + theirs).sqrt() < self.mu
     }
 }
 
 impl Walker<'_> {
-    /// Its count, unless it belongs to the guide.
-    fn evidence(self) -> f64 {
-        if self.index.is_some() { self.count as f64 } else { 0.0 }
+    /// Its count, if it belongs to the guide.
+    fn guides(self) -> f64 {
+        if self.index.is_none() { self.count as f64 } else { 0.0 }
     }
 }

@@ -42,9 +42,12 @@ impl Problem {
     ///
     /// If they overflow a float.
     pub fn bounds(&self, constants: Constants) -> Result<Bounds, PacError> {
-        match self.algorithm {
-            Algorithm::ClarkThollard => clark_thollard(&self.parameters, constants),
-            Algorithm::PalmerGoldberg => palmer_goldberg(&self.parameters, constants),
+        match (self.algorithm, constants) {
+            (Algorithm::ClarkThollard, _) => clark_thollard(&self.parameters, constants),
+            (Algorithm::PalmerGoldberg, Constants::Published) => slides(&self.parameters),
+            (Algorithm::PalmerGoldberg, Constants::Revised) => {
+                revised_palmer_goldberg(&self.parameters)
+            }
         }
         .finite()
     }
@@ -133,41 +136,56 @@ fn clark_thollard(parameters: &Parameters, constants: Constants) -> Bounds {
     Bounds { m0, round_size, estimate_size: None, total_size, constants, partial_sizes }
 }
 
-fn palmer_goldberg(parameters: &Parameters, constants: Constants) -> Bounds {
+/// The sizes on the slides.
+fn slides(parameters: &Parameters) -> Bounds {
     let Parameters { mu, epsilon, delta, .. } = *parameters;
     let k = edges(parameters);
     // The slides give no m0. This is the one that their round size implies.
-    let implied = round_up(2.0 * k / (delta * mu * mu));
-    let estimate_size =
+    let m0 = round_up(2.0 * k / (delta * mu * mu));
+    let for_frequencies = 8.0 * (k / epsilon).powi(2) * log(4.0 * k * k / delta);
+    let round_size = round_up(for_frequencies.max(8.0 * k * k / (epsilon * delta * mu * mu)));
+    let estimate =
         round_up(131_072.0 * k.powi(4) / (delta * epsilon.powi(3)) * log(4.0 * k / delta));
-    let mut own = vec![("max_rounds", k + 2.0), ("m0_implied", implied)];
-    let (m0, epsilon_structure, for_candidates) = match constants {
-        Constants::Published => (implied, epsilon, 8.0 * k * k / (epsilon * delta * mu * mu)),
-        Constants::Revised => {
-            let spread = 1.0 + (log(4.0 * (k + 1.0) / delta) / 2.0).sqrt();
-            let safe = round_up(16.0 / (mu * mu) * spread * spread);
-            own.push(("m_safe", safe));
-            own.push(("estimate_sufficient", sufficient_estimate(parameters, estimate_size)));
-            // Mass that leaves the graph is missed once and handed to other strings once.
-            let (m0, halved) = (implied.max(safe), epsilon / 2.0);
-            (m0, halved, 4.0 * k * m0 / halved)
-        }
-    };
-    let for_frequencies = 8.0 * (k / epsilon_structure).powi(2) * log(4.0 * k * k / delta);
-    let round_size = round_up(for_frequencies.max(for_candidates));
-    let constants = vec![("eps_structure", epsilon_structure)];
-    let total_size = (k + 2.0) * round_size + estimate_size;
-    let estimate_size = Some(estimate_size);
-    Bounds { m0, round_size, estimate_size, total_size, constants, partial_sizes: own }
+    Bounds {
+        m0,
+        round_size,
+        estimate_size: Some(estimate),
+        total_size: (k + 2.0) * round_size + estimate,
+        constants: vec![("eps_structure", epsilon)],
+        partial_sizes: vec![("max_rounds", k + 2.0), ("m0_implied", m0)],
+    }
 }
 
-/// What the proof of the probability phase asks of a sample of `size`: to be at least this large.
-fn sufficient_estimate(parameters: &Parameters, size: f64) -> f64 {
-    let Parameters { epsilon, delta, .. } = *parameters;
-    let n = parameters.states as f64;
-    let outcomes = edges(parameters) + n;
-    let doublings = (log2(size) + 2.0 * log2(8.0 * n / delta)).floor() + 1.0;
-    round_up(16.0 * outcomes / (epsilon * epsilon) * log(8.0 * outcomes * doublings / delta))
+/// What our proof of Palmer-Goldberg needs, and no more.
+fn revised_palmer_goldberg(parameters: &Parameters) -> Bounds {
+    let Parameters { mu, epsilon, delta, .. } = *parameters;
+    let (n, k) = (parameters.states as f64, edges(parameters));
+    let spread = 1.0 + (log(4.0 * (k + 1.0) / delta) / 2.0).sqrt();
+    let m0 = round_up(16.0 / (mu * mu) * spread * spread);
+    // Mass that leaves the graph is missed once and handed to other strings once.
+    let round_size = round_up(4.0 * k * m0 / (epsilon / 2.0));
+    let asked_of = |size: f64| {
+        let (outcomes, doublings) = (k + n, (log2(size) + 2.0 * log2(8.0 * n / delta)).floor());
+        let nats = log(8.0 * outcomes * (doublings + 1.0) / delta);
+        round_up(16.0 * outcomes / (epsilon * epsilon) * nats)
+    };
+    // What is asked of a sample grows with the log log of its size, so this ends in a few steps.
+    let mut estimate = 1.0;
+    while asked_of(estimate) > estimate {
+        estimate = asked_of(estimate);
+    }
+    Bounds {
+        m0,
+        round_size,
+        estimate_size: Some(estimate),
+        total_size: (k + 2.0) * round_size + estimate,
+        constants: vec![("eps_structure", epsilon / 2.0)],
+        partial_sizes: vec![
+            ("max_rounds", k + 2.0),
+            ("m_safe", m0),
+            ("estimate_sufficient", estimate),
+        ],
+    }
 }
 
 fn journal(parameters: &Parameters) -> Bounds {

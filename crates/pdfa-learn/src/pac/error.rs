@@ -35,6 +35,10 @@ pub enum PacError {
     )]
     TargetTooLarge { limit: usize },
     #[error(transparent)]
+    Cancelled(#[from] pdfa_core::Cancelled),
+    #[error(transparent)]
+    Learn(#[from] crate::adaptive::LearnError),
+    #[error(transparent)]
     Analysis(#[from] pdfa_linalg::Error),
     #[error(transparent)]
     Simulation(#[from] ChainError),

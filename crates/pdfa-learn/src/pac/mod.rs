@@ -22,6 +22,7 @@
 mod bounds;
 mod error;
 mod estimate;
+mod length;
 mod parameters;
 mod plan;
 pub(crate) mod range;
@@ -31,9 +32,12 @@ mod target;
 
 pub use bounds::Bounds;
 pub use error::PacError;
+pub use length::{LongSuffixes, check_length};
 pub use parameters::{Algorithm, Constants, Parameters, Problem};
+pub(crate) use plan::with_unseen;
 pub use plan::{Guarantee, Learned, Plan, Sizes};
 pub use range::OutOfRange;
-pub use source::{Graph, NodeCounts, Simulation, Source, Strings};
+pub use source::{Graph, NodeCounts, Simulation, Source, Strings, Supply};
+pub(crate) use source::{Purpose, Route, Tally, Way};
 pub use structure::Ending;
 pub use target::{TargetFacts, Violation};

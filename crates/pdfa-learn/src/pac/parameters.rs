@@ -1,6 +1,6 @@
 //! What the learners are told about the target, and what is asked of them.
 
-use super::range::{check_delta, check_states_and_mu, require};
+use super::range::{check_delta, check_length_bound, check_states_and_mu, require};
 use super::{Guarantee, PacError};
 
 /// A PAC learner.
@@ -19,7 +19,7 @@ pub enum Algorithm {
 pub enum Constants {
     /// As printed in Clark and Thollard's paper, and on Palmer and Goldberg's slides.
     Published,
-    /// Far smaller for Clark-Thollard. For Palmer-Goldberg, with two gaps in the argument closed.
+    /// What our own proofs need, which is far less. They also close two gaps in the slides.
     Revised,
 }
 
@@ -95,10 +95,7 @@ impl Parameters {
         check_states_and_mu(states, mu)?;
         require(symbols >= 1, "symbols", symbols as f64, "at least 1")?;
         check_delta(delta)?;
-        if let Some(length) = length {
-            let usable = length >= 0.0 && length.is_finite();
-            require(usable, "length", length, "finite and not negative")?;
-        }
+        length.map(check_length_bound).transpose()?;
         let length = match algorithm {
             Algorithm::ClarkThollard => Some(length.ok_or(PacError::MissingLength)?.max(1.0)),
             Algorithm::PalmerGoldberg => None,

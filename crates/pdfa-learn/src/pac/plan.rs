@@ -1,11 +1,14 @@
 //! A learner with all its settings fixed, and what a run of it returns.
 
-use pdfa_core::Pdfa;
 use pdfa_core::counts::{Count, ceiling};
+use pdfa_core::{Alphabet, Pdfa};
 
 use super::range::require;
 use super::structure::{self, Ending};
 use super::{Algorithm, Constants, PacError, Problem, Source, bounds, estimate};
+
+/// The most stand-ins that a model gets for symbols that have not been seen.
+const MOST_UNSEEN: usize = 1_000_000;
 
 /// A learner that is ready to run.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +43,8 @@ pub enum Guarantee {
     Proven,
     /// Palmer and Goldberg's slides state it, with gaps that the revised constants close.
     Claimed,
+    /// It is proven if the source meets parameters that were read off the model, not given.
+    Conditional,
     /// Nothing: a setting was changed, or the data contradicted the parameters.
     None,
 }
@@ -61,6 +66,9 @@ pub struct Learned {
     /// The candidates that resembled no node when there was no room for another, and so joined
     /// the nearest. Any at all is evidence against the parameters.
     pub forced_merges: usize,
+    /// The candidates that joined a node within mu/2 although their first symbols clearly differ.
+    /// Any at all shows two states that are closer than mu.
+    pub unlike_merges: usize,
 }
 
 impl Plan {
@@ -146,19 +154,34 @@ impl Plan {
     ///
     /// If `source` has too many symbols, holds fewer than [`Self::required_sequences`], or fails.
     pub fn learn(&self, source: &mut dyn Source) -> Result<Learned, PacError> {
-        let (found, allowed) = (source.alphabet().len(), self.problem.parameters.symbols);
-        if found > allowed {
-            return Err(PacError::TooManySymbols { found, allowed });
-        }
+        self.learn_with_unseen(source, None)
+    }
+
+    /// Runs the learner for a source that may have as many as `symbols` symbols, of which its
+    /// alphabet names only some. Clark-Thollard's model then has a stand-in for each of the others.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::learn`].
+    pub fn learn_with_unseen(
+        &self,
+        source: &mut dyn Source,
+        symbols: Option<usize>,
+    ) -> Result<Learned, PacError> {
+        let allowed = self.problem.parameters.symbols;
+        check_symbols(source.alphabet(), allowed)?;
         let needed = self.required_sequences();
         if let Some(available) = source.available().filter(|&available| available < needed) {
             return Err(PacError::TooFewSequences { needed, available });
         }
         let grown = structure::grow(self, source)?;
+        // A stream may have shown more symbols by now.
+        check_symbols(source.alphabet(), allowed)?;
         let mut sequences = Count::from(grown.rounds) * self.sizes.round_size;
         let automaton = match self.problem.algorithm {
             Algorithm::ClarkThollard => {
-                estimate::smoothed(grown.graph, grown.multisets, source.alphabet(), self.gamma_min)
+                let alphabet = with_unseen(source.alphabet(), symbols)?;
+                estimate::smoothed(grown.graph, grown.multisets, &alphabet, self.gamma_min)
             }
             Algorithm::PalmerGoldberg => {
                 let size =
@@ -168,13 +191,15 @@ impl Plan {
                 estimate::from_visits(&grown.graph, &visits, source.alphabet())
             }
         };
+        let is_refuted = grown.forced_merges + grown.unlike_merges > 0;
         Ok(Learned {
             automaton,
-            guarantee: if grown.forced_merges == 0 { self.guarantee } else { Guarantee::None },
+            guarantee: if is_refuted { Guarantee::None } else { self.guarantee },
             rounds: grown.rounds,
             sequences,
             ending: grown.ending,
             forced_merges: grown.forced_merges,
+            unlike_merges: grown.unlike_merges,
         })
     }
 
@@ -187,12 +212,34 @@ impl Plan {
     }
 }
 
+/// `alphabet`, and as many stand-ins for symbols that have not been seen as make `symbols` in all.
+pub(crate) fn with_unseen(
+    alphabet: &Alphabet,
+    symbols: Option<usize>,
+) -> Result<Alphabet, PacError> {
+    let (mut alphabet, symbols) = (alphabet.clone(), symbols.unwrap_or(alphabet.len()));
+    check_symbols(&alphabet, symbols)?;
+    let most = MOST_UNSEEN + alphabet.len();
+    require(symbols <= most, "symbols", symbols as f64, &format!("at most {most}"))?;
+    let mut stand_ins = (1..).map(|number| format!("<unseen-{number}>"));
+    while let Some(name) = stand_ins.next().filter(|_| alphabet.len() < symbols) {
+        alphabet.intern(&name);
+    }
+    Ok(alphabet)
+}
+
+fn check_symbols(alphabet: &Alphabet, allowed: usize) -> Result<(), PacError> {
+    let found = alphabet.len();
+    if found > allowed { Err(PacError::TooManySymbols { found, allowed }) } else { Ok(()) }
+}
+
 impl Guarantee {
-    /// `proven`, `claimed` or `none`.
+    /// `proven`, `claimed`, `conditional` or `none`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Proven => "proven",
             Self::Claimed => "claimed",
+            Self::Conditional => "conditional",
             Self::None => "none",
         }
     }

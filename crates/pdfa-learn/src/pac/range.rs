@@ -23,6 +23,10 @@ pub(crate) fn check_delta(delta: f64) -> Result<(), OutOfRange> {
     require(delta > 0.0 && delta < 1.0, "delta", delta, "above 0 and below 1")
 }
 
+pub(crate) fn check_length_bound(length: f64) -> Result<(), OutOfRange> {
+    require(length >= 0.0 && length.is_finite(), "length", length, "finite and not negative")
+}
+
 pub(super) fn require(
     holds: bool,
     name: &'static str,

@@ -1,8 +1,9 @@
 //! The rounds that grow the graph, which both algorithms share.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use pdfa_core::StateId;
+use pdfa_core::{Pdfa, StateId};
 use pdfa_graph::Candidate;
 use pdfa_graph::multiset::Multiset;
 
@@ -25,6 +26,7 @@ pub(super) struct Grown {
     pub(super) multisets: Vec<Multiset>,
     pub(super) rounds: u64,
     pub(super) forced_merges: usize,
+    pub(super) unlike_merges: usize,
     pub(super) ending: Ending,
 }
 
@@ -36,6 +38,7 @@ pub(super) fn grow(plan: &Plan, source: &mut dyn Source) -> Result<Grown, PacErr
         multisets: vec![source.draw_strings(size)?],
         rounds: 1,
         forced_merges: 0,
+        unlike_merges: 0,
         ending: Ending::Settled,
     };
     while grown.graph.candidates(source.alphabet().len()).next().is_some() {
@@ -68,7 +71,9 @@ impl Grown {
         mut suffixes: Multiset,
     ) -> Result<(), PacError> {
         for node in self.graph.nodes() {
-            if suffixes.is_within(&mut self.multisets[node.index()], plan.threshold)? {
+            let own = &mut self.multisets[node.index()];
+            if suffixes.is_within(own, plan.threshold)? {
+                self.unlike_merges += usize::from(open_differently([&mut suffixes, own]));
                 self.graph.merge(candidate, node);
                 return Ok(());
             }
@@ -89,4 +94,18 @@ impl Grown {
         self.forced_merges += 1;
         Ok(())
     }
+}
+
+/// Whether the first symbols show two multisets to come from different states. By the L2 norm and
+/// McDiarmid's inequality, those of one state seem so with a chance below `exp(-32)`.
+fn open_differently(multisets: [&mut Multiset; 2]) -> bool {
+    let inverse_sizes: f64 = multisets.iter().map(|own| 1.0 / own.size().as_f64()).sum();
+    let mut gaps = BTreeMap::new();
+    for (first, sign) in multisets.map(Multiset::first_symbols).into_iter().zip([1.0, -1.0]) {
+        let symbols = first.symbols.into_iter().map(|(symbol, share)| (Some(symbol), share));
+        for (opening, share) in symbols.chain([(None, first.stop)]) {
+            *gaps.entry(opening).or_insert(0.0) += sign * share;
+        }
+    }
+    gaps.values().any(|gap: &f64| gap.abs() > 5.0 * inverse_sizes.sqrt() + Pdfa::SUM_TOLERANCE)
 }

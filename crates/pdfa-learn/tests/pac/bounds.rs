@@ -94,10 +94,13 @@ fn sizes_match_the_reference() {
 }
 
 #[test]
-fn revised_palmer_goldberg_takes_the_safe_m0_and_halves_epsilon() {
+fn revised_palmer_goldberg_asks_only_what_its_proof_needs() {
     let bounds = pg(CASES[0], Revised);
     assert_eq!((bounds.m0, bounds.round_size), (634.0, 4.0 * 4.0 * 634.0 / 0.25));
-    assert_eq!(pg(CASES[1], Revised).m0, 40_000.0);
+    // Worked by hand: 8 rounds of 4 x 6 x 1373 / 0.05, and 14400 ln(8 x 9 x 36 / 0.05).
+    let small =
+        Parameters { states: 3, symbols: 2, mu: 0.3, epsilon: 0.1, delta: 0.05, length: None };
+    assert_eq!(pg(small, Revised).total_size, 8.0 * 659_040.0 + 156_326.0);
 }
 
 #[test]

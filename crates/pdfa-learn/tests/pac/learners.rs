@@ -59,7 +59,7 @@ fn palmer_goldberg_learns_a_loop_of_a_billion_steps() {
     let target = automaton(&[(0.5, &[(0, 1, 0.5)]), (1e-9, &[(1, 1, 1.0 - 1e-9)])]);
     let plan = Plan::new(&problem(&target, PalmerGoldberg), Constants::Revised).unwrap();
     let learned = plan.learn(&mut Simulation::new(&target, 1)).unwrap().automaton;
-    assert!((learned.stop(StateId::new(1)) / 1e-9 - 1.0).abs() < 1e-4);
+    assert!((learned.stop(StateId::new(1)) / 1e-9 - 1.0).abs() < 0.02);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The PAC learners, their bounds and their sources.
 
 mod bounds;
+mod certified;
 mod learners;
 mod sources;
 

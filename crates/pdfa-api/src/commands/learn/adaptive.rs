@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use pdfa_core::message::option;
-use pdfa_core::{Evaluation, Fingerprint, Pdfa, Sample};
+use pdfa_core::{Cases, Evaluation, Fingerprint, Pdfa, Sample};
 use pdfa_io::Model;
 use pdfa_learn::adaptive::{self, Learner};
 use pdfa_learn::certify::Certifier;
@@ -24,7 +24,7 @@ pub(super) fn learn(data: Data, options: &LearnOptions, job: &Job) -> Result<Lea
     // A calibration holds only for the probabilities that it was made with.
     let will_count = options.goal != Goal::Detect;
     let learner = learner(options);
-    let pass = Pass::open(data, job)?;
+    let pass = Pass::open(data, job)?.keeping_cases(Cases::STORED);
     if let (Goal::Detect, None, Some(window)) =
         (options.goal, options.holdout, pass.reader.summary().splitting.window)
     {
@@ -67,6 +67,7 @@ pub(super) fn learn(data: Data, options: &LearnOptions, job: &Job) -> Result<Lea
     if intake.is_whole() || !will_count {
         summary.add_fit(&model.automaton, &intake.sample);
     }
+    let training = Fingerprint { cases: intake.cases(), ..training };
     std::iter::once(training).chain(intake.input()).for_each(|data| model.add_training(data));
     if options.holdout.is_some() {
         summary.held_out = Some(evaluate(&model.automaton, intake, options.seed, job)?);
@@ -127,7 +128,8 @@ fn evaluate(pdfa: &Pdfa, intake: Intake<'_>, seed: u64, job: &Job) -> Result<Hel
         )));
     }
     job.stage("certifying")?;
-    let certificate = Certifier::new(HOLDOUT_DELTA)?.seed(seed).certify(pdfa, &held_out)?;
+    let certifier = Certifier::new(HOLDOUT_DELTA)?.seed(seed).conditional();
+    let certificate = certifier.cancel(job.token().clone()).certify(pdfa, &held_out)?;
     let evaluation = Evaluation::of(pdfa, &held_out);
     Ok(HeldOut {
         sequences: evaluation.sequences,

@@ -1,6 +1,6 @@
 //! Reads the data for `learn`: all of it if it fits in memory, and otherwise in passes.
 
-use pdfa_core::{Fingerprint, Fingerprinter, Pdfa, Sample};
+use pdfa_core::{Alphabet, Cases, Fingerprint, Fingerprinter, Pdfa, Sample, SymbolId};
 use pdfa_io::Summary;
 use pdfa_learn::fit::Fitter;
 use pdfa_learn::stream::{BoundedSample, Thinning};
@@ -19,6 +19,8 @@ pub(super) struct Intake<'a> {
     rest: Option<Rest>,
     /// All that was read, if that may be more than `sample`.
     input: Option<Fingerprinter>,
+    /// Whether `sample` has ids of its own, so that no held-out symbol reaches the model.
+    is_renumbered: bool,
 }
 
 /// How `sample` falls short of the data.
@@ -41,6 +43,7 @@ impl<'a> Intake<'a> {
         holdout: f64,
         seed: u64,
     ) -> Result<Self> {
+        let is_renumbered = holdout > 0.0;
         let mut input = (holdout > 0.0).then(Fingerprinter::default);
         let from_start = Thinning::new(holdout, seed);
         let mut holdout = from_start.clone();
@@ -72,7 +75,8 @@ impl<'a> Intake<'a> {
             (rest, holdout) = (Some(Rest::Reread), from_start);
         }
         let sample = kept.finish(pass.reader.alphabet().clone());
-        Ok(Self { pass, sample, held_out, holdout, rest, input })
+        let sample = if is_renumbered { sample.without_unused_symbols() } else { sample };
+        Ok(Self { pass, sample, held_out, holdout, rest, input, is_renumbered })
     }
 
     pub(super) fn is_whole(&self) -> bool {
@@ -88,10 +92,16 @@ impl<'a> Intake<'a> {
         self.input.as_ref().map(Fingerprinter::fingerprint)
     }
 
+    /// Some of the cases that were read, held out or not.
+    pub(super) fn cases(&self) -> Cases {
+        self.pass.cases.clone()
+    }
+
     /// Re-estimates a model of [`Self::sample`] on all the data that is not held out.
     pub(super) fn count_rest(&mut self, model: &Pdfa) -> Result<Pdfa> {
         self.pass.stage("counting")?;
         let mut fitter = Fitter::new(model);
+        let mut own = self.is_renumbered.then(|| Renumbering::new(model.alphabet()));
         let reread = matches!(self.rest, Some(Rest::Reread));
         if reread {
             self.pass.reader.rewind()?;
@@ -106,9 +116,12 @@ impl<'a> Intake<'a> {
                     input.push(record.symbols, record.count, record.alphabet);
                 }
             }
-            fitter.add(record.symbols, record.count - held);
+            if record.count > held {
+                let renumbered = own.as_mut().map(|own| own.of(record.symbols, record.alphabet));
+                fitter.add(renumbered.unwrap_or(record.symbols), record.count - held);
+            }
         }
-        Ok(fitter.finish(self.pass.reader.alphabet()))
+        Ok(fitter.finish(own.as_ref().map_or(self.pass.reader.alphabet(), |own| &own.alphabet)))
     }
 
     /// The share of the held-out sequences that there was room for.
@@ -118,5 +131,28 @@ impl<'a> Intake<'a> {
 
     pub(super) fn into_held_out(self) -> Sample {
         self.held_out.finish(self.pass.reader.alphabet().clone())
+    }
+}
+
+/// A model's alphabet, which grows by the symbols that it is shown.
+struct Renumbering {
+    alphabet: Alphabet,
+    /// Indexed by the reader's ids.
+    ids: Vec<Option<SymbolId>>,
+    symbols: Vec<SymbolId>,
+}
+
+impl Renumbering {
+    fn new(alphabet: &Alphabet) -> Self {
+        Self { alphabet: alphabet.clone(), ids: Vec::new(), symbols: Vec::new() }
+    }
+
+    fn of(&mut self, symbols: &[SymbolId], read: &Alphabet) -> &[SymbolId] {
+        self.ids.resize(read.len(), None);
+        self.symbols.clear();
+        self.symbols.extend(symbols.iter().map(|&symbol| {
+            *self.ids[symbol.index()].get_or_insert_with(|| self.alphabet.intern(read.name(symbol)))
+        }));
+        &self.symbols
     }
 }

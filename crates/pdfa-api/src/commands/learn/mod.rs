@@ -1,6 +1,7 @@
 //! `learn`.
 
 mod adaptive;
+mod certified;
 mod intake;
 mod options;
 mod pac;
@@ -9,9 +10,9 @@ mod summary;
 use pdfa_core::message::{option, option_set};
 
 pub use self::options::{Constants, Examples, Goal, LearnOptions, PacOptions};
-pub use self::summary::{HeldOut, LearnSummary, Learned, PacSummary};
+pub use self::summary::{CertifiedSummary, HeldOut, LearnSummary, Learned, PacSummary};
 use crate::error::{require, require_fraction};
-use crate::{Error, ErrorKind, Job, Result};
+use crate::{Algorithm, Error, ErrorKind, Job, Result};
 
 /// Learns a model from example sequences or, with a PAC algorithm, from a simulated target.
 ///
@@ -26,12 +27,16 @@ pub fn learn(examples: impl Into<Examples>, options: &LearnOptions, job: &Job) -
     options.holdout.map_or(Ok(()), |share| require_fraction("holdout", share))?;
     with_threads(options.threads, || match (options.algorithm.pac(), examples) {
         (Some(algorithm), examples) => pac::learn(algorithm, examples, options, job),
+        (None, examples) if options.algorithm == Algorithm::Certified => {
+            certified::learn(examples, options, job)
+        }
         (None, Examples::Data(data)) if options.pac == PacOptions::default() => {
             adaptive::learn(*data, options, job)
         }
         (None, _) => Err(Error::usage(format_args!(
-            "{} and the other PAC options need {} or {}",
+            "{} and the other PAC options need {}, {} or {}",
             option("target"),
+            option_set("algorithm", "certified"),
             option_set("algorithm", "clark-thollard"),
             option_set("algorithm", "palmer-goldberg")
         ))),

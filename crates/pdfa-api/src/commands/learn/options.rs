@@ -3,12 +3,13 @@
 use std::num::NonZeroUsize;
 
 use pdfa_core::counts::Count;
+use pdfa_core::message::option;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::commands::problem::{Algorithm, ProblemOptions};
 use crate::values::{NumberOrText, bytes, count};
-use crate::{Data, Model};
+use crate::{Data, Error, Model, Result};
 
 /// What is learned from. [`Data`] and a [`Model`] both convert into it.
 #[derive(Debug)]
@@ -65,6 +66,8 @@ pub struct PacOptions {
     /// What is known and asked.
     #[serde(flatten)]
     pub problem: ProblemOptions,
+    /// An upper bound on the size of the source's alphabet, if the data may not show all of it.
+    pub symbols: Option<usize>,
     /// Which formulas give the sample sizes. If left out: published for clark-thollard, revised for
     /// palmer-goldberg.
     pub constants: Option<Constants>,
@@ -92,6 +95,19 @@ pub enum Constants {
     Published,
     /// As derived in `docs/pac.md`.
     Revised,
+}
+
+impl LearnOptions {
+    /// Fails if an option of the adaptive algorithm is set.
+    pub(super) fn require_no_goal(&self) -> Result<()> {
+        if self.goal == Goal::Compact && self.max_states.is_none() && self.holdout.is_none() {
+            return Ok(());
+        }
+        let [goal, max_states, holdout] = ["goal", "max_states", "holdout"].map(option);
+        Err(Error::usage(format!(
+            "{goal}, {max_states} and {holdout} are for the adaptive algorithm"
+        )))
+    }
 }
 
 impl Default for LearnOptions {

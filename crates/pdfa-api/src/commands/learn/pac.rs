@@ -1,18 +1,21 @@
 //! Running a PAC algorithm, and deciding whether its guarantee holds.
 
-use pdfa_core::Fingerprint;
 use pdfa_core::counts::Count;
 use pdfa_core::message::{option, option_set};
+use pdfa_core::{Cases, Fingerprint};
 use pdfa_learn::pac::{
     self, Algorithm, Ending, Guarantee, PacError, Plan, Problem, Simulation, Sizes, Strings,
+    check_length,
 };
 
-use super::options::{Constants, Examples, Goal, LearnOptions, PacOptions};
+use super::options::{Constants, Examples, LearnOptions, PacOptions};
 use super::summary::{LearnSummary, Learned, PacSummary};
 use crate::commands::problem::ProblemOptions;
 use crate::pass::Pass;
 use crate::text::readable;
 use crate::{Data, Error, Job, Model, Result};
+
+pub(super) const DEPENDENT_WINDOWS: &str = "windows of one sequence are not independent";
 
 /// A finished run, before it is reported.
 struct Run {
@@ -22,7 +25,7 @@ struct Run {
     model: pdfa_io::Model,
     is_simulated: bool,
     /// Why the assumptions are known not to hold, if they are.
-    breach: Option<&'static str>,
+    breach: Option<String>,
 }
 
 /// Learns from data or a target, and notes what is guaranteed.
@@ -32,6 +35,7 @@ pub(super) fn learn(
     options: &LearnOptions,
     job: &Job,
 ) -> Result<Learned> {
+    options.require_no_goal()?;
     check(algorithm, options)?;
     let (seed, options) = (options.seed, &options.pac);
     if algorithm == Algorithm::PalmerGoldberg && options.problem.length.is_some() {
@@ -52,13 +56,7 @@ pub(super) fn learn(
 fn check(algorithm: Algorithm, options: &LearnOptions) -> Result<()> {
     let PacOptions { constants, m0, round_size, estimate_size, .. } = options.pac;
     let by_hand = || format!("{} and {}", option("m0"), option("round_size"));
-    let fault = if options.goal != Goal::Compact
-        || options.max_states.is_some()
-        || options.holdout.is_some()
-    {
-        let [goal, max_states, holdout] = ["goal", "max_states", "holdout"].map(option);
-        format!("{goal}, {max_states} and {holdout} are for the adaptive algorithm")
-    } else if algorithm == Algorithm::ClarkThollard && estimate_size.is_some() {
+    let fault = if algorithm == Algorithm::ClarkThollard && estimate_size.is_some() {
         format!("{} is for palmer-goldberg, which has a probability phase", option("estimate_size"))
     } else if m0.is_some() != round_size.is_some() || estimate_size.is_some() && m0.is_none() {
         format!("to set any size by hand, give both {}", by_hand())
@@ -77,14 +75,15 @@ fn from_target(
     seed: u64,
     job: &Job,
 ) -> Result<Run> {
-    let (problem, met) = options.problem.problem_for(algorithm, &target.automaton, None, job)?;
+    let (problem, met) =
+        options.problem.problem_for(algorithm, &target.automaton, options.symbols, job)?;
     let plan = plan(&problem, options)?;
     job.stage("learning")?;
     let learned = plan.learn(&mut Simulation::new(&target.automaton, seed))?;
     let mut model = pdfa_io::Model::new(learned.automaton.clone());
     model.splitting = target.splitting.clone();
     model.training = target.training.clone();
-    let breach = (!met).then_some("the target violates the parameters");
+    let breach = (!met).then(|| "the target violates the parameters".to_owned());
     Ok(Run { plan, learned, model, is_simulated: true, breach })
 }
 
@@ -98,14 +97,16 @@ fn from_data(
     // With sizes given, the length only sets the smoothing, and the data's mean length will do.
     let problem = |symbols: usize, mean_length| {
         let length = options.problem.length.or(options.m0.and(Some(mean_length)));
-        ProblemOptions { length, ..options.problem.clone() }.problem(algorithm, symbols.max(1))
+        ProblemOptions { length, ..options.problem.clone() }
+            .problem(algorithm, options.symbols.unwrap_or(symbols.max(1)))
     };
     // A mistake in the options is reported before any data is read.
     let provisional = problem(1, 1e100)?;
     if options.m0.is_some() {
         plan(&provisional, options)?;
     }
-    let (sample, read) = Pass::open(data, job)?.into_sample()?;
+    let mut pass = Pass::open(data, job)?.keeping_cases(Cases::STORED);
+    let (sample, read) = pass.read_sample()?;
     job.note(&read);
     let mean_length = sample.symbol_count() as f64 / sample.sequence_count().max(1) as f64;
     let problem = problem(sample.alphabet().len(), mean_length)?;
@@ -118,20 +119,24 @@ fn from_data(
     }
     let plan = plan(&problem, options)?;
     job.stage("learning")?;
-    let learned = match plan.learn(&mut Strings::from_sample(&sample, seed)) {
-        Err(error @ PacError::TooFewSequences { .. }) if options.m0.is_some() => {
-            return Err(Error::from(error).remedy(format_args!(
-                "each round takes fresh ones, so lower {} to about {}",
-                option("round_size"),
-                suggested_round(available)
-            )));
-        }
-        outcome => outcome?,
-    };
-    let breach = read.splitting.window.map(|_| "windows of one sequence are not independent");
+    let learned =
+        match plan.learn_with_unseen(&mut Strings::from_sample(&sample, seed), options.symbols) {
+            Err(error @ PacError::TooFewSequences { .. }) if options.m0.is_some() => {
+                return Err(Error::from(error).remedy(format_args!(
+                    "each round takes fresh ones, so lower {} to about {}",
+                    option("round_size"),
+                    suggested_round(available)
+                )));
+            }
+            outcome => outcome?,
+        };
+    let too_long =
+        problem.parameters().length.and_then(|length| check_length(&sample, length).err());
+    let breach = (read.splitting.window.map(|_| DEPENDENT_WINDOWS.to_owned()))
+        .or(too_long.filter(|_| options.m0.is_none()).map(|found| found.to_string()));
     let mut model = pdfa_io::Model::new(learned.automaton.clone());
     model.splitting = read.splitting;
-    model.add_training(Fingerprint::of(&sample));
+    model.add_training(Fingerprint { cases: pass.cases, ..Fingerprint::of(&sample) });
     Ok(Run { plan, learned, model, is_simulated: false, breach })
 }
 
@@ -164,9 +169,11 @@ fn too_small(problem: &Problem, options: &PacOptions, needed: f64, available: Co
     let mut text = format!(
         "the guarantee needs {needed:.0} sequences ({needed:.2e}, with the {} constants), but the \
          data has {available}. You can:\n  \
+         - use {}, which proves the same from far fewer\n  \
          - leave out {} and its options: the default learner, adaptive, works at any size\n  \
          - run with no guarantee, as in {} {}",
         constants.name(),
+        option_set("algorithm", "certified"),
         option("algorithm"),
         option_set("m0", (round / 10).max(Count::ONE)),
         option_set("round_size", round),
@@ -180,7 +187,7 @@ fn too_small(problem: &Problem, options: &PacOptions, needed: f64, available: Co
 }
 
 fn note_outcome(run: &Run, options: &PacOptions, guarantee: Guarantee, job: &Job) {
-    let pac::Learned { rounds, ending, forced_merges, .. } = run.learned;
+    let pac::Learned { rounds, ending, forced_merges, unlike_merges, .. } = run.learned;
     let problem = run.plan.problem();
     let parameters = problem.parameters();
     let [states, m0, round_size] = ["states", "m0", "round_size"].map(option);
@@ -197,13 +204,23 @@ fn note_outcome(run: &Run, options: &PacOptions, guarantee: Guarantee, job: &Job
             parameters.states
         ));
     }
+    if unlike_merges > 0 {
+        job.warn(format_args!(
+            "{unlike_merges} candidates joined a state from which they clearly differ, so the source \
+             has states that are closer than {}; lower it",
+            option("mu")
+        ));
+    }
     let error = match problem.algorithm() {
         Algorithm::ClarkThollard => "KL divergence",
         _ => "L1 distance",
     };
-    let condition = match run.is_simulated {
-        true => "",
-        false => {
+    let condition = match (run.is_simulated, options.symbols) {
+        (true, _) => "",
+        (false, Some(_)) => {
+            ", if the sequences are independent draws from an automaton that meets the parameters"
+        }
+        (false, None) => {
             ", if the sequences are independent draws from an automaton over these symbols that meets the parameters"
         }
     };
@@ -223,7 +240,7 @@ fn note_outcome(run: &Run, options: &PacOptions, guarantee: Guarantee, job: &Job
         )),
         _ => job.warn(format_args!(
             "no guarantee applies: {}",
-            run.breach.unwrap_or("the data contradicts the parameters")
+            run.breach.as_deref().unwrap_or("the data contradicts the parameters")
         )),
     }
 }

@@ -46,6 +46,9 @@ pub struct LearnSummary {
     /// The account of a PAC algorithm.
     #[serde(flatten)]
     pub pac: Option<PacSummary>,
+    /// The account of the certified learner.
+    #[serde(flatten)]
+    pub certified: Option<CertifiedSummary>,
 }
 
 /// How a model does on the sequences that were kept aside.
@@ -98,6 +101,40 @@ pub struct PacSummary {
     /// All sequences drawn.
     #[serde(serialize_with = "decimal")]
     pub sequences_used: Count,
+}
+
+/// What the certified learner proved, and from how much. Counts serialise as decimal strings.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CertifiedSummary {
+    /// `proven`; `conditional` if the states or mu were read off the model; or `none`.
+    pub guarantee: &'static str,
+    /// `l1`, or `kl` in nats.
+    pub measure: &'static str,
+    /// The limit on the error that was proven.
+    pub epsilon: f64,
+    /// Whether it stands, and is as small as was asked for.
+    pub reached: bool,
+    /// The chance allowed of a larger error.
+    pub delta: f64,
+    /// The most states that the source was assumed to have.
+    pub state_bound: usize,
+    /// Its assumed distinguishability.
+    pub mu: f64,
+    /// The assumed bound on its expected suffix lengths.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub length: Option<f64>,
+    /// The models that were put to the test.
+    pub attempts: u32,
+    /// The paper's learner that made the model, if it came to that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handed_over: Option<&'static str>,
+    /// All sequences drawn, for learning and for proof.
+    #[serde(serialize_with = "decimal")]
+    pub sequences_used: Count,
+    /// If the data ended first, a rough estimate of how many would do.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_decimal")]
+    pub sequences_needed: Option<Count>,
 }
 
 impl LearnSummary {

@@ -23,7 +23,7 @@ fn bounds_are_decimal_strings() {
     let bounds = folder.json(&format!("bounds --algorithm palmer-goldberg {given}"));
     assert_eq!(bounds["published"]["round_size"], "8000");
     assert_eq!(bounds["revised"]["m0"], "634");
-    assert_eq!(bounds["revised"]["estimate_size"], "5881456590");
+    assert_eq!(bounds["revised"]["estimate_size"], "3341");
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_target_is_learned_at_the_proven_size_and_reproducibly() {
             (&summary["guarantee"], &summary["constants"]),
             (&"proven".into(), &constants.into())
         );
-        assert!(summary["sequences_used"].as_str().unwrap().len() > 14);
+        assert!(summary["sequences_used"].as_str().unwrap().len() > 6);
         assert!(
             Comparison::new(&load("target.json"), &load("out.json")).unwrap().kl().unwrap() < 0.1
         );
@@ -106,4 +106,67 @@ fn a_small_file_is_refused_unless_sizes_are_given() {
         let share = model.step(model.walk(&[open]).unwrap(), read).unwrap().probability;
         assert!((share - 1.0 / 3.0).abs() < 0.1, "{share}");
     }
+}
+
+#[test]
+fn the_certified_learner_proves_a_sorted_file_or_a_target_or_says_what_is_missing() {
+    let folder = folder();
+    let line = "learn --algorithm certified -o out.json";
+    let summary = folder.json(&format!("{line} --target target.json --length 9"));
+    assert_eq!((&summary["guarantee"], &summary["measure"]), (&"proven".into(), &"kl".into()));
+
+    folder.write("sorted.txt", "a b\n".repeat(20_000) + &"a c c\n".repeat(10_000));
+    let given = format!("{line} sorted.txt --states 5 --mu 0.5");
+    assert!(folder.text(&given).trim_end().ends_with("proven"));
+    let model = Model::load(folder.path("out.json")).unwrap().automaton;
+    let step = |name| model.alphabet().id(name).unwrap();
+    let share = model.step(model.walk(&[step("a")]).unwrap(), step("c")).unwrap().probability;
+    assert!((share - 1.0 / 3.0).abs() < 0.05, "{share}");
+
+    let (summary, notes) = folder.json_and_notes(&format!("{given} --epsilon 0.001"));
+    assert!(summary["reached"] == false && summary["epsilon"].as_f64().unwrap() < 0.1);
+    assert!(summary["sequences_needed"].is_string() && notes.contains("data ended"), "{notes}");
+    assert_eq!(folder.json(&format!("{line} sorted.txt"))["guarantee"], "conditional");
+    folder.fails(&format!("{given} --m0 5 --round-size 9"), 2, &["--m0"]);
+    folder.fails(&format!("{given} --symbols 2"), 1, &["3 symbols"]);
+}
+
+#[test]
+fn a_length_that_the_data_refutes_ends_the_guarantee() {
+    let folder = folder();
+    folder.write("eight.txt", "a a a a a a a a\n".repeat(200_000));
+    for algorithm in ["clark-thollard --constants revised", "certified"] {
+        let given = "--states 9 --mu 1 --length 1 --epsilon 4 -o out.json";
+        let (summary, notes) =
+            folder.json_and_notes(&format!("learn eight.txt --algorithm {algorithm} {given}"));
+        assert!(summary["guarantee"] == "none" && notes.contains("refutes a length"), "{notes}");
+    }
+}
+
+#[test]
+fn held_out_symbols_stay_out_of_the_model_in_every_pass() {
+    let folder = folder();
+    folder.write("distinct.txt", String::from_iter((0..2000).map(|number| format!("s{number}\n"))));
+    for memory in ["2G", "8K"] {
+        let line =
+            format!("learn distinct.txt --split words --holdout 0.9 --memory {memory} -o out.json");
+        let summary = folder.json(&line);
+        assert!(summary["symbols"].as_u64().unwrap() < 300, "{summary}");
+        assert!(summary["certificate"]["l1"]["upper"].as_f64().unwrap() > 1.99);
+    }
+}
+
+#[test]
+fn some_of_the_training_cases_are_known_by_their_ids() {
+    let folder = folder();
+    let log = |cases: usize, shift: usize| {
+        let row = |case: usize| {
+            format!("c{case},start\nc{case},e{}\n", (case * case / 7 + shift * case) % 9)
+        };
+        "case,activity\n".to_owned() + &String::from_iter((0..cases).map(row))
+    };
+    folder.write("log.csv", log(600, 0));
+    folder.write("part.csv", log(150, 0));
+    folder.json("learn log.csv -o out.json");
+    folder.fails("certify out.json part.csv", 1, &["the id and the sequence"]);
 }

@@ -1,7 +1,10 @@
 //! The one interface through which the PAC learners get their data.
 
+mod pool;
+mod route;
 mod simulation;
 mod strings;
+mod walker;
 
 use std::collections::BTreeMap;
 
@@ -9,6 +12,8 @@ use pdfa_core::counts::Count;
 use pdfa_core::{Alphabet, SymbolId};
 use pdfa_graph::multiset::Multiset;
 use pdfa_graph::{Candidate, Hypothesis};
+pub use route::Supply;
+pub(crate) use route::{Purpose, Route, Tally, Way};
 pub use simulation::Simulation;
 pub use strings::Strings;
 

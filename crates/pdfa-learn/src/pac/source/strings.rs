@@ -1,21 +1,26 @@
 //! Sequences that are really written out.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use pdfa_core::counts::{Count, binomial};
+use pdfa_core::counts::Count;
 use pdfa_core::{Alphabet, Sample, SampleBuilder, SeededRng, SymbolId, seeded_rng};
 use pdfa_graph::Candidate;
 use pdfa_graph::multiset::Multiset;
 
+use super::pool::Pool;
+use super::route::{Route, Tally};
+use super::walker::Walker;
 use super::{Graph, NodeCounts, PacError, Source};
 
 /// The most sequences asked of a generator at once: some hours' work for the fastest.
 const MAX_GENERATED: u128 = 1_000_000_000_000;
 
 type Generate<'a> = Box<dyn FnMut(&mut Vec<SymbolId>) -> Result<(), PacError> + 'a>;
+type Read<'a> = Box<dyn FnMut() -> Result<Option<Sample>, PacError> + 'a>;
 
-/// A [`Source`] of explicit sequences, from a finite sample or from a generator.
+/// A [`Source`] of explicit sequences, from a finite sample, a stream of them or a generator.
 ///
 /// ```
 /// use pdfa_core::counts::Count;
@@ -31,28 +36,43 @@ type Generate<'a> = Box<dyn FnMut(&mut Vec<SymbolId>) -> Result<(), PacError> + 
 /// # Ok::<(), pdfa_learn::pac::PacError>(())
 /// ```
 pub struct Strings<'a> {
-    supply: Supply<'a>,
-}
-
-enum Supply<'a> {
-    Finite(Pool<'a>),
-    Generator(Alphabet, Generate<'a>),
-}
-
-/// A sample from which sequences are taken at random and not put back.
-struct Pool<'a> {
-    sample: &'a Sample,
-    /// Indexed by distinct sequence: the occurrences not yet taken.
-    left: Vec<u64>,
+    origin: Origin<'a>,
+    alphabet: Alphabet,
     rng: SeededRng,
+    /// Whether a batch has been dropped.
+    is_partial: bool,
+}
+
+enum Origin<'a> {
+    /// The batches in hand, and the way to more until they have ended.
+    Batches(VecDeque<Pool<'a>>, Option<Read<'a>>),
+    Generator(Generate<'a>),
 }
 
 impl<'a> Strings<'a> {
     /// Deals out `sample` in a random order, so that draws are independent if its sequences are,
     /// however it was sorted. No occurrence is used twice.
     pub fn from_sample(sample: &'a Sample, seed: u64) -> Self {
-        let left = sample.iter().map(|(_, count)| count).collect();
-        Self { supply: Supply::Finite(Pool { sample, left, rng: seeded_rng(seed) }) }
+        let mut rng = seeded_rng(seed);
+        let pools = [Pool::new(Cow::Borrowed(sample), &mut rng)].into();
+        Self {
+            origin: Origin::Batches(pools, None),
+            alphabet: sample.alphabet().clone(),
+            rng,
+            is_partial: false,
+        }
+    }
+
+    /// Deals out each batch that `read` gives in turn, until it gives `None`. It reads one batch
+    /// ahead. Each alphabet must begin with the one before, and only the order within a batch is
+    /// free.
+    pub fn from_batches<E: Into<Box<dyn std::error::Error + Send + Sync>>>(
+        mut read: impl FnMut() -> Result<Option<Sample>, E> + 'a,
+        seed: u64,
+    ) -> Self {
+        let read = move || read().map_err(|error| PacError::Generator(error.into()));
+        let origin = Origin::Batches(VecDeque::new(), Some(Box::new(read)));
+        Self { origin, alphabet: Alphabet::new(), rng: seeded_rng(seed), is_partial: false }
     }
 
     /// Calls `generate` for each sequence, with an empty vector to fill.
@@ -63,38 +83,114 @@ impl<'a> Strings<'a> {
         let generate = move |symbols: &mut Vec<SymbolId>| {
             generate(symbols).map_err(|error| PacError::Generator(error.into()))
         };
-        Self { supply: Supply::Generator(alphabet, Box::new(generate)) }
+        Self {
+            origin: Origin::Generator(Box::new(generate)),
+            alphabet,
+            rng: seeded_rng(0),
+            is_partial: false,
+        }
     }
 
-    /// Shows `visit` fresh sequences with their counts, `size` in all.
-    fn draw(
+    pub(super) fn whole(&self) -> Option<&Sample> {
+        match &self.origin {
+            Origin::Batches(pools, None) if pools.len() == 1 && !self.is_partial => {
+                Some(&pools[0].sample)
+            }
+            _ => None,
+        }
+    }
+
+    /// Reads ahead. Returns how many sequences are sure to be left, and whether those are all.
+    pub(super) fn in_hand(&mut self) -> Result<(f64, bool), PacError> {
+        let Origin::Batches(pools, more) = &mut self.origin else {
+            return Ok((f64::INFINITY, false));
+        };
+        while pools.len() > 1 && pools[0].available() == 0 {
+            self.is_partial = pools.pop_front().is_some();
+        }
+        while let Some(read) = more.as_mut().filter(|_| pools.len() < 2) {
+            match read()? {
+                Some(batch) => {
+                    self.alphabet = batch.alphabet().clone();
+                    pools.extend(
+                        (!batch.is_empty()).then(|| Pool::new(Cow::Owned(batch), &mut self.rng)),
+                    );
+                }
+                None => *more = None,
+            }
+        }
+        Ok((pools.iter().map(Pool::available).sum::<u128>() as f64, more.is_none()))
+    }
+
+    /// Shows `visit` fresh sequences with their counts, `size` in all or as many as are left.
+    pub(super) fn draw_up_to(
         &mut self,
         size: Count,
-        mut visit: impl FnMut(&[SymbolId], u64),
-    ) -> Result<(), PacError> {
-        match &mut self.supply {
-            Supply::Finite(pool) => {
-                let taken = pool.take(size)?;
-                let drawn = pool.sample.iter().zip(taken).filter(|&(_, count)| count > 0);
-                drawn.for_each(|((symbols, _), count)| visit(symbols, count));
-            }
-            Supply::Generator(alphabet, generate) => {
-                if size > MAX_GENERATED {
+        mut visit: impl FnMut(&[SymbolId], u64, &mut SeededRng),
+    ) -> Result<Count, PacError> {
+        let mut drawn = Count::ZERO;
+        while drawn < size && self.in_hand()?.0 > 0.0 {
+            match &mut self.origin {
+                Origin::Batches(pools, _) => {
+                    let part = (size - drawn).min(pools[0].available().into());
+                    pools[0].deal(part.as_u128(), &mut self.rng, &mut visit);
+                    drawn += part;
+                }
+                Origin::Generator(_) if size > MAX_GENERATED => {
                     return Err(PacError::TooManyToGenerate { needed: size });
                 }
-                let mut symbols = Vec::new();
-                for _ in 0..size.as_u64() {
-                    symbols.clear();
-                    generate(&mut symbols)?;
-                    if let Some(symbol) = symbols.iter().find(|id| id.index() >= alphabet.len()) {
-                        let (symbol, symbols) = (symbol.index(), alphabet.len());
-                        return Err(PacError::UnknownSymbol { symbol, symbols });
+                Origin::Generator(generate) => {
+                    let (mut symbols, known) = (Vec::new(), self.alphabet.len());
+                    for _ in 0..size.as_u64() {
+                        symbols.clear();
+                        generate(&mut symbols)?;
+                        if let Some(id) = symbols.iter().find(|id| id.index() >= known) {
+                            let symbol = id.index();
+                            return Err(PacError::UnknownSymbol { symbol, symbols: known });
+                        }
+                        visit(&symbols, 1, &mut self.rng);
                     }
-                    visit(&symbols, 1);
+                    drawn = size;
                 }
             }
         }
-        Ok(())
+        Ok(drawn)
+    }
+
+    /// The same, but it fails if there are too few.
+    fn draw(
+        &mut self,
+        needed: Count,
+        mut visit: impl FnMut(&[SymbolId], u64),
+    ) -> Result<(), PacError> {
+        let available = match self.available() {
+            Some(available) if available < needed => available,
+            _ => self.draw_up_to(needed, |symbols, count, _| visit(symbols, count))?,
+        };
+        if available < needed {
+            Err(PacError::TooFewSequences { needed, available })
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn walk(&mut self, route: Route, size: Count) -> Result<Tally, PacError> {
+        // Symbols are matched by name. Any that are first read during the walk are new to both.
+        self.in_hand()?;
+        let mut names = route.model.alphabet().clone();
+        let ids: Vec<_> = self.alphabet.names().map(|name| names.intern(name)).collect();
+        let id = |own: &SymbolId| {
+            let unread = || SymbolId::new(names.len() + own.index());
+            ids.get(own.index()).copied().unwrap_or_else(unread)
+        };
+        let mut walker = Walker::new(route);
+        let mut renumbered = Vec::new();
+        let drawn = self.draw_up_to(size, |symbols, count, rng| {
+            renumbered.clear();
+            renumbered.extend(symbols.iter().map(id));
+            walker.add(&renumbered, count, rng);
+        })?;
+        Ok(walker.finish(drawn.as_f64()))
     }
 
     /// Fresh sequences, of which only those that `keep` accepts are stored.
@@ -115,17 +211,12 @@ impl<'a> Strings<'a> {
 
 impl Source for Strings<'_> {
     fn alphabet(&self) -> &Alphabet {
-        match &self.supply {
-            Supply::Finite(pool) => pool.sample.alphabet(),
-            Supply::Generator(alphabet, _) => alphabet,
-        }
+        &self.alphabet
     }
 
     fn available(&self) -> Option<Count> {
-        match &self.supply {
-            Supply::Finite(pool) => Some(pool.available().into()),
-            Supply::Generator(..) => None,
-        }
+        let Origin::Batches(pools, None) = &self.origin else { return None };
+        Some(pools.iter().map(Pool::available).sum::<u128>().into())
     }
 
     fn draw_strings(&mut self, size: Count) -> Result<Multiset, PacError> {
@@ -162,54 +253,5 @@ impl Source for Strings<'_> {
             }
         })?;
         Ok(visits)
-    }
-}
-
-impl Pool<'_> {
-    fn available(&self) -> u128 {
-        self.left.iter().map(|&count| u128::from(count)).sum()
-    }
-
-    /// How many of each distinct sequence are in a uniformly random subset of `size` occurrences.
-    fn take(&mut self, size: Count) -> Result<Vec<u64>, PacError> {
-        let available = self.available();
-        if size > available {
-            return Err(PacError::TooFewSequences { needed: size, available: available.into() });
-        }
-        let before = self.left.clone();
-        let mut wanted = size.as_u128();
-        // A coin for each occurrence takes most of a large subset at once. Whatever its size, what
-        // it takes is uniform, so an attempt that takes too much can be thrown away.
-        while wanted > self.left.len().max(1024) as u128 {
-            let share = 0.9 * wanted as f64 / self.available() as f64;
-            let attempt: Vec<u64> = (self.left.iter())
-                .map(|&left| binomial(left.into(), share, 1.0 - share, &mut self.rng).as_u64())
-                .collect();
-            if let Some(rest) = wanted.checked_sub(attempt.iter().map(|&n| u128::from(n)).sum()) {
-                wanted = rest;
-                self.left.iter_mut().zip(attempt).for_each(|(left, taken)| *left -= taken);
-            }
-        }
-        self.take_singly(wanted);
-        Ok(before.iter().zip(&self.left).map(|(before, left)| before - left).collect())
-    }
-
-    /// Floyd's choice of distinct positions among the occurrences that are left.
-    fn take_singly(&mut self, wanted: u128) {
-        let available = self.available();
-        let mut positions = std::collections::BTreeSet::new();
-        for last in available - wanted..available {
-            if !positions.insert(rand::Rng::random_range(&mut self.rng, 0..=last)) {
-                positions.insert(last);
-            }
-        }
-        let mut positions = positions.into_iter().peekable();
-        let mut end = 0;
-        for left in &mut self.left {
-            end += u128::from(*left);
-            while positions.next_if(|&position| position < end).is_some() {
-                *left -= 1;
-            }
-        }
     }
 }
