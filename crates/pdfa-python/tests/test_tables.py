@@ -27,6 +27,7 @@ READERS = {
     "records": (lambda path: polars.read_csv(path).to_dicts(), list),
     "path": (str, list),
     "paths": (lambda path: [path], list),
+    "paths as strings": (lambda path: [str(path)], list),
     "open file": (lambda path: path.open("rb"), list),
 }
 

@@ -75,7 +75,7 @@ def _from_iterable(data: Iterable[Any]) -> Source:
     rest = iter(data)
     head = list(itertools.islice(rest, 1))
     items = itertools.chain(head, rest)
-    if head and isinstance(head[0], os.PathLike):
+    if head and _names_a_file(head[0]):
         return Source.paths(list(items))
     if head and isinstance(head[0], str):
         return Source.texts(list(items))
@@ -85,6 +85,13 @@ def _from_iterable(data: Iterable[Any]) -> Source:
         lines = "".join(json.dumps(dict(item), default=str) + "\n" for item in items)
         return Source.contents("rows.jsonl", lines.encode())
     return Source.sequences(items)
+
+
+def _names_a_file(item: object) -> bool:
+    """A word in a list of words may be a file's name too, but has no extension or folder."""
+    if isinstance(item, str):
+        return ("." in item or os.sep in item) and os.path.isfile(item)
+    return isinstance(item, os.PathLike)
 
 
 def _from_mapping(data: Mapping[Any, Any]) -> Input:

@@ -62,7 +62,11 @@ def learn(frame: DataFrame, *, sample_rows: int = 2_000_000, **options: Unpack[o
     is_final = options.get("goal") == "detect" or options.get("holdout") is not None
     if is_whole or is_final or options.get("algorithm") not in (None, "adaptive"):
         return model
-    return _fit(model, cases, reading)
+    counted = _fit(model, cases, reading)
+    counted.summary = dict(
+        zip(["states", "symbols", "edges"], native_of(counted).sizes(), strict=True)
+    )
+    return counted
 
 
 @keywords("Read")
