@@ -74,6 +74,11 @@ fn every_usual_header_gives_the_same_shape_and_its_time() {
         ("the job was due at 2024-05-01 10:00:00", "the job was due at <*>", None),
         ("2024-02-30 10:00:00 no such day", "no such day", None),
         ("got 2.5 KB (2560 bytes) [Order(id=x, items=[a, b])]", "got <*> [Order(<*>)]", None),
+        (
+            "o.a.C.[.[.[/].[servlet] : threw an error",
+            "o.a.C.[.[.[/].[servlet] : threw an error",
+            None,
+        ),
         ("user=ada read notes.txt on db.example.com", "user=<*> read <*> on <*>", None),
     ];
     for (line, shape, time) in others {
@@ -155,8 +160,9 @@ fn the_id_of_a_session_is_proposed_before_those_of_threads_and_spans() {
         let (session, step) =
             (index / 12 * 3 + index % 3, ["begin", "read", "write", "end"][index / 3 % 4]);
         format!(
-            "2024-05-01 10:00:00 [pool-{}] trace=t{session}x span=s{index}y {step}\n",
-            index % 5
+            "2024-05-01 10:00:00 [pool-{}] at={} trace=t{session}x span=s{index}y {step}\n",
+            index % 5,
+            1_714_557_600 + index / 12
         )
     };
     let log: String = (0..600).map(line).collect();

@@ -31,6 +31,8 @@ impl ShapeWriter {
             let from = at;
             while let Some(&byte) = bytes.get(at).filter(|&&byte| is_separator(byte)) {
                 match byte {
+                    // A logger's name that was abbreviated keeps brackets that never close.
+                    b'[' if bytes[..at].ends_with(b".") => {}
                     b'(' | b'[' | b'{' => depth += 1,
                     b')' | b']' | b'}' => depth = depth.saturating_sub(1),
                     _ => {}

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::case_pattern::CasePattern;
 use super::parser::{Line, Parser};
-use super::words::{is_naming_key, tokens};
+use super::stamp;
+use super::words::{is_event_key, is_naming_key, tokens};
 
 /// The most patterns that are tried on the lines, and the most that are proposed.
 const MOST_TRIED: usize = 24;
@@ -59,6 +60,10 @@ fn candidates(line: &str) -> BTreeSet<String> {
         let is_assigned = token.before.contains('=') || token.before.starts_with("\":");
         let is_keyed = token.before.len() <= 4 && (token.before != " " || is_naming_key(key));
         if is_keyed
+            && !is_event_key(key)
+            && stamp::find(word).is_none()
+            && !key.to_ascii_lowercase().contains("time")
+            && key != "ts"
             && key.starts_with(char::is_alphabetic)
             && !has_digit(key)
             && (has_digit(word) || is_assigned)
@@ -96,8 +101,8 @@ fn candidates(line: &str) -> BTreeSet<String> {
     patterns
 }
 
-/// How well `pattern` cuts `head` into cases. An id comes back with another kind of event, and then
-/// is gone for good, which a thread's or a host's name is not.
+/// How well `pattern` cuts `head` into cases. Cases begin alike, and an id comes back with another
+/// kind of event and then is gone for good, which a thread's or a host's name is not.
 fn try_on(head: &str, pattern: String) -> Option<(f64, Suggestion)> {
     let mut parser = Parser::new(Some(CasePattern::new(&pattern).ok()?));
     // For each id: its first shape, whether another followed, and the numbers of its first and last events.
@@ -119,7 +124,15 @@ fn try_on(head: &str, pattern: String) -> Option<(f64, Suggestion)> {
     let span =
         cases.values().map(|case| case.3 - case.2).sum::<usize>() as f64 / count / events as f64;
     let size = matched as f64 / count;
-    let merit = coverage * varied.sqrt() * (1.0 - span) * (1.0 - 1.0 / count) * (1.0 - 0.5 / size);
+    let mut beginnings = BTreeMap::<&str, f64>::new();
+    cases.values().for_each(|case| *beginnings.entry(&case.0).or_default() += 1.0 / count);
+    let alike = beginnings.into_values().fold(0.0, f64::max);
+    let merit = alike.sqrt()
+        * coverage
+        * varied.sqrt()
+        * (1.0 - span)
+        * (1.0 - 1.0 / count)
+        * (1.0 - 0.5 / size);
     let found = Suggestion { pattern, coverage, cases: cases.len(), example: example? };
     (coverage >= LEAST_COVERAGE && cases.len() > 2 && merit > 0.0).then_some((merit, found))
 }

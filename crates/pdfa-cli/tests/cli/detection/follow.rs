@@ -89,6 +89,12 @@ fn a_file_is_followed_through_both_kinds_of_rotation() {
 }
 
 #[test]
+fn a_pattern_that_has_stopped_matching_is_reported() {
+    let notes = service().pipe("detect m.json - --follow", NORMAL.replace("sid=", "session="), 0).1;
+    assert_eq!(notes.matches("do not match the case pattern").count(), 1, "{notes}");
+}
+
+#[test]
 fn a_bad_line_is_reported_and_the_watch_goes_on() {
     let folder = Folder::new();
     let cases: String = (0..1000)

@@ -20,6 +20,8 @@ const CONTINUATION: Note = Note("line", "blank or continuing an event");
 const NO_CASE: Note = Note("event", "with no match of the case pattern skipped");
 const BROKEN: Note = Note("line", "of broken JSON skipped");
 
+/// So many events in a row with no case are reported, or a watch could go blind in silence.
+const MANY_UNMATCHED: u64 = 1000;
 /// The bytes of shapes whose templates are remembered while a log is followed.
 const MOST_REMEMBERED: usize = 4 << 20;
 
@@ -128,6 +130,7 @@ pub(in crate::data) fn for_each_line(
     let templates =
         splitting.templates.as_ref().filter(|templates| !templates.patterns().is_empty());
     let (mut names, mut remembered) = (HashMap::<String, String>::default(), 0);
+    let mut unmatched = 0u64;
     loop {
         let line = input.line() + 1;
         let Some(text) = input.next_line()?.map(String::from_utf8_lossy) else {
@@ -135,11 +138,21 @@ pub(in crate::data) fn for_each_line(
         };
         let flow = match parser.parse(&text) {
             Line::Continuation => continue,
-            Line::Event(LogEvent { case: None, .. }) if has_cases => continue,
+            Line::Event(LogEvent { case: None, .. }) if has_cases => {
+                unmatched += 1;
+                if unmatched != MANY_UNMATCHED {
+                    continue;
+                }
+                let fault = format!(
+                    "{unmatched} events in a row up to here do not match the case pattern; check it"
+                );
+                take(Err(Error::invalid(fault).at(line)))
+            }
             Line::BrokenJson => {
                 take(Err(Error::invalid("this is not a whole JSON object").at(line)))
             }
             Line::Event(LogEvent { case, time, shape }) => {
+                unmatched = 0;
                 if remembered > MOST_REMEMBERED {
                     (names, remembered) = Default::default();
                 }

@@ -9,6 +9,8 @@ use crate::log::{looks_like_log, suggest_case_patterns};
 use crate::options::{Format, Splitting};
 use crate::remedy::Refusal;
 
+/// The lines by which a log is told, enough to get past a stack trace.
+const TELLING_LINES: usize = 100;
 /// The lines in which ids that recur are sought.
 const SEARCHED_LINES: usize = 2000;
 
@@ -36,7 +38,7 @@ pub(super) fn is_recognised(name: &str, head: &Head<'_>, context: Context<'_>) -
         && (unit, delimiter, &columns.sequence) == (&None, &None, &None)
         && columns.symbol.is_empty()
         && ![".csv", ".tsv"].iter().any(|end| name.ends_with(end));
-    is_open && looks_like_log(&text(head.filled(false)))
+    is_open && looks_like_log(&text(head.lines(false).take(TELLING_LINES)))
 }
 
 /// Fails with proposals unless something cuts the log into sequences.
@@ -67,9 +69,7 @@ pub(super) fn require_cases(head: &Head<'_>, context: Context<'_>) -> Result<()>
         );
         refusal = refusal.advise(&purpose, &[("case_pattern", &found.pattern)]);
     }
-    if refusal.remedies.is_empty() {
-        refusal = refusal.advise("if it has no ids", &[("window", "20")]);
-    }
+    refusal = refusal.advise("if it has no ids", &[("window", "20")]);
     if context.options.format.is_none() {
         refusal =
             refusal.advise("if each line is a sequence of words after all", &[("format", "lines")]);
