@@ -27,7 +27,7 @@ pub struct Calibration {
 /// How a score weighs unknown symbols and sustained oddness.
 ///
 /// A sequence of `n` steps is allowed `n * step_allowance` nats of surprise, and `entropy_allowance`
-/// times what its own symbol frequencies would cost. Its excess over that, divided by `sqrt(n)`,
+/// times what its own symbol frequencies would cost. Its excess over that and a few capped steps, divided by `sqrt(n)`,
 /// scores `level + slope * excess`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Scoring {

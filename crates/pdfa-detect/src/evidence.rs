@@ -9,6 +9,8 @@ const UNUSUAL: f64 = 0.01;
 const BY_ENTROPY: f64 = 0.7;
 /// The least deviation of a step's surprise, so that one slip in a fixed routine is not sustained.
 const LEAST_DEVIATION: f64 = 0.5;
+/// One slip can make this many steps unlikely before the automaton has found its place again.
+const SLIP: f64 = 4.0;
 /// The score of each standard deviation of excess, where the automaton fits all normal sequences.
 const EXCESS_SLOPE: f64 = 2.5;
 /// At its edge, the excess scores at most this share of what steps and measures do at theirs.
@@ -77,7 +79,7 @@ impl Weights {
         // step, and the more a sequence is allowed.
         let spread = quantile(normal, 0.1, standardised) - quantile(normal, 0.9, standardised);
         let uneven = 1.0 - (spread / CHANCE_SPREAD).max(1.0).powi(-2);
-        let allowance = mean + deviation * (1.0 + uneven) / 2.0;
+        let allowance = mean + deviation * (1.0 + 3.0 * uneven) / 4.0;
         let entropy = total(|fit| fit.entropy) / steps;
         let entropy_allowance = uneven * BY_ENTROPY * allowance / entropy.max(LEAST_DEVIATION);
         let mut scoring = Scoring {
@@ -121,7 +123,7 @@ impl Weights {
 #[inline]
 fn excess(fit: &Fit, scoring: &Scoring) -> f64 {
     let allowed = scoring.step_allowance * fit.steps + scoring.entropy_allowance * fit.entropy;
-    (fit.surprise - allowed) / fit.steps.max(1.0).sqrt()
+    (fit.surprise - allowed - SLIP * scoring.step_cap) / fit.steps.max(1.0).sqrt()
 }
 
 /// The value of `part` that only the unusual among the possible sequences pass.

@@ -42,7 +42,7 @@ fn each_kind_of_fault_is_flagged_and_explained() {
         (job(40, 30, 5, 5), "retry"),
         (job(1, 200, 5, 5), "poll"),
         (job(1, 3, 5, 5), "poll"),
-        (job(1, 30, 25, 22), "given"),
+        (job(1, 30, 25, 22), "close"),
     ];
     let mut alphabet = pdfa.alphabet().clone();
     let mut groups = Groups::default();
