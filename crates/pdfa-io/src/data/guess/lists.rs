@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::context::Context;
 use crate::data::bytes::{has_inner_space, words};
 use crate::data::cell::{EMPTY_SEQUENCE, Style, list_body, list_items};
-use crate::data::number::whole_number;
+use crate::data::number::{serial_number, whole_number};
 use crate::data::row::Row;
 use crate::data::time::{Kind, kind_of};
 use crate::error::{Error, quote};
@@ -199,6 +199,9 @@ impl List {
         };
         let is_headless = lines.iter().any(|line| width(line) > width(&lines[first]))
             || rows[first].iter().any(recurs)
+            || rows.iter().all(|parts| {
+                parts.first().is_some_and(|id| serial_number(id.as_bytes()).is_some())
+            })
             || has_dates(&rows[first..=first]);
         is_list.then(|| Self { example: quote(&lines[first]), is_headless, mark })
     }

@@ -60,7 +60,9 @@ pub(super) fn with_proposals(
     let repeats =
         |&column: &usize| Some(column) != symbol && !is_dated(column) && !values.is_key(&[column]);
     let new_case = free().filter(repeats).min_by_key(|&column| !is_id(column));
-    let Some(own_case) = case.filter(|&case| Some(case) != rejected).or(new_case) else {
+    let Some(own_case) =
+        case.filter(|&case| Some(case) != rejected || !values.is_key(&[case])).or(new_case)
+    else {
         return error;
     };
     let new_symbol = free().filter(|&column| column != own_case && !is_dated(column));
