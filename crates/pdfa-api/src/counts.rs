@@ -2,15 +2,19 @@
 
 use pdfa_core::{Alphabet, Edge, Fingerprint, Pdfa, Row, StateId, SymbolId};
 use pdfa_io::Splitting;
+use pdfa_learn::cases::CaseSample;
 use pdfa_learn::fit::StepCounts;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, ErrorKind, Result};
 
-/// What [`count`](crate::count) found in some data. Its size follows the model's and not the data's.
+/// What [`count`](crate::count) found in some data. Its size follows the model's, and a bounded
+/// sample of the cases if they have times.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Counts {
     pub(crate) steps: StepCounts,
+    /// With the names of their symbols.
+    pub(crate) cases: (CaseSample, Alphabet),
     pub(crate) splitting: Splitting,
     pub(crate) data: Fingerprint,
     /// Where the first sequence that the model rules out is, and the number of those.
@@ -23,6 +27,7 @@ struct Packet {
     alphabet: Vec<String>,
     known: usize,
     rows: Vec<PacketRow>,
+    cases: (Vec<u64>, Vec<String>),
     left_out: Option<(String, u64)>,
     /// A model file with no symbols, which already has a format for the splitting and fingerprint.
     metadata: String,
@@ -32,7 +37,8 @@ struct Packet {
 type PacketRow = (f64, Vec<(u32, u32, f64)>);
 
 impl Counts {
-    /// Adds the counts of other sequences on the same model. The order makes no difference.
+    /// Adds the counts of other sequences on the same model. The order makes no difference,
+    /// but to which cases the times of a large log are estimated from.
     ///
     /// # Errors
     ///
@@ -44,6 +50,9 @@ impl Counts {
         }
         self.steps.merge(&other.steps);
         self.data.merge(&other.data);
+        let ids: Vec<SymbolId> =
+            other.cases.1.names().map(|name| self.cases.1.intern(name)).collect();
+        self.cases.0.merge(&other.cases.0, &ids);
         if let Some((place, count)) = &other.left_out {
             self.left_out.get_or_insert_with(|| (place.clone(), 0)).1 += count;
         }
@@ -63,6 +72,7 @@ impl Counts {
             alphabet: self.steps.alphabet.names().map(String::from).collect(),
             known: self.steps.known,
             rows: self.steps.rows.iter().map(row).collect(),
+            cases: (self.cases.0.to_numbers(), self.cases.1.names().map(String::from).collect()),
             left_out: self.left_out.clone(),
             metadata: carrier.to_json().expect("it has no calibration"),
         };
@@ -89,7 +99,10 @@ impl Counts {
             Some(Row::new(stops, edges.into_iter().map(edge).collect::<Option<_>>()?))
         };
         let rows = packet.rows.into_iter().map(row).collect::<Option<_>>().ok_or_else(damaged)?;
+        let names = Alphabet::from_names(packet.cases.1);
+        let cases = CaseSample::from_numbers(&packet.cases.0, names.len()).ok_or_else(damaged)?;
         Ok(Self {
+            cases: (cases, names),
             steps: StepCounts { alphabet, known: packet.known, rows },
             data: carrier.training.pop().ok_or_else(damaged)?,
             splitting: carrier.splitting,

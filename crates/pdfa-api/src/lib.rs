@@ -17,6 +17,7 @@
 //! # Ok::<(), pdfa_api::Error>(())
 //! ```
 
+mod cases;
 mod commands;
 mod counts;
 mod data;

@@ -35,6 +35,7 @@ mod sample;
 mod sampler;
 mod scorer;
 mod survey;
+mod timing;
 
 pub use alphabet::Alphabet;
 pub use automaton::{Backoff, Edge, ModelError, Pdfa, Row, RowView};
@@ -51,3 +52,4 @@ pub use sample::{Sample, SampleBuilder};
 pub use sampler::{Sampler, TooLong};
 pub use scorer::{Scorer, Step};
 pub use survey::{Surprise, Survey};
+pub use timing::{Feature, RemainingNode, Situation, SlowStep, Spread, Timing, TimingError, Wait};

@@ -67,4 +67,45 @@ impl<'a> Predictor<'a> {
             edges
         })
     }
+
+    /// The state that `prefix` leads to or, if it has symbols outside the alphabet, the likeliest.
+    ///
+    /// Such a symbol is as likely to be an extra one as to stand in for one that was expected, and
+    /// the symbols after it tell which. It is `None` only if those are impossible either way.
+    pub fn likeliest_state(&self, prefix: &[SymbolId]) -> Option<StateId> {
+        /// How many states, and how many symbols for each, are kept in mind.
+        const WIDTH: usize = 8;
+        let pdfa = self.pdfa;
+        let is_known = |symbol: &SymbolId| symbol.index() < pdfa.alphabet().len();
+        let (known, rest) =
+            prefix.split_at(prefix.iter().take_while(|symbol| is_known(symbol)).count());
+        let first = pdfa.walk(known)?;
+        if rest.is_empty() {
+            return Some(first);
+        }
+        let mut guesses = vec![(first, 1.0)];
+        for symbol in rest {
+            let mut next: Vec<(StateId, f64)> = Vec::new();
+            for &(state, weight) in &guesses {
+                let step = |symbol| {
+                    pdfa.step(state, symbol).map(|edge| (edge.target, weight * edge.probability))
+                };
+                if is_known(symbol) {
+                    next.extend(step(*symbol));
+                } else {
+                    next.push((state, weight));
+                    next.extend(self.top(state, WIDTH).iter().filter_map(|own| step(own.symbol?)));
+                }
+            }
+            next.sort_by_key(|guess| guess.0);
+            let total: f64 = next.iter().map(|guess| guess.1).sum();
+            let merged = |same: &[(StateId, f64)]| {
+                (same[0].0, same.iter().map(|guess| guess.1).sum::<f64>() / total)
+            };
+            guesses = next.chunk_by(|a, b| a.0 == b.0).map(merged).collect();
+            guesses.sort_by(|a, b| b.1.total_cmp(&a.1));
+            guesses.truncate(WIDTH);
+        }
+        guesses.first().map(|guess| guess.0)
+    }
 }

@@ -19,6 +19,7 @@
 
 pub mod adaptive;
 pub mod baseline;
+pub mod cases;
 pub mod certified;
 pub mod certify;
 mod counter;

@@ -1,9 +1,11 @@
 //! `eval`.
 
+use pdfa_core::{Pdfa, SampleBuilder, Situation, Timing};
+use pdfa_io::Record;
 use pdfa_learn::baseline::Baseline;
 use serde::{Serialize, Serializer};
 
-use crate::pass::{Pass, read_for};
+use crate::pass::Pass;
 use crate::{Data, Job, Model, Result, Text};
 
 /// How well a model predicts some data. Impossible sequences are left out of all the figures.
@@ -24,6 +26,21 @@ pub struct Evaluation {
     pub baselines: Vec<(&'static str, Figures)>,
     /// `training data`, or `this data`, which flatters them.
     pub baselines_fitted_to: &'static str,
+    /// How well the remaining time is predicted, if the model and the data have times.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remaining_time: Option<TimeFigures>,
+}
+
+/// How well the time to the end of a case is predicted, after each of its events but the last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TimeFigures {
+    /// The number of predictions.
+    pub prefixes: u64,
+    /// The mean absolute error of the median.
+    pub mean_error_seconds: f64,
+    /// The share of the true times that were in the 80% range.
+    pub in_range: f64,
 }
 
 /// How well one predictor does. Stop counts as a symbol.
@@ -48,7 +65,17 @@ pub struct Figures {
 /// If the data cannot be read or is empty.
 pub fn eval(model: &Model, data: Data, train: Option<Data>, job: &Job) -> Result<Evaluation> {
     let pdfa = &model.automaton;
-    let sample = read_for(model, data, job)?.0;
+    let (mut pass, mut sample) = (Pass::for_model(data, model, job)?, SampleBuilder::new());
+    let mut times = TimeFigures::default();
+    while let Some(record) = pass.next_record()? {
+        sample.push(record.symbols, record.count);
+        if let Some(timing) = &model.timing {
+            times.add(timing, pdfa, record);
+        }
+    }
+    pass.reader.require_sequences()?;
+    pass.note_reading(pdfa);
+    let sample = sample.finish(pass.reader.alphabet().clone());
     if model.was_trained_on(&sample) {
         job.warn("this is the model's training data, which flatters it");
     }
@@ -74,7 +101,33 @@ pub fn eval(model: &Model, data: Data, train: Option<Data>, job: &Job) -> Result
         unknown_symbols: unknown.map(Text::from).collect(),
         baselines: kinds.into_iter().map(evaluate).collect::<Result<_>>()?,
         baselines_fitted_to: if training.is_some() { "training data" } else { "this data" },
+        remaining_time: (times.prefixes > 0).then_some(times),
     })
+}
+
+impl TimeFigures {
+    fn add(&mut self, timing: &Timing, pdfa: &Pdfa, record: Record<'_>) {
+        /// Times are rounded to under a microsecond.
+        const ROUNDING: f64 = 1e-6;
+        let Some(end) = record.times.last().filter(|_| pdfa.walk(record.symbols).is_some()) else {
+            return;
+        };
+        let mut state = pdfa.start();
+        for length in 1..record.times.len() {
+            let (symbols, times) = (&record.symbols[..length], &record.times[..length]);
+            state = pdfa.step(state, symbols[length - 1]).map_or(state, |edge| edge.target);
+            let (guess, truth) = (
+                timing.remaining(pdfa, &Situation::new(symbols, times, state)),
+                end - times[length - 1],
+            );
+            self.prefixes += record.count;
+            let share = record.count as f64 / self.prefixes as f64;
+            let is_in_range = (guess.low - ROUNDING..=guess.high + ROUNDING).contains(&truth);
+            self.mean_error_seconds +=
+                share * ((guess.median - truth).abs() - self.mean_error_seconds);
+            self.in_range += share * (f64::from(is_in_range) - self.in_range);
+        }
+    }
 }
 
 impl Figures {

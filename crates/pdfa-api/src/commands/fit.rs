@@ -3,9 +3,11 @@
 use pdfa_core::message::{command, option};
 use pdfa_core::{Cases, Fingerprint, Fingerprinter};
 use pdfa_io::Record;
+use pdfa_learn::cases::{CaseSample, RefineOptions};
 use pdfa_learn::fit::Fitter;
 
 use super::detect::Normal;
+use crate::cases::refine;
 use crate::pass::Pass;
 use crate::{Counts, Data, Error, Job, Model, Result};
 
@@ -16,6 +18,7 @@ const CALIBRATION_BYTES: usize = 64 << 20;
 ///
 /// The data streams by once. A learned model takes in new symbols. A sequence that any other model
 /// rules out is left out, with a warning. A detector is calibrated again, on the new data.
+/// Times in the data replace those of the model.
 ///
 /// # Errors
 ///
@@ -59,11 +62,13 @@ fn count_in(
 ) -> Result<Counts> {
     let mut fitter = Fitter::new(&old.automaton);
     let mut seen = Fingerprinter::default();
+    let mut cases = CaseSample::new(false);
     let (mut left_out, mut first_left_out) = (0, None);
     pass.stage("counting")?;
     while let Some(record) = pass.next_record()? {
         seen.push(record.symbols, record.count, record.alphabet);
         keep(record);
+        cases.push(record.symbols, record.times, record.count);
         if !fitter.add(record.symbols, record.count) {
             left_out += record.count;
             first_left_out
@@ -77,6 +82,7 @@ fn count_in(
     let left_out = first_left_out.map(|place| (place, left_out));
     Ok(Counts {
         steps,
+        cases: (cases, pass.reader.alphabet().clone()),
         splitting: read.splitting,
         data: Fingerprint { cases: pass.cases.clone(), ..seen.fingerprint() },
         left_out,
@@ -122,6 +128,11 @@ fn refit(old: &Model, counts: &Counts, job: &Job) -> Result<pdfa_io::Model> {
         job.note(format_args!("new symbols added to the alphabet: {added}"));
     }
     model.splitting = counts.splitting.clone();
+    let (cases, alphabet) = &counts.cases;
+    let mut refining = RefineOptions::default();
+    refining.keeps_probabilities = old.calibration.is_some();
+    refine(&mut model, cases, alphabet, counts.data.sequences, &refining, job)?;
+    model.timing = model.timing.or_else(|| old.timing.clone());
     model.training = old.training.clone();
     model.add_training(counts.data.clone());
     if !old.extras.is_empty() {

@@ -1,14 +1,15 @@
 //! `info`.
 
-use pdfa_core::StateId;
+use pdfa_core::{Pdfa, Situation, StateId, Timing, Wait};
 use pdfa_linalg::Analysis;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::interval::{Interval, effort};
+use super::predict::Seconds;
 use crate::error::require;
 use crate::text::names;
-use crate::{Job, Model, Result, Sequence};
+use crate::{Job, Model, Result, Sequence, Text};
 
 /// What [`info`] computes.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -57,6 +58,33 @@ pub struct Info {
     /// Each state's figures, if they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub per_state: Option<Vec<StateInfo>>,
+    /// Where time is spent, if the model has times.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<TimeSpent>,
+}
+
+/// How long cases take, and on which steps.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TimeSpent {
+    /// From a case's first event to its last.
+    pub case_seconds: Seconds,
+    /// Each step that was seen, by falling share.
+    pub steps: Vec<StepTime>,
+}
+
+/// How long one symbol takes to follow another.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct StepTime {
+    /// The earlier symbol.
+    pub after: Text,
+    /// The later one.
+    pub symbol: Text,
+    /// The time between them.
+    pub seconds: Seconds,
+    /// Its share of all the time that cases take.
+    pub share: f64,
 }
 
 /// A sequence and its probability.
@@ -121,7 +149,24 @@ pub fn info(model: &Model, options: &InfoOptions, job: &Job) -> Result<Info> {
         mu_states: closest.states.map(|states| states.map(StateId::index)),
         mu_witness: closest.states.map(|_| names(pdfa.alphabet(), &closest.witness)),
         per_state: options.per_state.then(|| per_state(&analysis, job)).transpose()?,
+        time: model.timing.as_ref().map(|timing| time_spent(timing, pdfa)),
     })
+}
+
+fn time_spent(timing: &Timing, pdfa: &Pdfa) -> TimeSpent {
+    let total: f64 = timing.waits().iter().map(|wait| wait.per_case).sum();
+    let step = |wait: &Wait| StepTime {
+        after: pdfa.alphabet().name(wait.after).into(),
+        symbol: pdfa.alphabet().name(wait.symbol).into(),
+        seconds: wait.spread.into(),
+        share: if total > 0.0 { wait.per_case / total } else { 0.0 },
+    };
+    let mut steps: Vec<StepTime> = timing.waits().iter().map(step).collect();
+    steps.sort_by(|a, b| b.share.total_cmp(&a.share));
+    TimeSpent {
+        case_seconds: timing.remaining(pdfa, &Situation::new(&[], &[], pdfa.start())).into(),
+        steps,
+    }
 }
 
 fn per_state(analysis: &Analysis, job: &Job) -> Result<Vec<StateInfo>> {

@@ -1,6 +1,8 @@
 //! `report`.
 
-use pdfa_core::{Evaluation, SampleBuilder, Survey};
+use std::collections::BTreeSet;
+
+use pdfa_core::{Evaluation, Pdfa, SampleBuilder, StateId, Survey, SymbolId, Timing};
 use pdfa_learn::baseline::Baseline;
 use pdfa_report::{Fit, PageOptions, model_page};
 
@@ -21,8 +23,22 @@ const SURPRISES: usize = 10;
 pub fn report(model: &Model, data: Option<Data>, job: &Job) -> Result<Page> {
     let fit = data.map(|data| measure(model, data, job)).transpose()?;
     job.stage("drawing")?;
-    let options = PageOptions { fit: fit.as_ref(), waits: None, cancel: job.token().clone() };
+    let waits = model.timing.as_ref().map(|timing| median_waits(&model.automaton, timing));
+    let waits = waits.as_ref().map(|waits| waits as _);
+    let options = PageOptions { fit: fit.as_ref(), waits, cancel: job.token().clone() };
     Ok(Page(model_page(model.name(), &model.automaton, &options)?))
+}
+
+/// The median wait for a symbol in a state, after whichever symbol into it is commonest before that one.
+fn median_waits(pdfa: &Pdfa, timing: &Timing) -> impl Fn(StateId, SymbolId) -> Option<f64> + Sync {
+    let mut entering = vec![BTreeSet::new(); pdfa.state_count()];
+    for edge in pdfa.rows().flat_map(|row| row.edges) {
+        entering[edge.target.index()].insert(edge.symbol);
+    }
+    move |state, symbol| {
+        let waits = entering[state.index()].iter().filter_map(|&after| timing.wait(after, symbol));
+        waits.max_by(|a, b| a.count.total_cmp(&b.count)).map(|wait| wait.spread.median)
+    }
 }
 
 fn measure(model: &Model, data: Data, job: &Job) -> Result<Fit> {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use pdfa_api::text::counted;
+use pdfa_api::text::{counted, duration};
 use pdfa_api::{Evaluation, Figures, Job, Result};
 
 use crate::data_args::DataArgs;
@@ -52,6 +52,12 @@ fn for_people(evaluation: &Evaluation) -> io::Result<()> {
         _ => row(format!("{name} of {}", evaluation.baselines_fitted_to), figures),
     }));
     print_table(&table)?;
+    if let Some(time) = evaluation.remaining_time {
+        let (error, in_range) = (duration(time.mean_error_seconds), 100.0 * time.in_range);
+        print_table(&[[format!(
+            "remaining time: {error} off on average, and within its 80% range for {in_range:.1}%"
+        )]])?;
+    }
     let left_out = if evaluation.impossible > 0 { " and left out" } else { "" };
     let sequences = counted(evaluation.sequences, "sequence");
     print_table(&[[format!("{sequences}, {} impossible{left_out}", evaluation.impossible)]])

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use pdfa_api::text::readable;
-use pdfa_api::{Info, InfoOptions, Job, Result};
+use pdfa_api::text::{duration, readable};
+use pdfa_api::{Info, InfoOptions, Job, Result, Seconds};
 
 use crate::data_args::LimitArgs;
 use crate::figures::{interval_text, sequence_text};
@@ -69,6 +69,21 @@ fn for_people(info: &Info) -> io::Result<()> {
             };
             rows.push([probability, sequence_text(&likely.symbols)]);
         }
+        writeln!(out)?;
+        print_table(&rows)?;
+    }
+    if let Some(time) = &info.time {
+        const SHOWN: usize = 10;
+        let row = |share: f64, seconds: Seconds, name: String| {
+            let range = format!("{} to {}", duration(seconds.low), duration(seconds.high));
+            [format!("{:.1}%", 100.0 * share), duration(seconds.median), range, name]
+        };
+        let mut rows = vec![["time", "median", "80% range", "where it is spent"].map(String::from)];
+        rows.push(row(1.0, time.case_seconds, "a whole case".to_owned()));
+        let steps = time.steps.iter().take(SHOWN);
+        rows.extend(steps.map(|step| {
+            row(step.share, step.seconds, format!("{} -> {}", step.after, step.symbol))
+        }));
         writeln!(out)?;
         print_table(&rows)?;
     }

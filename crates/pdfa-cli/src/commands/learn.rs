@@ -43,6 +43,9 @@ pub(crate) struct Args {
     /// Find the best model with at most N states
     #[arg(long, value_name = "N")]
     max_states: Option<NonZeroUsize>,
+    /// A symbol that ends a case; cases that end otherwise are still open [default: from the times]
+    #[arg(long, value_name = "SYMBOL", num_args = 1..)]
+    ends_with: Vec<String>,
     /// Keep this share of the sequences aside, to evaluate and certify the model on
     #[arg(long, value_name = "FRACTION")]
     holdout: Option<f64>,
@@ -125,6 +128,7 @@ impl Args {
                 Goal::Detect => pdfa_api::Goal::Detect,
             },
             max_states: self.max_states,
+            ends_with: self.ends_with.clone(),
             holdout: self.holdout,
             memory: self.memory,
             threads: self.threads.map(usize::from),

@@ -23,11 +23,17 @@ impl std::str::FromStr for Encoding {
 pub(crate) fn text(bytes: &[u8]) -> Result<&str> {
     match str::from_utf8(bytes) {
         Ok(text) if !bytes.contains(&0) => Ok(text),
-        Ok(_) => Err(Refusal::new("the text has a NUL character; remove it")
-            .advise("if it is UTF-16", &[("encoding", "utf-16le")])
-            .into()),
+        Ok(_) => Err(has_nul(bytes)),
         Err(_) => Err(not_utf8()),
     }
+}
+
+/// Any bytes can be read as UTF-16, so that is proposed only where zeros are as common as it makes them.
+#[cold]
+fn has_nul(bytes: &[u8]) -> Error {
+    let error = Error::invalid("the text has a NUL character; remove it");
+    let is_wide = 3 * memchr::memchr_iter(0, bytes).count() >= bytes.len();
+    if is_wide { error.advise("if it is UTF-16", &[("encoding", "utf-16le")]) } else { error }
 }
 
 pub(crate) fn not_utf8() -> Error {

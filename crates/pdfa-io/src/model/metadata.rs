@@ -13,6 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::calibration::StoredCalibration;
+use super::timing::StoredTiming;
 use crate::{Columns, Filter, Model, Splitting, Unit, Window};
 
 /// What is known of the data that the model was learned from. A reader must understand every key.
@@ -34,6 +35,8 @@ pub(super) struct Metadata {
 /// Sections that the model is right without, from version 2. A reader keeps those it does not know.
 #[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 struct Extras {
+    #[serde(default, skip_serializing_if = "is_default")]
+    timing: Option<StoredTiming>,
     #[serde(flatten)]
     unknown: BTreeMap<String, serde_json::Value>,
 }
@@ -213,7 +216,14 @@ impl Metadata {
                 })
                 .collect(),
             calibration: calibration.transpose()?,
-            extras: Extras { unknown: model.extras.clone() },
+            extras: Extras {
+                timing: model
+                    .timing
+                    .as_ref()
+                    .map(|timing| StoredTiming::of(timing, &model.automaton))
+                    .transpose()?,
+                unknown: model.extras.clone(),
+            },
         })
     }
 
@@ -264,6 +274,7 @@ impl Metadata {
         let calibration =
             self.calibration.map(|stored| stored.resolve(automaton.alphabet())).transpose()?;
         Ok(Model {
+            timing: self.extras.timing.map(|stored| stored.resolve(&automaton)).transpose()?,
             automaton,
             splitting,
             training: training.collect(),

@@ -9,6 +9,7 @@ mod metadata;
 mod pautomac;
 mod rows;
 mod sdfa;
+mod timing;
 
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Read, Write};
@@ -52,6 +53,8 @@ pub struct Model {
     pub training: Vec<Fingerprint>,
     /// What anomaly detection knows of normal sequences. Clear it when changing the automaton.
     pub calibration: Option<Calibration>,
+    /// How long its steps take, if its data had times. Clear it when changing the states.
+    pub timing: Option<pdfa_core::Timing>,
     /// The optional sections of its file that this version does not know, by name. They are written
     /// back as they are, so clear them when changing the automaton.
     pub extras: BTreeMap<String, serde_json::Value>,
@@ -73,6 +76,7 @@ impl Model {
             splitting: Splitting::default(),
             training: Vec::new(),
             calibration: None,
+            timing: None,
             extras: BTreeMap::new(),
         }
     }

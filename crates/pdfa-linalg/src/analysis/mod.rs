@@ -5,6 +5,7 @@ mod equivalence;
 mod likeliest;
 mod minimize;
 mod prefix_search;
+mod reach;
 
 use std::sync::OnceLock;
 

@@ -169,21 +169,39 @@ impl Graph {
         weight: impl Fn(Both<f64>) -> f64 + Copy,
         leak: impl Fn(usize) -> f64,
     ) -> Result<System, Error> {
+        self.rows(weight, None, leak).finish(&self.shape)
+    }
+
+    /// The system of the first automaton with no steps on `symbol`, which `leak` must make up for.
+    pub(crate) fn system_without(
+        &self,
+        symbol: SymbolId,
+        leak: impl Fn(usize) -> f64,
+    ) -> Result<System, Error> {
+        self.rows(|p| p[0], Some(symbol), leak).finish(&Shape::default())
+    }
+
+    fn rows(
+        &self,
+        weight: impl Fn(Both<f64>) -> f64 + Copy,
+        left_out: Option<SymbolId>,
+        leak: impl Fn(usize) -> f64,
+    ) -> SystemBuilder {
         let mut builder = SystemBuilder::new(&self.cancel);
         for (index, node) in self.nodes.iter().enumerate() {
             if node.is_relay || node.backoff.is_some() {
-                builder.push_signed_row(self.flows(index, weight));
+                builder.push_signed_row(self.flows(index, weight, left_out));
             } else {
-                builder.push_row(leak(index), self.flows(index, weight));
+                builder.push_row(leak(index), self.flows(index, weight, left_out));
             }
         }
-        builder.finish(&self.shape)
+        builder
     }
 
     /// A function from where walks are to where they are one step later, under the first automaton.
     pub(crate) fn stepper(&self) -> impl Fn(&[f64]) -> Vec<f64> {
         let flat = |node: usize| {
-            self.flows(node, |p| p[0]).map(move |(target, p)| (node as u32, target as u32, p))
+            self.flows(node, |p| p[0], None).map(move |(target, p)| (node as u32, target as u32, p))
         };
         let from_pairs: Vec<_> = self.pairs().flat_map(flat).collect();
         let from_relays: Vec<_> =
@@ -204,10 +222,15 @@ impl Graph {
         &self,
         node: usize,
         weight: impl Fn(Both<f64>) -> f64 + Copy,
+        left_out: Option<SymbolId>,
     ) -> impl Iterator<Item = (usize, f64)> + Clone {
         let passed = self.nodes[node].backoff.map(|(relay, p)| (relay as usize, weight(p)));
         let taken_back = passed.map_or(0.0, |passed| -passed.1);
-        let scaled = move |scale: f64| move |s: &Step| Some((s.target()?, scale * weight(s.p)));
+        let scaled = move |scale: f64| {
+            move |s: &Step| {
+                Some((s.target().filter(|_| Some(s.symbol) != left_out)?, scale * weight(s.p)))
+            }
+        };
         let own = self.own(node).iter().filter_map(scaled(1.0));
         own.chain(passed).chain(self.shadowed(node).iter().filter_map(scaled(taken_back)))
     }

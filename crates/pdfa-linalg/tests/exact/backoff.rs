@@ -16,7 +16,8 @@ fn one_automaton() {
             let (weights, lengths) =
                 (analysis.weights().unwrap(), analysis.expected_lengths().unwrap());
             let deep = analysis.weights_by_depth().nth(5).unwrap();
-            [weights, lengths, &analysis.length_variances().unwrap(), &deep].concat()
+            let reach = analysis.reach_probabilities(pdfa_core::SymbolId::new(3)).unwrap();
+            [weights, lengths, &analysis.length_variances().unwrap(), &deep, &reach].concat()
         };
         for (found, expected) in vectors(&found).into_iter().zip(vectors(&expected)) {
             assert!((found - expected).abs() <= 1e-9 * expected + 1e-15, "{found} {expected}");

@@ -61,6 +61,20 @@ fn weights_lengths_and_entropy() {
 }
 
 #[test]
+fn the_chance_of_reaching_a_symbol() {
+    for pdfa in singles() {
+        for symbol in pdfa.alphabet().symbols() {
+            let chances = Analysis::new(&pdfa).reach_probabilities(symbol).unwrap();
+            for state in pdfa.states() {
+                let rest = enumerate(&pdfa, state).into_iter();
+                let reaching = rest.filter(|(symbols, _)| symbols.contains(&symbol));
+                assert_near(chances[state.index()], reaching.map(|(_, p)| p).sum());
+            }
+        }
+    }
+}
+
+#[test]
 fn likeliest_sequences_and_prefixes() {
     for pdfa in singles() {
         let analysis = Analysis::new(&pdfa);

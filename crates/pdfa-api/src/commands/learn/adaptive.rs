@@ -6,11 +6,13 @@ use pdfa_core::message::option;
 use pdfa_core::{Cases, Evaluation, Fingerprint, Pdfa, Sample};
 use pdfa_io::Model;
 use pdfa_learn::adaptive::{self, Learner};
+use pdfa_learn::cases::{CaseSample, RefineOptions};
 use pdfa_learn::certify::Certifier;
 
 use super::intake::Intake;
 use super::options::{Goal, LearnOptions};
 use super::summary::{HeldOut, LearnSummary, Learned};
+use crate::cases::{refine, symbols_named};
 use crate::commands::certify::{Certificate, check_independent};
 use crate::commands::detect::{detector_for, learn_on_windows};
 use crate::pass::{Pass, note_training};
@@ -33,6 +35,7 @@ pub(super) fn learn(data: Data, options: &LearnOptions, job: &Job) -> Result<Lea
     }
     let mut intake = Intake::read(
         pass,
+        CaseSample::new(!options.ends_with.is_empty()),
         learner.largest_sample(options.memory),
         options.memory / 8,
         will_count,
@@ -50,6 +53,14 @@ pub(super) fn learn(data: Data, options: &LearnOptions, job: &Job) -> Result<Lea
         check_independent(&intake.summary().splitting)?;
     }
 
+    if !options.ends_with.is_empty() && (!will_count || intake.summary().splitting.window.is_some())
+    {
+        return Err(Error::usage(format_args!(
+            "{} does not apply to windows or to a model for detection; leave the open cases out of the data",
+            option("ends_with")
+        )));
+    }
+
     job.stage("learning")?;
     let sample = &intake.sample;
     let (model, training) = rayon::join(
@@ -62,7 +73,23 @@ pub(super) fn learn(data: Data, options: &LearnOptions, job: &Job) -> Result<Lea
         note_training(job, &intake.summary());
     }
     model.splitting = intake.summary().splitting;
-    let mut summary = LearnSummary::of(&model.automaton);
+    let mut refining = RefineOptions::default();
+    refining.ends_with =
+        symbols_named(&options.ends_with, model.automaton.alphabet(), "ends_with")?;
+    (refining.favours_recent, refining.keeps_probabilities) =
+        (options.goal == Goal::Predict, !will_count);
+    let open = refine(
+        &mut model,
+        &intake.cases,
+        intake.alphabet(),
+        intake.summary().sequences,
+        &refining,
+        job,
+    )?;
+    let mut summary = LearnSummary {
+        open_cases: (open > 0).then_some(open),
+        ..LearnSummary::of(&model.automaton)
+    };
     // After counting the rest, the sample is only the part that the model fits best.
     if intake.is_whole() || !will_count {
         summary.add_fit(&model.automaton, &intake.sample);

@@ -2,6 +2,7 @@
 
 use pdfa_core::{Alphabet, Cases, Fingerprint, Fingerprinter, Pdfa, Sample, SymbolId};
 use pdfa_io::Summary;
+use pdfa_learn::cases::CaseSample;
 use pdfa_learn::fit::Fitter;
 use pdfa_learn::stream::{BoundedSample, Thinning};
 
@@ -13,6 +14,8 @@ pub(super) struct Intake<'a> {
     pass: Pass<'a>,
     /// The sequences to learn from.
     pub(super) sample: Sample,
+    /// Some of those, one by one and with their times.
+    pub(super) cases: CaseSample,
     held_out: BoundedSample,
     /// Picks the held-out sequences, as it stood before the first of them that `sample` lacks.
     holdout: Thinning,
@@ -37,6 +40,7 @@ impl<'a> Intake<'a> {
     /// Unless the caller `will_count` the rest, the sample is drawn from all of the data.
     pub(super) fn read(
         mut pass: Pass<'a>,
+        mut cases: CaseSample,
         room: usize,
         held_out_room: usize,
         will_count: bool,
@@ -58,6 +62,7 @@ impl<'a> Intake<'a> {
             let held = holdout.take(record.count);
             held_out.push(record.symbols, held);
             kept.push(record.symbols, record.count - held);
+            cases.push(record.symbols, record.times, record.count - held);
             if input.is_none() && kept.is_full() {
                 // Until now the sample has stood for the input, which spared hashing each record.
                 let input = input.insert(Fingerprinter::default());
@@ -76,11 +81,15 @@ impl<'a> Intake<'a> {
         }
         let sample = kept.finish(pass.reader.alphabet().clone());
         let sample = if is_renumbered { sample.without_unused_symbols() } else { sample };
-        Ok(Self { pass, sample, held_out, holdout, rest, input, is_renumbered })
+        Ok(Self { pass, sample, cases, held_out, holdout, rest, input, is_renumbered })
     }
 
     pub(super) fn is_whole(&self) -> bool {
         self.rest.is_none()
+    }
+
+    pub(super) fn alphabet(&self) -> &Alphabet {
+        self.pass.reader.alphabet()
     }
 
     pub(super) fn summary(&self) -> Summary {
@@ -111,6 +120,7 @@ impl<'a> Intake<'a> {
         while let Some(record) = self.pass.next_record()? {
             let held = self.holdout.take(record.count);
             if !reread {
+                self.cases.push(record.symbols, record.times, record.count - held);
                 self.held_out.push(record.symbols, held);
                 if let Some(input) = &mut self.input {
                     input.push(record.symbols, record.count, record.alphabet);

@@ -30,6 +30,10 @@ pub struct LearnOptions {
     pub goal: Goal,
     /// Find the best model with at most so many states.
     pub max_states: Option<NonZeroUsize>,
+    /// The symbols that end a case. Cases that end otherwise count as still open.
+    #[serde(deserialize_with = "crate::values::texts")]
+    #[schemars(with = "crate::values::Texts")]
+    pub ends_with: Vec<String>,
     /// Keep this share of the sequences aside, to evaluate and certify the model on.
     pub holdout: Option<f64>,
     /// Past so many bytes, find the structure on a sample and count the rest as it streams by.
@@ -116,6 +120,7 @@ impl Default for LearnOptions {
             algorithm: Algorithm::default(),
             goal: Goal::default(),
             max_states: None,
+            ends_with: Vec::new(),
             holdout: None,
             memory: 2 << 30,
             threads: None,

@@ -37,7 +37,10 @@ pub struct LearnSummary {
     /// The fit to the sequences learned from, if they were all held in memory.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub training_bits_per_symbol: Option<f64>,
-    /// The commonest of those, if any repeats.
+    /// How many cases seem not to have ended, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub open_cases: Option<u64>,
+    /// The commonest sequences, if any repeats.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub commonest: Vec<Example>,
     /// The figures on the sequences kept aside, if any were.

@@ -208,7 +208,11 @@ impl Timeline {
             ))
             .advise("if they are plain numbers", &[("time_format", "seconds")])
             .into()),
-            (low, high) => Ok(low.and(high)),
+            (Some(unit), Some(_)) => Ok(Some(unit)),
+            _ => {
+                notes.remark("the times are numbers of no known unit, so they give just the order");
+                Ok(None)
+            }
         }
     }
 

@@ -1,0 +1,76 @@
+//! Gives a new model its times, and corrects it for open cases.
+
+use pdfa_core::Alphabet;
+use pdfa_core::message::option;
+use pdfa_io::Model;
+use pdfa_learn::cases::{CaseSample, RefineOptions};
+
+use crate::text::{counted, percent};
+use crate::{Error, Job, Result};
+
+/// Returns how many of all the `sequences` seem to be open. `alphabet` names those of `cases`.
+pub(crate) fn refine(
+    model: &mut Model,
+    cases: &CaseSample,
+    alphabet: &Alphabet,
+    sequences: u64,
+    options: &RefineOptions,
+    job: &Job,
+) -> Result<u64> {
+    // The end of a window is not that of a case.
+    if cases.is_empty() || model.splitting.window.is_some() {
+        return Ok(0);
+    }
+    job.stage("timing")?;
+    let refined = cases.refine(&model.automaton, alphabet, options);
+    let of_cases = |share: f64| (share * sequences as f64).round() as u64;
+    let open = of_cases(refined.open_share);
+    if open > 0 {
+        let (cases, share) = (counted(open, "case"), percent(refined.open_share));
+        let found = match options.ends_with.is_empty() {
+            true => format!("about {cases} ({share}) may not have ended when the log was cut"),
+            false => format!("{cases} ({share}) had not ended"),
+        };
+        match options.keeps_probabilities {
+            true => job.warn(format_args!(
+                "{found}; a model for detection takes them for whole, so leave them out"
+            )),
+            false => job.note(format_args!("{found}, which the model allows for")),
+        }
+    }
+    for (half_life, what) in
+        [(refined.next_half_life, "next symbols"), (refined.remaining_half_life, "remaining times")]
+    {
+        if let Some(share) = half_life {
+            let cases = counted(of_cases(share), "case");
+            job.note(format_args!("recent cases predict {what} better, so a case's weight halves with every {cases} after it"));
+        }
+    }
+    model.timing = refined.timing;
+    if let Some(automaton) = refined.automaton {
+        model.automaton = automaton;
+    }
+    Ok(open)
+}
+
+/// The ids of the symbols that the option `name` gives.
+pub(crate) fn symbols_named(
+    names: &[String],
+    alphabet: &Alphabet,
+    name: &str,
+) -> Result<Vec<pdfa_core::SymbolId>> {
+    const SHOWN: usize = 30;
+    let id = |symbol: &String| {
+        alphabet.id(symbol).ok_or_else(|| {
+            let known: Vec<String> =
+                alphabet.names().take(SHOWN).map(|own| format!("{own:?}")).collect();
+            let more = if alphabet.len() > SHOWN { ", ..." } else { "" };
+            Error::usage(format_args!(
+                "there is no symbol {symbol:?}; give {} one of {}{more}",
+                option(name),
+                known.join(", ")
+            ))
+        })
+    };
+    names.iter().map(id).collect()
+}
