@@ -118,6 +118,26 @@ fn a_slow_step_stands_out_and_normal_ones_keep_to_their_p_values() {
 }
 
 #[test]
+fn detect_names_a_slow_step_within_its_rate() {
+    let (options, job) = (LearnOptions { goal: Goal::Detect, ..Default::default() }, Job::new());
+    let model = learn(steady(f64::INFINITY, 1), &options, &job).unwrap().model;
+    let (rate, mut log, mut rows) =
+        (pdfa_api::DetectOptions { false_alarm: 0.01 }, EventLog::new(), Vec::new());
+    for (line, (symbol, day)) in (1..).zip([("apply", 0.0), ("review", 140.0), ("reject", 141.0)]) {
+        log.push(Event { case: "A", symbol, time: Some(day * DAY), line }).unwrap();
+    }
+    pdfa_api::detect(&model, Data::events(log), &rate, &job, &mut rows).unwrap();
+    let told = (rows[0].cause.as_deref(), rows[0].found.as_deref(), rows[0].line);
+    assert_eq!(told, (Some("slow step from apply to review"), Some("review after 140 d"), Some(2)));
+    let normal = pdfa_api::detect_summary(&model, steady(f64::INFINITY, 2), &rate, &job).unwrap();
+    assert!(normal.totals.anomalies <= 60);
+    assert_eq!(
+        normal.findings.iter().map(|group| group.count).sum::<u64>(),
+        normal.totals.anomalies
+    );
+}
+
+#[test]
 fn an_unknown_symbol_is_passed_over_or_stands_in() {
     let model =
         learn(steady(f64::INFINITY, 1), &LearnOptions::default(), &Job::new()).unwrap().model;

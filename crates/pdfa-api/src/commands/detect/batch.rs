@@ -1,7 +1,9 @@
 //! Detection on data that has an end.
 
-use pdfa_core::Fingerprinter;
+use std::collections::BTreeMap;
+
 use pdfa_core::message::command;
+use pdfa_core::{Fingerprinter, SlowStep};
 use pdfa_detect::{Detector, Finding, Group, Groups, Verdict};
 use pdfa_io::Record;
 
@@ -9,6 +11,7 @@ use super::calibrate::{check_window, detector_of};
 use super::results::{
     Alarm, AlarmGroup, DetectOptions, DetectRow, DetectSummary, DetectTotals, Place,
 };
+use super::slow::{self, SlowSteps};
 use crate::pass::Pass;
 use crate::{Data, Id, Job, Model, Result, Sink};
 
@@ -30,7 +33,10 @@ pub fn detect(
     let columns = DetectRow::columns(data.options.is_log(model));
     let (mut pass, mut judge) = Judge::open(model, data, options, job)?;
     pass.stream_any(&columns, sink, |sink, record| {
-        let (verdict, finding) = judge.judge(record);
+        let (verdict, finding, slow_step) = judge.judge(record);
+        if let Some(step) = slow_step {
+            return sink.row(slow::row(slow::alarm(record, step), verdict));
+        }
         let told = finding.as_ref().map(|finding| (finding, Place::of(record, finding)));
         sink.row(DetectRow::new(record.id.into(), verdict, told, record.alphabet))
     })?;
@@ -47,9 +53,16 @@ pub fn detect_summary(
     job: &Job,
 ) -> Result<DetectSummary> {
     let (mut pass, mut judge) = Judge::open(model, data, options, job)?;
-    let mut groups = Groups::default();
+    let (mut groups, mut slow_groups) = (Groups::default(), BTreeMap::new());
     while let Some(record) = pass.next_record()? {
-        let Some(finding) = judge.judge(record).1 else { continue };
+        let (_, finding, slow_step) = judge.judge(record);
+        if let Some(alarm) = slow_step.map(|step| slow::alarm(record, step)) {
+            slow_groups
+                .entry(alarm.cause.clone())
+                .or_insert(AlarmGroup { count: 0, ..alarm })
+                .count += record.count;
+        }
+        let Some(finding) = finding else { continue };
         let Place { path, line, text } = Place::of(record, &finding);
         let place = || (path.to_string_lossy().into_owned(), line, text.map(str::to_owned));
         groups.add(finding, record.count, || (Id::from(record.id), place()));
@@ -68,7 +81,9 @@ pub fn detect_summary(
             text,
         },
     };
-    let findings = groups.into_sorted().into_iter().map(describe).collect();
+    let mut findings: Vec<_> =
+        groups.into_sorted().into_iter().map(describe).chain(slow_groups.into_values()).collect();
+    findings.sort_by_key(|group| std::cmp::Reverse(group.count));
     Ok(DetectSummary { totals: judge.finish(&pass, job), findings })
 }
 
@@ -76,6 +91,7 @@ pub fn detect_summary(
 struct Judge<'a> {
     model: &'a Model,
     detector: Detector<'a>,
+    slow_steps: Option<SlowSteps<'a>>,
     anomalies: u64,
     /// Identifies the data, until it is larger than any that the model was learned from.
     seen: Fingerprinter,
@@ -93,19 +109,32 @@ impl<'a> Judge<'a> {
         let pass = Pass::adjusted(data, Some(model), job, |reading| reading.keeps_text = true)?;
         let detector = detector_of(model, options, job)?;
         check_window(model, pass.reader.summary().splitting.window, job);
+        let slow_steps = SlowSteps::of(model, detector.rate(), job);
         let room = model.training.iter().map(|training| training.sequences).max();
-        Ok((pass, Self { model, detector, anomalies: 0, seen: Fingerprinter::default(), room }))
+        Ok((
+            pass,
+            Self {
+                model,
+                detector,
+                slow_steps,
+                anomalies: 0,
+                seen: Fingerprinter::default(),
+                room,
+            },
+        ))
     }
 
     #[inline]
-    fn judge(&mut self, record: Record<'_>) -> (Verdict, Option<Finding>) {
+    fn judge(&mut self, record: Record<'_>) -> (Verdict, Option<Finding>, Option<SlowStep>) {
         self.room = self.room.and_then(|room| room.checked_sub(record.count));
         if self.room.is_some() {
             self.seen.push(record.symbols, record.count, record.alphabet);
         }
-        let verdict = self.detector.judge(record.symbols);
+        let mut verdict = self.detector.judge(record.symbols);
+        let slow_step = self.slow_steps.as_ref().and_then(|slow| slow.join(&mut verdict, record));
         self.anomalies += if verdict.anomaly { record.count } else { 0 };
-        (verdict, verdict.anomaly.then(|| self.detector.explain(record.symbols)))
+        let is_of_order = verdict.anomaly && slow_step.is_none();
+        (verdict, is_of_order.then(|| self.detector.explain(record.symbols)), slow_step)
     }
 
     fn finish(self, pass: &Pass<'_>, job: &Job) -> DetectTotals {

@@ -7,6 +7,7 @@ mod inbox;
 mod outliers;
 mod results;
 mod retrain;
+mod slow;
 mod streams;
 
 pub use batch::{detect, detect_summary};
