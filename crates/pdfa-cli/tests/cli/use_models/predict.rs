@@ -43,5 +43,17 @@ fn predict_ranks_next_symbols_and_completions() {
     );
     assert_close(&rows[0]["completions"][0]["probability"], 0.55 * 0.875 * 0.875);
     assert_eq!(rows[1]["next"], json!([{"symbol": null, "probability": 1.0}]));
-    assert_eq!(rows[2], json!({"id": "3", "next": [], "completions": [], "unknown": "Lose order"}));
+    assert_eq!(rows[2]["next"], json!([{"symbol": "Receive order", "probability": 1.0}]));
+    assert_eq!(rows[2]["unknown"], "Lose order");
+
+    let asked = ["predict", ORDERS, "-", "--reach", "Charge card"];
+    let rows = objects(&asked, "[\"Receive order\"]\n[\"Ship parcel\"]\n");
+    assert_close(&rows[0]["reach"]["Charge card"], 0.55);
+    assert_eq!(
+        rows[1],
+        json!({"id": "2", "next": [], "reach": {}, "remaining_steps": null, "unknown": null})
+    );
+    assert!(
+        run(&["predict", ORDERS, "-", "--reach", "Fly"], "", 2).1.contains("no symbol \"Fly\"")
+    );
 }
