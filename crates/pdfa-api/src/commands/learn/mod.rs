@@ -26,10 +26,12 @@ pub fn learn(examples: impl Into<Examples>, options: &LearnOptions, job: &Job) -
     let examples = examples.into();
     options.holdout.map_or(Ok(()), |share| require_fraction("holdout", share))?;
     with_threads(options.threads, || match (options.algorithm.pac(), examples) {
-        (Some(_), _) if !options.ends_with.is_empty() => Err(Error::usage(format_args!(
-            "{} is for the default algorithm, since the proofs need whole sequences",
-            option("ends_with")
-        ))),
+        _ if options.algorithm != Algorithm::Adaptive && !options.ends_with.is_empty() => {
+            Err(Error::usage(format_args!(
+                "{} is for the default algorithm, since the proofs need whole sequences",
+                option("ends_with")
+            )))
+        }
         (Some(algorithm), examples) => pac::learn(algorithm, examples, options, job),
         (None, examples) if options.algorithm == Algorithm::Certified => {
             certified::learn(examples, options, job)
