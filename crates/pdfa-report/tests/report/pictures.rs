@@ -37,14 +37,18 @@ fn parse(svg: &str) -> (Vec<String>, BTreeSet<String>) {
         (quick_xml::Reader::from_str(svg), vec![], BTreeSet::new());
     loop {
         match reader.read_event().unwrap() {
-            Event::Start(tag) if tag.name().as_ref() == b"text" => {
+            Event::Start(tag) if tag.name().into_inner() == "text" => {
                 let text = reader.read_text(tag.name()).unwrap();
                 texts.push(quick_xml::escape::unescape(&text).unwrap().into_owned());
             }
             Event::Start(tag) => {
                 if let Some(listed) = tag.try_get_attribute("data-steps").unwrap() {
                     steps.extend(
-                        listed.unescape_value().unwrap().split_whitespace().map(String::from),
+                        listed
+                            .normalized_value(quick_xml::XmlVersion::Implicit1_0)
+                            .unwrap()
+                            .split_whitespace()
+                            .map(String::from),
                     );
                 }
             }
