@@ -152,13 +152,6 @@ impl<'a> Pass<'a> {
     }
 }
 
-/// Reads all of `data` as the model's was read, and notes what it held.
-pub(crate) fn read_for(model: &Model, data: Data, job: &Job) -> Result<(Sample, Summary)> {
-    let (sample, summary) = Pass::for_model(data, model, job)?.into_sample()?;
-    note_reading(job, &summary, sample.alphabet(), &model.automaton);
-    Ok((sample, summary))
-}
-
 /// Notes what was read to learn from, with the first sequence by which people can check it.
 pub(crate) fn note_training(job: &Job, summary: &Summary) {
     job.finish_reading(summary.clone());

@@ -29,12 +29,15 @@ pub(super) fn weight(case: usize, cases: usize, half_life: f64) -> f64 {
 /// Counts under no half-life, and then under each of the [`HALF_LIVES`].
 type Weighted = [f64; 1 + HALF_LIVES.len()];
 
+/// A symbol, or `None` for stop, and its count.
+type Outcome = (Option<SymbolId>, Weighted);
+
 /// What followed each two symbols.
 #[derive(Default)]
 struct Contexts {
     numbers: HashMap<[Option<SymbolId>; 2], usize>,
-    /// The visits to each, and each outcome with its count. `None` is stop.
-    rows: Vec<(Weighted, Vec<(Option<SymbolId>, Weighted)>)>,
+    /// The visits to each, and its outcomes in order.
+    rows: Vec<(Weighted, Vec<Outcome>)>,
 }
 
 /// Scales `draft` towards the latest cases if that clearly predicts them better, and returns the
