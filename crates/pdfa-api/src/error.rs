@@ -174,7 +174,10 @@ impl From<pdfa_linalg::Error> for Error {
 
 impl From<LearnError> for Error {
     fn from(error: LearnError) -> Self {
-        Self::of(ErrorKind::Unsuitable, error)
+        match error {
+            LearnError::Cancelled(cancelled) => cancelled.into(),
+            _ => Self::of(ErrorKind::Unsuitable, error),
+        }
     }
 }
 

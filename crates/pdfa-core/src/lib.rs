@@ -25,6 +25,7 @@ mod calibration;
 mod cancel;
 pub mod counts;
 mod evaluation;
+mod families;
 mod fingerprint;
 mod ids;
 pub mod message;
@@ -44,6 +45,7 @@ pub use calibration::{
 };
 pub use cancel::{CancelToken, Cancelled};
 pub use evaluation::Evaluation;
+pub use families::Family;
 pub use fingerprint::{Cases, Fingerprint, Fingerprinter};
 pub use ids::{RowId, StateId, SymbolId};
 pub use predictor::{Next, Predictor};

@@ -107,7 +107,7 @@ impl<N> Hypothesis<N> {
     ///
     /// # Panics
     ///
-    /// If the edge exists already. [`Self::redirect`] moves edges.
+    /// If the edge exists already.
     pub fn merge(&mut self, candidate: Candidate, target: StateId) {
         assert!(self.targets.insert(candidate, target).is_none(), "a candidate is a missing edge");
         self.graph.add_edge(node_index(candidate.source), node_index(target), candidate.symbol);
@@ -124,56 +124,6 @@ impl<N> Hypothesis<N> {
         node
     }
 
-    /// Gives existing edges new targets. One call takes time in the size of the graph, however
-    /// many edges move, whereas petgraph would walk two lists for each.
-    ///
-    /// # Panics
-    ///
-    /// If one of the edges is missing.
-    pub fn redirect(&mut self, moves: impl IntoIterator<Item = (Candidate, StateId)>) {
-        for (edge, target) in moves {
-            *self.targets.get_mut(&edge).expect("only an existing edge can move") = target;
-        }
-        let edges: Vec<_> = (self.graph.edge_references())
-            .map(|edge| Candidate {
-                source: StateId::new(edge.source().index()),
-                symbol: *edge.weight(),
-            })
-            .collect();
-        self.graph.clear_edges();
-        for edge in edges {
-            self.graph.add_edge(
-                node_index(edge.source),
-                node_index(self.targets[&edge]),
-                edge.symbol,
-            );
-        }
-    }
-
-    /// Splits nodes: each `(node, moved)` gets a copy, to which the edges at `moved` are sent.
-    ///
-    /// A copy has its node's value, and its outgoing edges as they are after all the moves.
-    ///
-    /// # Panics
-    ///
-    /// If one of the edges is missing.
-    pub fn split(&mut self, splits: &[(StateId, Vec<Candidate>)])
-    where
-        N: Clone,
-    {
-        let copies: Vec<_> =
-            splits.iter().map(|&(node, _)| self.add_node(self[node].clone())).collect();
-        self.redirect(
-            (splits.iter().zip(&copies))
-                .flat_map(|((_, moved), &copy)| moved.iter().map(move |&edge| (edge, copy))),
-        );
-        for (&(node, _), source) in splits.iter().zip(copies) {
-            for (symbol, target) in self.edges(node).collect::<Vec<_>>() {
-                self.merge(Candidate { source, symbol }, target);
-            }
-        }
-    }
-
     /// Completes the graph as Clark and Thollard do: every missing edge leads to a new ground
     /// node, which loops on every symbol. Returns that node, or `None` if no edge was missing.
     pub fn add_ground(&mut self, symbols: usize, value: N) -> Option<StateId> {
@@ -183,14 +133,6 @@ impl<N> Hypothesis<N> {
             self.merge(candidate, ground);
         }
         Some(ground)
-    }
-
-    /// The same graph with other values.
-    pub fn map<M>(self, mut convert: impl FnMut(&N) -> M) -> Hypothesis<M> {
-        Hypothesis {
-            graph: self.graph.map(|_, value| convert(value), |_, symbol| *symbol),
-            targets: self.targets,
-        }
     }
 
     /// Adds a node that no edge enters yet.

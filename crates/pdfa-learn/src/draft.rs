@@ -9,7 +9,12 @@ pub(crate) struct Draft(pub(crate) Vec<Row>);
 impl Draft {
     /// The step on `symbol` with back-off applied.
     pub(crate) fn step(&self, from: RowId, symbol: SymbolId) -> Option<Edge> {
-        let (mut row, mut scale) = (&self.0[from.index()], 1.0);
+        self.step_from(&self.0[from.index()], symbol)
+    }
+
+    /// The same from a row that need not be one of these.
+    pub(crate) fn step_from<'a>(&'a self, mut row: &'a Row, symbol: SymbolId) -> Option<Edge> {
+        let mut scale = 1.0;
         loop {
             if let Ok(position) = row.edges.binary_search_by_key(&symbol, |edge| edge.symbol) {
                 let edge = row.edges[position];

@@ -1,10 +1,10 @@
 //! New probabilities for an existing structure.
 
 use pdfa_core::{Alphabet, Edge, Pdfa, Row, RowId, StateId, SymbolId};
+use pdfa_graph::maximise;
 
 use crate::counter::StepCounter;
 use crate::draft::Draft;
-use crate::search::maximise;
 
 /// The most visits that a state's old row can be worth. Data that the old automaton has already
 /// seen would otherwise make it look perfect.
@@ -222,5 +222,5 @@ fn best_old_weight(old: &Draft, counts: &[Row]) -> f64 {
         };
         cells.iter().map(log_prob).sum()
     };
-    weight(&maximise([2.0], 5, fit).0)
+    weight(&maximise([2.0], 0.01, fit).0)
 }

@@ -26,7 +26,6 @@ mod counter;
 mod draft;
 pub mod fit;
 pub mod pac;
-mod search;
 pub mod stream;
 #[doc(hidden)]
 pub mod waves;

@@ -1,117 +1,93 @@
-//! The compact learner: grow a graph, refine it, and estimate its probabilities.
+//! The compact learner: search for a graph, estimate its probabilities, and add its recovery.
 
-use pdfa_core::{Pdfa, Sample, StateId};
+use pdfa_core::{CancelToken, Cancelled, Pdfa, Row, RowId, Sample, StateId, SymbolId};
+use pdfa_graph::search::{Corpus, Found, Search};
 
-use super::census::Census;
-use super::corpus::Corpus;
-use super::estimate::{Counts, estimate};
-use super::grow::{RELIABLE_SIZE, grow};
-use super::offshoots;
-use super::outline::Outline;
-use super::refine::{Appetite, Refiner, Scored};
-use super::scarce;
-use super::structure::Structure;
+use super::counts::Counts;
+use super::estimate::estimate;
+use super::recovery;
 use crate::counter::StepCounter;
+use crate::stream::Thinning;
 
-/// A model without offshoots, whose missing edges depend on the symbol alone.
-pub(super) struct Member {
+/// Counts are thinned to total about this at most, which keeps them under 2^30.
+const MAX_TOTAL: u64 = 1_000_000_000;
+
+/// A compact model, and what is needed to count its structure again.
+pub(super) struct Compact {
     pub(super) model: Pdfa,
-    /// By symbol: where it leads from a state that has no edge for it.
-    pub(super) fallback: Vec<StateId>,
-}
-
-/// How a structure is searched for.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Recipe {
-    pub(super) origin: Origin,
-    pub(super) appetite: Appetite,
-}
-
-impl Recipe {
-    pub(super) const DEFAULT: Self = Self { origin: Origin::Grown, appetite: Appetite::MODEST };
-}
-
-/// The graph that refinement starts from.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Origin {
-    /// One grown from the data, which finds memory of any length.
-    Grown,
-    /// The same, but two visits are enough for a state.
-    Sprouted,
-    /// A state for each symbol, so that all structure comes from splitting.
-    Split,
-}
-
-/// The most offshoots in a model, and the least that each gains: in nats, and as a share of the score.
-const MAX_OFFSHOOTS: usize = 20;
-const OFFSHOOT_GAIN: f64 = 0.5;
-const OFFSHOOT_SHARE: f64 = 2e-5;
-
-pub(super) fn learn(sample: &Sample, max_states: usize, seed: u64) -> Pdfa {
-    let corpus = Corpus::new(sample, seed);
-    let found = search(&corpus, max_states, scarce::recipe(sample, max_states, seed));
-    let outline = Outline::new(&corpus, &found.census, sample.alphabet());
-    let (Member { model, .. }, entrances) = corpus.join(
-        || Member::new(&corpus, &outline, sample),
-        || corpus.is_exact.then(|| outline.entrances()),
-    );
-    let Some(entrances) = entrances else { return model };
-    let room = (max_states - model.state_count()).min(MAX_OFFSHOOTS);
-    offshoots::add(model, &entrances, (OFFSHOOT_SHARE * -found.score).max(OFFSHOOT_GAIN), room)
-}
-
-/// A member, and the score that the search gave it.
-pub(super) fn member(
-    sample: &Sample,
+    /// By symbol: the state that it usually enters.
+    pub(super) usual_targets: Vec<StateId>,
+    /// The score that the search gave its graph.
+    pub(super) score: f64,
+    /// The states of that graph. Those of the recovery follow them.
+    found_states: usize,
     max_states: usize,
-    recipe: Recipe,
-    seed: u64,
-) -> (Member, f64) {
-    let corpus = Corpus::new(sample, seed);
-    let found = search(&corpus, max_states, recipe);
-    (
-        Member::new(&corpus, &Outline::new(&corpus, &found.census, sample.alphabet()), sample),
-        found.score,
-    )
 }
 
-fn search(corpus: &Corpus, max_states: usize, recipe: Recipe) -> Scored {
-    let census = match recipe.origin {
-        Origin::Grown => Census::take(corpus, &grow(corpus, RELIABLE_SIZE)),
-        Origin::Sprouted => Census::take(corpus, &grow(corpus, 2)),
-        Origin::Split => Census::take(corpus, &Structure::by_last_token(corpus.token_kinds())),
-    };
-    let refiner = Refiner::new(corpus, &census, recipe.appetite);
-    let unlimited = refiner.unless_noise(refiner.refine(census, usize::MAX));
-    if unlimited.census.state_count() <= max_states {
-        return unlimited;
-    }
-    // Cutting down suits a limit near the true size, and building up a far smaller one.
-    let (cut_down, built_up) = rayon::join(
-        || refiner.refine(refiner.shrink(unlimited.census, max_states), max_states),
-        || refiner.refine_from_nothing(max_states),
-    );
-    if cut_down.score > built_up.score { cut_down } else { built_up }
-}
-
-impl Member {
-    fn new(corpus: &Corpus, outline: &Outline<'_>, sample: &Sample) -> Self {
-        let counts = outline.counts();
-        tracing::info!("estimating {} states", counts.rows.len());
-        let member =
-            Self { model: estimate(sample.alphabet(), &counts), fallback: counts.fallback };
-        if corpus.is_exact { member } else { member.recount(sample) }
+impl Compact {
+    pub(super) fn learn(
+        sample: &Sample,
+        search: Search,
+        seed: u64,
+        cancel: &CancelToken,
+    ) -> Result<Self, Cancelled> {
+        // More than this share would slow the search and change little.
+        let total = sample.symbol_count().saturating_add(sample.sequence_count());
+        let length = sample.distinct_length() + sample.distinct_count();
+        let share =
+            (Corpus::MAX_LENGTH as f64 / length as f64).min(MAX_TOTAL as f64 / total as f64);
+        let corpus = Corpus::new(sample, &thinned_counts(sample, share.min(1.0), seed));
+        let Found { rows, score } = search.run(&corpus, cancel)?;
+        drop(corpus);
+        let compact = Self::estimated(rows, sample, score, search.max_states);
+        cancel.check()?;
+        let is_exact = share >= 1.0 && sample.alphabet().len() <= Corpus::MAX_SYMBOLS;
+        Ok(if is_exact { compact } else { compact.recount(sample) })
     }
 
     /// The same structure, with probabilities estimated from `sample` alone.
     pub(super) fn recount(&self, sample: &Sample) -> Self {
         let mut counter = StepCounter::new(&self.model, None);
         sample.iter().for_each(|(symbols, count)| _ = counter.add(symbols, count));
-        let counts = Counts {
-            start: self.model.start(),
-            rows: counter.into_rows(),
-            fallback: self.fallback.clone(),
-        };
-        Self { model: estimate(sample.alphabet(), &counts), fallback: counts.fallback }
+        let mut rows = counter.into_rows();
+        rows.truncate(self.found_states);
+        Self::estimated(rows, sample, self.score, self.max_states)
     }
+
+    fn estimated(rows: Vec<Row>, sample: &Sample, score: f64, max_states: usize) -> Self {
+        let (alphabet, found_states) = (sample.alphabet(), rows.len());
+        tracing::info!("estimating {found_states} states");
+        let counts = Counts::new(rows, alphabet.len());
+        let mut draft = estimate(&counts);
+        let added = recovery::add(&mut draft, &counts, max_states - found_states);
+        let (mut rows, states) = (draft.0, found_states + added.len());
+        rows.splice(found_states..found_states, added);
+        for backoff in rows.iter_mut().filter_map(|row| row.backoff.as_mut()) {
+            backoff.row = RowId::new(backoff.row.index() + states - found_states);
+        }
+        let mut shared = rows.split_off(states);
+        if rows.iter().all(|row| row.edges.len() == alphabet.len()) {
+            rows.iter_mut().for_each(|row| row.backoff = None);
+            shared.clear();
+        }
+        let model = Pdfa::with_shared_rows(alphabet.clone(), StateId::new(0), rows, shared)
+            .expect("smoothed rows sum to one and can all stop");
+        let usual_targets = alphabet.symbols().map(|symbol| counts.usual_target(symbol)).collect();
+        Self { model, usual_targets, score, found_states, max_states }
+    }
+}
+
+/// By distinct sequence: about `share` of its count, and zero once there is no more room.
+fn thinned_counts(sample: &Sample, share: f64, seed: u64) -> Vec<u32> {
+    let mut thinning = Thinning::new(share, seed);
+    let mut room = 2 * Corpus::MAX_LENGTH;
+    let thin = |(index, (symbols, count)): (usize, (&[SymbolId], u64))| {
+        // The first sequence always stays, so that there is one.
+        let count = thinning.take(count).max((index == 0).into());
+        let left =
+            room.checked_sub(symbols.len().min(Corpus::MAX_LENGTH) + 1).filter(|_| count > 0);
+        room = left.unwrap_or(room);
+        left.map_or(0, |_| count as u32)
+    };
+    sample.iter().enumerate().map(thin).collect()
 }

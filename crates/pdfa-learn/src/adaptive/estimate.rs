@@ -6,18 +6,12 @@
 //! and a smooth one is smoothed.
 
 use foldhash::HashMap;
-use pdfa_core::{Alphabet, Backoff, Edge, Pdfa, Row, RowId, StateId, SymbolId};
+use pdfa_core::{Backoff, Edge, Row, RowId, StateId, SymbolId};
 
-use crate::search::maximise;
+use pdfa_graph::maximise;
 
-/// How often each step of a fixed structure was taken.
-pub(super) struct Counts {
-    pub(super) start: StateId,
-    /// By state: a row whose "probabilities" are counts.
-    pub(super) rows: Vec<Row>,
-    /// By symbol: where it leads from a state that has no edge for it.
-    pub(super) fallback: Vec<StateId>,
-}
+use super::counts::Counts;
+use crate::draft::Draft;
 
 /// A state's say in its kin's row levels off at about this many visits.
 const VOICE: f64 = 20.0;
@@ -26,7 +20,7 @@ const VOICE: f64 = 20.0;
 const TUNING_CELLS: usize = 4000;
 
 /// Where tuning starts, on the unbounded scale that it searches.
-const MODERATE: [f64; 4] = [0.0, -1.0, -1.5, 2.0];
+const MODERATE: [f64; 5] = [0.0, -1.0, -1.5, 2.0, 0.5];
 
 #[derive(Clone, Copy, Debug)]
 struct Smoothing {
@@ -35,11 +29,14 @@ struct Smoothing {
     discounts: [f64; 2],
     /// The weight of the overall row beside the kin's.
     overall: f64,
+    /// The concentration of the choice between stopping and going on.
+    stopping: f64,
 }
 
 /// A state's counts, each beside what the other states expect of it. Stop is outcome 0.
 struct Evidence {
     cells: Vec<Cell>,
+    /// The visits that went on.
     total: f64,
     /// The number of counts of one, and of larger counts.
     kinds: [f64; 2],
@@ -61,27 +58,15 @@ struct Pool {
     sums: HashMap<usize, f64>,
 }
 
-pub(super) fn estimate(alphabet: &Alphabet, counts: &Counts) -> Pdfa {
-    let overall = overall_row(counts, alphabet.len());
-    let mut families = families(counts);
-    let mut pools = pools(counts, &families);
-    let mut evidence = gather(counts, &families, &pools, &overall);
-    let (mut smoothing, fit) = tune(&evidence);
-    // Kin rows are extra rows in the model, so they have to earn their place.
-    let strangers = vec![None; families.len()];
-    let plain_evidence = gather(counts, &strangers, &HashMap::default(), &overall);
-    let (plain, plain_fit) = tune(&plain_evidence);
-
-    if fit < plain_fit + pools.len() as f64 {
-        (families, evidence, smoothing) = (strangers, plain_evidence, plain);
-        pools.clear();
-    }
-
-    tracing::debug!(?smoothing, kin_rows = pools.len());
-
+pub(super) fn estimate(counts: &Counts) -> Draft {
+    let overall = overall_row(counts, counts.entered.len());
+    let families = families(counts);
+    let pools = pools(counts, &families);
+    let evidence = gather(counts, &families, &pools, &overall);
+    let smoothing = tune(&evidence);
     let overall_id = RowId::new(counts.rows.len());
     let edge = |outcome: usize, probability| {
-        Edge::new(SymbolId::new(outcome - 1), counts.fallback[outcome - 1], probability)
+        Edge::new(SymbolId::new(outcome - 1), counts.unknown(), probability)
     };
     let mut shared = vec![Row::new(
         overall[0],
@@ -90,7 +75,12 @@ pub(super) fn estimate(alphabet: &Alphabet, counts: &Counts) -> Pdfa {
     let mut row_of_family = HashMap::default();
     let mut states = Vec::with_capacity(counts.rows.len());
     for ((row, evidence), family) in counts.rows.iter().zip(&evidence).zip(&families) {
-        let freed = smoothing.freed(evidence) / (evidence.total + smoothing.concentration);
+        let (stop, expected_stop) =
+            (&evidence.cells[0], smoothing.base(&evidence.cells[0], evidence));
+        let visits = stop.count + evidence.total + smoothing.stopping;
+        let going_on = (evidence.total + smoothing.stopping * (1.0 - expected_stop)) / visits;
+        let per_count = going_on / (evidence.total + smoothing.concentration);
+        let freed = per_count * smoothing.freed(evidence) / (1.0 - expected_stop);
         let mut backoff = Backoff { row: overall_id, weight: freed };
         if let Some((family, pool)) = family.and_then(|family| pools.get_key_value(&family)) {
             let whole = pool.voice + smoothing.overall;
@@ -108,23 +98,25 @@ pub(super) fn estimate(alphabet: &Alphabet, counts: &Counts) -> Pdfa {
             });
         }
         let probability = |cell: &Cell| {
-            smoothing.kept(cell.count) / (evidence.total + smoothing.concentration)
-                + freed * smoothing.base(cell, evidence)
+            smoothing.kept(cell.count) * per_count + freed * smoothing.base(cell, evidence)
         };
         let edges = row.edges.iter().zip(&evidence.cells[1..]);
-        states.push(Row {
-            stop: probability(&evidence.cells[0]),
-            edges: edges
-                .map(|(edge, cell)| Edge { probability: probability(cell), ..*edge })
-                .collect(),
-            backoff: (row.edges.len() < alphabet.len()).then_some(backoff),
-        });
+        let edges =
+            edges.map(|(edge, cell)| Edge { probability: probability(cell), ..*edge }).collect();
+        let stop = (stop.count + smoothing.stopping * expected_stop) / visits;
+        states.push(Row { stop, edges, backoff: Some(backoff) });
     }
-    if states.iter().all(|row| row.backoff.is_none()) {
-        shared.clear();
+    shared.iter_mut().for_each(|row| row.edges.sort_unstable_by_key(|edge| edge.symbol));
+    states.append(&mut shared);
+    let mut draft = Draft(states);
+    for (state, row) in counts.rows.iter().enumerate() {
+        let Some(target) = counts.common_target(row) else { continue };
+        let mut edges = draft.transitions(RowId::new(state));
+        edges.iter_mut().for_each(|edge| edge.target = target);
+        draft.0[state].edges.iter().for_each(|&edge| edges[edge.symbol.index()] = edge);
+        draft.0[state].edges = edges;
     }
-    Pdfa::with_shared_rows(alphabet.clone(), counts.start, states, shared)
-        .expect("smoothed rows sum to one and can all stop")
+    draft
 }
 
 impl Smoothing {
@@ -144,13 +136,20 @@ impl Smoothing {
 
     fn leave_one_out(&self, evidence: &Evidence) -> f64 {
         let freed = self.freed(evidence);
-        let cells = evidence.cells.iter().filter(|cell| cell.count > 0.0).map(|cell| {
+        let (stops, expected_stop) =
+            (evidence.cells[0].count, self.base(&evidence.cells[0], evidence));
+        let cells = evidence.cells[1..].iter().map(|cell| {
             let kept = self.kept(cell.count - 1.0);
             let freed = freed + self.kept(cell.count) - kept - 1.0;
-            cell.count * (kept + freed * self.base(cell, evidence)).ln()
+            cell.count * (kept + freed * self.base(cell, evidence) / (1.0 - expected_stop)).ln()
         });
-        cells.sum::<f64>()
-            - evidence.total * ((evidence.total - 1.0).max(0.0) + self.concentration).ln()
+        let left_out = |count: f64, pseudo: f64| {
+            if count > 0.0 { count * (count - 1.0 + pseudo).ln() } else { 0.0 }
+        };
+        cells.sum::<f64>() - left_out(evidence.total, self.concentration)
+            + left_out(stops, self.stopping * expected_stop)
+            + left_out(evidence.total, self.stopping * (1.0 - expected_stop))
+            - left_out(stops + evidence.total, self.stopping)
     }
 }
 
@@ -189,7 +188,8 @@ fn overall_row(counts: &Counts, symbols: usize) -> Vec<f64> {
 fn families(counts: &Counts) -> Vec<Option<SymbolId>> {
     let mut entered: HashMap<(StateId, SymbolId), f64> = HashMap::default();
     let mut best = vec![(0.0, None); counts.rows.len()];
-    for edge in counts.rows.iter().flat_map(|row| &row.edges) {
+    let edges = counts.rows.iter().flat_map(|row| &row.edges);
+    for edge in edges.filter(|edge| edge.target != counts.unknown()) {
         let count = entered.entry((edge.target, edge.symbol)).or_default();
         *count += edge.probability;
         if *count > best[edge.target.index()].0 {
@@ -231,23 +231,29 @@ fn gather(
             overall: overall[outcome],
         };
         let mut kinds = [0.0; 2];
-        outcomes(row).for_each(|(_, count)| kinds[usize::from(count > 1.0)] += count.min(1.0));
+        row.edges.iter().for_each(|edge| kinds[usize::from(edge.probability > 1.0)] += 1.0);
         let kin_voice = pool.map_or(0.0, |pool| (pool.voice - voice * total).max(0.0));
-        Evidence { cells: outcomes(row).map(cell).collect(), total, kinds, kin_voice }
+        Evidence {
+            cells: outcomes(row).map(cell).collect(),
+            total: total - row.stop,
+            kinds,
+            kin_voice,
+        }
     };
     counts.rows.iter().zip(families).map(gather).collect()
 }
 
-/// The best smoothing, and its leave-one-out log likelihood.
-fn tune(evidence: &[Evidence]) -> (Smoothing, f64) {
+/// The smoothing with the best leave-one-out log likelihood.
+fn tune(evidence: &[Evidence]) -> Smoothing {
     let cells: usize = evidence.iter().map(|state| state.cells.len()).sum();
     let stride = cells.div_ceil(TUNING_CELLS).min(evidence.len().div_ceil(50));
-    let smoothing = |[concentration, once, more, overall]: [f64; 4]| Smoothing {
+    let smoothing = |[concentration, once, more, overall, stopping]: [f64; 5]| Smoothing {
         concentration: concentration.exp(),
         discounts: [1.0 / (1.0 + (-once).exp()), 1.9 / (1.0 + (-more).exp())],
         overall: overall.exp(),
+        stopping: stopping.exp(),
     };
-    let fit = |point: &[f64; 4]| {
+    let fit = |point: &[f64; 5]| {
         let smoothing = smoothing(*point);
         let fit: f64 =
             evidence.iter().step_by(stride).map(|state| smoothing.leave_one_out(state)).sum();
@@ -256,6 +262,5 @@ fn tune(evidence: &[Evidence]) -> (Smoothing, f64) {
             point.iter().zip(MODERATE).map(|(value, moderate)| (value - moderate).powi(2));
         stride as f64 * fit - 0.1 * offsets.sum::<f64>()
     };
-    let (point, fit) = maximise(MODERATE, 3, fit);
-    (smoothing(point), fit)
+    smoothing(maximise(MODERATE, 0.5, fit).0)
 }

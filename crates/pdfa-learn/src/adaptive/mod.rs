@@ -1,29 +1,19 @@
 //! The default learner, which needs no parameters.
 //!
-//! It grows a graph as Clark and Thollard do, but from one finite sample and with a Bayesian test,
-//! then refines the graph by local moves and smooths its counts. It is a heuristic: nothing is
-//! proven about its error. [`crate::certify`] bounds that error afterwards, on fresh data.
+//! It finds a graph by [`pdfa_graph::search`], smooths its counts, and adds states that recover
+//! from unseen steps. It is a heuristic: nothing is proven about its error. [`crate::certify`]
+//! bounds that error afterwards, on fresh data.
 
-mod census;
 mod compact;
-mod corpus;
-mod entrances;
+mod counts;
 mod estimate;
-mod following;
-mod grow;
-mod offshoots;
-mod outline;
-mod positions;
 mod predict;
-mod prior;
-mod refine;
-mod scarce;
-mod shortlist;
-mod structure;
-mod table;
-mod walk;
+mod recovery;
 
-use pdfa_core::{Pdfa, Sample};
+use pdfa_core::{CancelToken, Cancelled, Pdfa, Sample};
+use pdfa_graph::search::Search;
+
+use self::compact::Compact;
 
 /// What the model is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +36,9 @@ pub enum LearnError {
     /// The limit on states is zero.
     #[error("a model needs at least one state")]
     NoStates,
+    /// The token given to [`Learner::cancel`] was cancelled.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
 }
 
 /// The default learner. It uses rayon's threads, and its result does not depend on their number.
@@ -67,11 +60,12 @@ pub struct Learner {
     goal: Goal,
     max_states: usize,
     seed: u64,
+    cancel: CancelToken,
 }
 
 impl Default for Learner {
     fn default() -> Self {
-        Self { goal: Goal::default(), max_states: usize::MAX, seed: 0 }
+        Self { goal: Goal::default(), max_states: usize::MAX, seed: 0, cancel: CancelToken::new() }
     }
 }
 
@@ -99,6 +93,12 @@ impl Learner {
         Self { seed, ..self }
     }
 
+    /// Lets another thread stop the learner through `cancel`.
+    #[must_use]
+    pub fn cancel(self, cancel: CancelToken) -> Self {
+        Self { cancel, ..self }
+    }
+
     /// The bytes of the largest sample that can be learned from within about `memory` bytes.
     pub fn largest_sample(&self, memory: usize) -> usize {
         match self.goal {
@@ -111,7 +111,7 @@ impl Learner {
     ///
     /// # Errors
     ///
-    /// If the sample is empty or the limit on states is zero.
+    /// If the sample is empty, the limit on states is zero, or the learner is cancelled.
     pub fn learn(&self, sample: &Sample) -> Result<Pdfa, LearnError> {
         if sample.is_empty() {
             return Err(LearnError::NoSequences);
@@ -119,10 +119,12 @@ impl Learner {
         if self.max_states == 0 {
             return Err(LearnError::NoStates);
         }
+        let Self { goal, max_states, seed, ref cancel } = *self;
+        let search = Search { max_states, ..Search::default() };
         // On a thread of the pool, handing out work need not wait for another thread to wake.
-        Ok(rayon::scope(|_| match self.goal {
-            Goal::Compact => compact::learn(sample, self.max_states, self.seed),
-            Goal::Predict => predict::learn(sample, self.max_states, self.seed),
-        }))
+        Ok(rayon::scope(|_| match goal {
+            Goal::Compact => Compact::learn(sample, search, seed, cancel).map(|found| found.model),
+            Goal::Predict => predict::learn(sample, max_states, seed, cancel),
+        })?)
     }
 }

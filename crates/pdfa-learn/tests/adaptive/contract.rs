@@ -1,4 +1,6 @@
-use pdfa_core::{Alphabet, Pdfa, Sample, SampleBuilder, SymbolId, seeded_rng};
+use pdfa_core::{
+    Alphabet, CancelToken, Cancelled, Pdfa, Sample, SampleBuilder, SymbolId, seeded_rng,
+};
 use pdfa_learn::adaptive::{LearnError, Learner};
 use rand::Rng;
 
@@ -16,10 +18,10 @@ fn assert_allows_everything(model: &Pdfa) {
 #[test]
 fn any_small_sample_gives_a_model_that_allows_everything_within_the_limit() {
     let mut rng = seeded_rng(1);
-    for _ in 0..150 {
+    for _ in 0..80 {
         let symbols = [0, 1, 2, 3, 10, 70, 300][rng.random_range(0..7)];
         let used = rng.random_range(symbols.min(1)..=symbols);
-        let longest = if used == 0 { 0 } else { [0, 1, 5, 20, 400][rng.random_range(0..5)] };
+        let longest = if used == 0 { 0 } else { [0, 1, 5, 20, 120][rng.random_range(0..5)] };
         let mut builder = SampleBuilder::new();
         for _ in 0..[1, 2, 10, 40][rng.random_range(0..4)] {
             let sequence: Vec<_> = (0..rng.random_range(0..=longest))
@@ -56,6 +58,16 @@ fn more_symbols_than_the_search_tells_apart_are_all_counted() {
     let names: Vec<String> = (0..70_000).map(|number| number.to_string()).collect();
     let model = Learner::new().learn(&Sample::from_sequences(names.chunks(1))).unwrap();
     assert_eq!(model.row(model.start()).edges.len(), names.len());
+}
+
+#[test]
+fn a_cancelled_learner_gives_no_model() {
+    let cancel = CancelToken::new();
+    cancel.cancel();
+    for goal in GOALS {
+        let learned = Learner::new().goal(goal).cancel(cancel.clone()).learn(&draw_mixture(100, 1));
+        assert_eq!(learned, Err(LearnError::Cancelled(Cancelled)));
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod contract;
+mod families;
 mod fitting;
 
 use pdfa_core::{Evaluation, Pdfa, RandomTarget, Sample, SampleBuilder, Sampler, seeded_rng};

@@ -69,7 +69,7 @@ pub fn outliers(
     job.stage("learning")?;
     log.indices = HashMap::new();
     let sample = std::mem::take(&mut log.sample).finish(pass.reader.alphabet().clone());
-    let learner = Learner::new().seed(options.seed);
+    let learner = Learner::new().seed(options.seed).cancel(job.token().clone());
     let found =
         pdfa_detect::outliers(&sample, &learner, options.false_alarm).map_err(
             |error| match error {

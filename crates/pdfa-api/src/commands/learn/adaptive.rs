@@ -25,7 +25,7 @@ const HOLDOUT_DELTA: f64 = 0.05;
 pub(super) fn learn(data: Data, options: &LearnOptions, job: &Job) -> Result<Learned> {
     // A calibration holds only for the probabilities that it was made with.
     let will_count = options.goal != Goal::Detect;
-    let learner = learner(options);
+    let learner = learner(options, job);
     let pass = Pass::open(data, job)?.keeping_cases(Cases::STORED);
     if let (Goal::Detect, None, Some(window)) =
         (options.goal, options.holdout, pass.reader.summary().splitting.window)
@@ -103,13 +103,13 @@ pub(super) fn learn(data: Data, options: &LearnOptions, job: &Job) -> Result<Lea
     Ok(Learned { model: model.into(), summary })
 }
 
-fn learner(options: &LearnOptions) -> Learner {
+fn learner(options: &LearnOptions, job: &Job) -> Learner {
     let goal = match options.goal {
         Goal::Compact | Goal::Detect => adaptive::Goal::Compact,
         Goal::Predict => adaptive::Goal::Predict,
     };
     let max_states = options.max_states.map_or(usize::MAX, NonZeroUsize::get);
-    Learner::new().goal(goal).max_states(max_states).seed(options.seed)
+    Learner::new().goal(goal).max_states(max_states).seed(options.seed).cancel(job.token().clone())
 }
 
 fn note_intake(intake: &Intake<'_>, will_count: bool, job: &Job) {

@@ -1,6 +1,8 @@
 //! Turns a tree of contexts into an automaton, leaving out what makes no difference.
 
-use pdfa_core::{Alphabet, Backoff, Edge, Pdfa, Row, RowId, StateId, SymbolId};
+use pdfa_core::{
+    Alphabet, Backoff, CancelToken, Cancelled, Edge, Pdfa, Row, RowId, StateId, SymbolId,
+};
 
 use super::contexts::{Contexts, Opinion, Outcome, outcome};
 use super::gate::{Description, Gate, sources};
@@ -17,7 +19,8 @@ pub(super) fn assemble(
     gate: &Gate,
     alphabet: &Alphabet,
     max_states: usize,
-) -> Pdfa {
+    cancel: &CancelToken,
+) -> Result<Pdfa, Cancelled> {
     // Row 0 is the base, and node `n` has row `n + 1`. Targets are nodes.
     let base_edge = |symbol: SymbolId| {
         let target = longer(tree, tree.next_root(None, symbol), 0, outcome(symbol));
@@ -27,6 +30,7 @@ pub(super) fn assemble(
         Draft(vec![Row::new(tree.base[0], alphabet.symbols().map(base_edge).collect())]);
     let mut gains = Vec::with_capacity(tree.nodes.len());
     for node in 0..tree.nodes.len() as u32 {
+        cancel.check()?;
         let (row, divergence) = row(tree, gate, &draft, node);
         gains.push(f64::from(tree.nodes[node as usize].visits) * divergence);
         draft.0.push(row);
@@ -55,8 +59,8 @@ pub(super) fn assemble(
     let base = rows.next().map(renumber);
     let rows = rows.zip(kept).filter(|(_, kept)| *kept).map(|(row, _)| renumber(row));
     let start = state_of_node[longer(tree, tree.start(), 0, 0).index()];
-    Pdfa::with_shared_rows(alphabet.clone(), start, rows, base)
-        .expect("mixtures of rows sum to one and can all stop")
+    Ok(Pdfa::with_shared_rows(alphabet.clone(), start, rows, base)
+        .expect("mixtures of rows sum to one and can all stop"))
 }
 
 /// `node` with `key` before it, if `node` has this `depth` and the tree has such a context.
@@ -78,7 +82,12 @@ fn row(tree: &Contexts<'_>, gate: &Gate, draft: &Draft, index: u32) -> (Row, f64
 
     let inherited_stop = draft.0[parent.index()].stop;
     let stop_cell = cells.first().filter(|cell| cell.outcome == 0);
+    // An outcome that has not come where it was expected ten times is rare, whatever others say.
+    let visits = f64::from(node.visits);
+    let if_unseen =
+        |probability: f64| if probability * visits > 10.0 { 1.0 / visits } else { probability };
     let stop = mix(stop_cell, 0, inherited_stop);
+    let stop = if stop_cell.is_some() { stop } else { if_unseen(stop) };
     let mut divergence = stop * (stop / inherited_stop).ln();
     let mut remainder = 1.0 - inherited_stop;
     let mut edges = Vec::with_capacity(cells.len());
@@ -102,7 +111,8 @@ fn row(tree: &Contexts<'_>, gate: &Gate, draft: &Draft, index: u32) -> (Row, f64
     if opinion.is_some() {
         // Unseen symbols get an edge only where the opinion is far from a multiple of the parent's row.
         let is_unseen = |edge: &Edge| tree.cell(node, outcome(edge.symbol)).is_none();
-        let mixed = |edge: Edge| (edge, mix(None, outcome(edge.symbol), edge.probability));
+        let mixed =
+            |edge: Edge| (edge, if_unseen(mix(None, outcome(edge.symbol), edge.probability)));
         let mut unseen: Vec<(Edge, f64)> =
             draft.transitions(parent).into_iter().filter(is_unseen).map(mixed).collect();
         let ratio = |unseen: &[(Edge, f64)]| {
@@ -122,8 +132,15 @@ fn row(tree: &Contexts<'_>, gate: &Gate, draft: &Draft, index: u32) -> (Row, f64
             !matters
         });
         weight = ratio(&unseen);
-        edges.sort_unstable_by_key(|edge| edge.symbol);
+    } else if if_unseen(weight) < weight {
+        for &inherited in &draft.0[parent.index()].edges {
+            let plain = weight * inherited.probability;
+            if if_unseen(plain) < plain && tree.cell(node, outcome(inherited.symbol)).is_none() {
+                add(inherited, Edge { probability: if_unseen(plain), ..inherited });
+            }
+        }
     }
+    edges.sort_unstable_by_key(|edge| edge.symbol);
     let remainder = remainder.max(0.0);
     let mut row = Row { stop, edges, backoff: Some(Backoff { row: parent, weight }) };
     normalise_row(&mut row, remainder);

@@ -1,11 +1,11 @@
 //! What several compact and latent models predict, on average, at each position of a sample.
 
-use pdfa_core::{Pdfa, Sample, Scorer, StateId};
+use pdfa_core::{CancelToken, Cancelled, Pdfa, Sample, Scorer, StateId};
 
 use rayon::prelude::*;
 
 use super::latent::Latent;
-use crate::adaptive::compact::Member;
+use crate::adaptive::compact::Compact;
 
 /// Positions count each distinct sequence's symbols and then its stop.
 pub(super) struct Committee {
@@ -20,14 +20,20 @@ pub(super) struct Committee {
 }
 
 impl Committee {
-    pub(super) fn new(sample: &Sample, members: &[Member], latents: &[&Latent]) -> Self {
+    pub(super) fn new(
+        sample: &Sample,
+        members: &[Compact],
+        latents: &[&Latent],
+        cancel: &CancelToken,
+    ) -> Result<Self, Cancelled> {
         let width = sample.alphabet().len() + 1;
         let mut states = vec![
             StateId::default();
             (sample.distinct_length() + sample.distinct_count()) * members.len()
         ];
         let mut rows = Vec::new();
-        for (index, Member { model, .. }) in members.iter().enumerate() {
+        for (index, Compact { model, .. }) in members.iter().enumerate() {
+            cancel.check()?;
             let mut dense = vec![0.0; model.state_count() * width];
             for (state, row) in model.states().zip(dense.chunks_mut(width)) {
                 row[0] = model.stop(state) as f32;
@@ -41,8 +47,8 @@ impl Committee {
             let slots = states.iter_mut().skip(index).step_by(members.len());
             slots.zip(states_along(model, sample)).for_each(|(slot, state)| *slot = state);
         }
-        let latent = latent_predictions(sample, latents);
-        Self { width, rows, states, latent }
+        let latent = latent_predictions(sample, latents, cancel);
+        cancel.check().map(|()| Self { width, rows, states, latent })
     }
 
     /// The length of a prediction, which is zero if there are no members.
@@ -69,7 +75,7 @@ impl Committee {
     }
 }
 
-fn latent_predictions(sample: &Sample, latents: &[&Latent]) -> Vec<f32> {
+fn latent_predictions(sample: &Sample, latents: &[&Latent], cancel: &CancelToken) -> Vec<f32> {
     if latents.is_empty() {
         return Vec::new();
     }
@@ -85,7 +91,10 @@ fn latent_predictions(sample: &Sample, latents: &[&Latent]) -> Vec<f32> {
         })
         .collect();
     for model in latents {
-        sequences.par_iter_mut().for_each(|(symbols, sums)| model.add_predictions(symbols, sums));
+        sequences
+            .par_iter_mut()
+            .filter(|_| !cancel.is_cancelled())
+            .for_each(|(symbols, sums)| model.add_predictions(symbols, sums));
     }
     sums
 }

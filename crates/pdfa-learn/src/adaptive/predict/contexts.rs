@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use pdfa_core::{Sample, StateId, SymbolId};
+use pdfa_core::{CancelToken, Cancelled, Sample, StateId, SymbolId};
 
 use super::committee::{Committee, states_along};
-use crate::adaptive::compact::Member;
+use crate::adaptive::compact::Compact;
 
 /// A symbol's index plus one. Zero is stop as an outcome, and the start as part of a context.
 pub(super) type Outcome = u32;
@@ -28,7 +28,7 @@ const OPINION_POSITIONS: usize = 2;
 const FULL_DETAIL: usize = 1 << 20;
 
 pub(super) struct Contexts<'a> {
-    pub(super) anchor: Option<&'a Member>,
+    pub(super) anchor: Option<&'a Compact>,
     /// The roots come first, one per state of the anchor. A node's children are adjacent, sorted by
     /// key, and after it.
     pub(super) nodes: Vec<Node>,
@@ -79,6 +79,7 @@ struct Entry {
 struct Builder<'a, 'b> {
     tree: Contexts<'a>,
     committee: &'b Committee,
+    cancel: &'b CancelToken,
     /// A zero, then every position's outcome, so that a sequence's start reads as zero too.
     outcomes: Vec<Outcome>,
     /// A context with fewer positions is left out.
@@ -90,7 +91,12 @@ struct Builder<'a, 'b> {
 }
 
 impl<'a> Contexts<'a> {
-    pub(super) fn new(sample: &Sample, anchor: Option<&'a Member>, committee: &Committee) -> Self {
+    pub(super) fn new(
+        sample: &Sample,
+        anchor: Option<&'a Compact>,
+        committee: &Committee,
+        cancel: &CancelToken,
+    ) -> Result<Self, Cancelled> {
         let mut outcomes = vec![0];
         let mut entries = Vec::with_capacity(sample.distinct_length() + sample.distinct_count());
         for (symbols, count) in sample.iter() {
@@ -128,6 +134,7 @@ impl<'a> Contexts<'a> {
                 base: vec![0.5; kinds],
             },
             committee,
+            cancel,
             outcomes,
             least_positions: entries.len().div_ceil(FULL_DETAIL),
             slots: vec![0; kinds],
@@ -137,6 +144,7 @@ impl<'a> Contexts<'a> {
             builder.fill(group[0].key as usize, group);
         }
 
+        cancel.check()?;
         let mut tree = builder.tree;
         for root in 0..roots {
             for index in tree.nodes[root].cells.clone() {
@@ -159,7 +167,7 @@ impl<'a> Contexts<'a> {
         }
         let total: f64 = tree.base.iter().sum();
         tree.base.iter_mut().for_each(|share| *share /= total);
-        tree
+        Ok(tree)
     }
 
     /// Adds to the opinions of an anchored tree what `free`, a tree of the same sample, has seen.
@@ -215,7 +223,7 @@ impl<'a> Contexts<'a> {
         self.anchor.map_or(0, |anchor| {
             let edge =
                 root.and_then(|root| anchor.model.row(StateId::new(root as usize)).edge(symbol));
-            edge.map_or(anchor.fallback[symbol.index()], |edge| edge.target).index() as u32
+            edge.map_or(anchor.usual_targets[symbol.index()], |edge| edge.target).index() as u32
         })
     }
 }
@@ -223,6 +231,9 @@ impl<'a> Contexts<'a> {
 impl Builder<'_, '_> {
     /// Describes the node at `index`, which has these entries, and builds the tree below it.
     fn fill(&mut self, index: usize, entries: &mut [Entry]) {
+        if self.cancel.is_cancelled() {
+            return;
+        }
         let Node { depth, key, .. } = self.tree.nodes[index];
         let extends =
             entries.len() > self.least_positions && depth < MAX_DEPTH && (depth == 0 || key != 0);

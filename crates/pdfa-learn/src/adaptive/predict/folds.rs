@@ -1,6 +1,6 @@
 //! Cross-validation: models learned without a part of the sample, and tried on that part.
 
-use pdfa_core::{Sample, SampleBuilder, Scorer, seeded_rng};
+use pdfa_core::{CancelToken, Cancelled, Sample, SampleBuilder, Scorer, seeded_rng};
 use rayon::prelude::*;
 
 use super::committee::Committee;
@@ -8,7 +8,7 @@ use super::contexts::Contexts;
 use super::latent::Latent;
 use super::plan::{FOLDS, Plan};
 use super::trial::Trial;
-use crate::adaptive::compact::{self, Member};
+use crate::adaptive::compact::Compact;
 use crate::stream::Thinning;
 use crate::waves::in_waves;
 
@@ -20,7 +20,7 @@ const MAX_STEPS: usize = 250_000;
 
 /// What one held-out part says about models learned from the rest.
 pub(super) struct Fold {
-    pub(super) members: Vec<Member>,
+    pub(super) members: Vec<Compact>,
     pub(super) latent: Option<Latent>,
     /// For a free tree, and for an anchored one.
     pub(super) trials: [Trial; 2],
@@ -30,7 +30,13 @@ pub(super) struct Fold {
 
 impl Fold {
     /// The folds that `plan` asks for, less those that have nothing to learn from or to try.
-    pub(super) fn all(sample: &Sample, plan: &Plan, max_states: usize, seed: u64) -> Vec<Self> {
+    pub(super) fn all(
+        sample: &Sample,
+        plan: &Plan,
+        max_states: usize,
+        seed: u64,
+        cancel: &CancelToken,
+    ) -> Result<Vec<Self>, Cancelled> {
         tracing::info!(
             "cross-validating on {} of {FOLDS} parts, with {} models each",
             plan.folds,
@@ -43,40 +49,52 @@ impl Fold {
             );
             let seed = seed.wrapping_add(1000 * (1 + index));
             (!train.is_empty() && !test.is_empty())
-                .then(|| Self::new(&train, &test, plan, max_states, seed))
+                .then(|| Self::new(&train, &test, plan, max_states, seed, cancel))
         };
         let parts = Vec::from_iter((0..).zip(held_out_counts(sample, plan.folds, seed)));
         in_waves(&parts, fold).into_iter().flatten().collect()
     }
 
-    fn new(train: &Sample, test: &Sample, plan: &Plan, max_states: usize, seed: u64) -> Self {
+    fn new(
+        train: &Sample,
+        test: &Sample,
+        plan: &Plan,
+        max_states: usize,
+        seed: u64,
+        cancel: &CancelToken,
+    ) -> Result<Self, Cancelled> {
+        cancel.check()?;
         let member = |index: usize| {
             // Members differ because each sees a different share of the data.
             let seed = seed.wrapping_add(index as u64);
-            let learn = |sample| compact::member(sample, max_states, plan.recipe(index), seed).0;
+            let learn =
+                |sample| Compact::learn(sample, plan.search(index, max_states), seed, cancel);
             let share = (index > 0).then(|| train.split(MEMBER_SHARE, &mut seeded_rng(seed)).1);
             match &share {
-                Some(share) if !share.is_empty() => learn(share).recount(train),
+                Some(share) if !share.is_empty() => Ok(learn(share)?.recount(train)),
                 _ => learn(train),
             }
         };
-        let (members, latent): (Vec<Member>, _) = rayon::join(
+        let (members, latent): (Result<Vec<Compact>, _>, _) = rayon::join(
             || (0..plan.members).into_par_iter().map(member).collect(),
-            || plan.has_latent.then(|| Latent::fit(train, seed)),
+            || plan.has_latent.then(|| Latent::fit(train, seed, cancel)),
         );
+        let members = members?;
         let committee = Committee::new(
             train,
             &members[..members.len().min(plan.committee)],
             &Vec::from_iter(&latent),
-        );
-        let tree = |anchor| Contexts::new(train, anchor, &committee);
+            cancel,
+        )?;
+        let tree = |anchor| Contexts::new(train, anchor, &committee, cancel);
         let (free, anchored) = rayon::join(|| tree(None), || tree(Some(&members[0])));
+        let (free, anchored) = (free?, anchored?);
         let trials =
             rayon::join(|| Trial::new(&free, test), || Trial::new(&anchored.pooling(&free), test));
         let scorer = Scorer::new(&members[0].model);
         let plain_log_prob =
             test.iter().map(|(symbols, count)| count as f64 * scorer.log_prob(symbols)).sum();
-        Self { members, latent, trials: trials.into(), plain_log_prob }
+        Ok(Self { members, latent, trials: trials.into(), plain_log_prob })
     }
 }
 
@@ -127,8 +145,9 @@ mod tests {
         let steps = (test.symbol_count() + test.sequence_count()) as f64;
         assert!((0.8..1.2).contains(&(steps / MAX_STEPS as f64)), "{steps}");
 
-        let trial =
-            Trial::new(&Contexts::new(&test, None, &Committee::new(&test, &[], &[])), &test);
+        let cancel = CancelToken::new();
+        let committee = Committee::new(&test, &[], &[], &cancel).unwrap();
+        let trial = Trial::new(&Contexts::new(&test, None, &committee, &cancel).unwrap(), &test);
         assert_eq!(trial.steps().map(|(step, _)| step.count).sum::<f64>(), steps);
     }
 }

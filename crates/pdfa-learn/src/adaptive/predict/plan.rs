@@ -1,9 +1,9 @@
 //! How much cross-validation a sample can afford.
 
 use pdfa_core::Sample;
+use pdfa_graph::search::{Origin, Search};
 
-use crate::adaptive::compact::{Member, Origin, Recipe};
-use crate::adaptive::refine::Appetite;
+use crate::adaptive::compact::Compact;
 
 /// The sample is cut into this many parts, of which as many are held out in turn as time allows.
 pub(super) const FOLDS: usize = 8;
@@ -37,7 +37,7 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub(super) fn new(sample: &Sample, leader: &Member, varied: bool) -> Self {
+    pub(super) fn new(sample: &Sample, leader: &Compact, varied: bool) -> Self {
         // Rough costs, in units of one token's share of a compact run on a simple source.
         let tokens = sample.distinct_length() + sample.distinct_count();
         let member_cost = tokens + 200 * leader.model.edge_count();
@@ -58,10 +58,8 @@ impl Plan {
     }
 
     /// How a fold's member at `index` is found. The first is the anchor.
-    pub(super) fn recipe(&self, index: usize) -> Recipe {
-        Recipe {
-            origin: if self.varied && index % 2 == 1 { Origin::Split } else { Origin::Grown },
-            appetite: if index == 0 || !self.varied { Appetite::MODEST } else { Appetite::HEARTY },
-        }
+    pub(super) fn search(&self, index: usize, max_states: usize) -> Search {
+        let origin = if self.varied && index % 2 == 1 { Origin::LastSymbol } else { Origin::Grown };
+        Search { origin, is_lenient: index > 0 && self.varied, max_states }
     }
 }

@@ -1,5 +1,6 @@
 //! Fits the gate to held-out steps.
 
+use pdfa_core::CancelToken;
 use rayon::prelude::*;
 
 use super::bfgs::{Slope, climb};
@@ -16,11 +17,15 @@ const MAX_EVALUATIONS: usize = 50;
 /// Curvature costs more than all the rest, and about this many steps of a trial show it.
 const CURVATURE_STEPS: usize = 2500;
 
-/// The gate that best predicts the held-out steps, and their log likelihood under it.
-pub(super) fn fit(trials: &[&Trial]) -> (Gate, f64) {
+/// The gate that best predicts the held-out steps, and each trial's log likelihood under it.
+/// Both mean nothing if it is cancelled.
+pub(super) fn fit(trials: &[&Trial], cancel: &CancelToken) -> (Gate, Vec<f64>) {
     let likelihood = |gate: &Gate, with_curvature| {
-        let parts: Vec<_> =
-            trials.par_iter().map(|trial| slope(trial, gate, with_curvature)).collect();
+        let nothing = Trial::default();
+        let part = |&trial| {
+            slope(if cancel.is_cancelled() { &nothing } else { trial }, gate, with_curvature)
+        };
+        let parts: Vec<_> = trials.par_iter().map(part).collect();
         parts.into_iter().reduce(add).expect("there is a trial")
     };
     let prior = Gate::kneser_ney();
@@ -37,7 +42,7 @@ pub(super) fn fit(trials: &[&Trial]) -> (Gate, f64) {
         slope
     };
     let gate = Gate(climb(prior.0, MAX_EVALUATIONS, TOLERANCE, posterior));
-    (gate, likelihood(&gate, false).value)
+    (gate, trials.par_iter().map(|trial| slope(trial, &gate, false).value).collect())
 }
 
 /// One trial's log likelihood. The curvature is the sum of the outer products of its steps' gradients.

@@ -6,7 +6,7 @@
 mod vector;
 
 use multiversion::multiversion;
-use pdfa_core::{Sample, SeededRng, SymbolId, seeded_rng};
+use pdfa_core::{CancelToken, Sample, SeededRng, SymbolId, seeded_rng};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
@@ -46,8 +46,9 @@ struct Events {
 }
 
 impl Latent {
-    pub(super) fn fit(sample: &Sample, seed: u64) -> Self {
-        let probabilities = train(sample, &mut seeded_rng(seed));
+    /// Training ends early if it is cancelled.
+    pub(super) fn fit(sample: &Sample, seed: u64, cancel: &CancelToken) -> Self {
+        let probabilities = train(sample, &mut seeded_rng(seed), cancel);
         let Events { stop, moves, .. } = &probabilities;
         let row = |state: usize| {
             std::iter::once(stop[state]).chain(moves.iter().map(move |moves| sum(&moves[state])))
@@ -77,7 +78,7 @@ fn add_predictions(model: &Latent, symbols: &[SymbolId], sums: &mut [f32]) {
 
 /// Updates the model after every batch, which gets much further in a few passes than plain EM.
 #[multiversion(targets("x86_64+avx2"))]
-fn train(sample: &Sample, rng: &mut SeededRng) -> Events {
+fn train(sample: &Sample, rng: &mut SeededRng, cancel: &CancelToken) -> Events {
     // A common sequence comes in several pieces, so that no batch is swamped by it.
     let mut pieces = Vec::new();
     for (symbols, count) in sample.iter() {
@@ -92,7 +93,7 @@ fn train(sample: &Sample, rng: &mut SeededRng) -> Events {
     counts.vectors_mut().flatten().for_each(|count| *count *= steps as f32 / STATES as f32);
     let (mut model, mut batch) = (counts.normalised(), counts.clone());
     let (mut beliefs, mut unread, mut done) = (Vec::new(), 0, 0);
-    while done < work {
+    while done < work && !cancel.is_cancelled() {
         let size = (FIRST_BATCH + done / 100).min(steps);
         let (end, mut weight) = (done + size, 0.0);
         batch.vectors_mut().for_each(|vector| vector.fill(0.0));
@@ -230,7 +231,8 @@ mod tests {
         let source = RandomTarget::new(4, 5).generate(&mut rng);
         let [train, test] =
             [3000, 500].map(|size| Sampler::new(&source).sample(size, &mut rng).unwrap());
-        let (model, scorer, mut excess) = (Latent::fit(&train, 1), Scorer::new(&source), 0.0);
+        let (model, scorer, mut excess) =
+            (Latent::fit(&train, 1, &CancelToken::new()), Scorer::new(&source), 0.0);
         for (symbols, count) in test.iter() {
             let mut predictions = vec![0.0; 6 * (symbols.len() + 1)];
             model.add_predictions(symbols, &mut predictions);

@@ -3,7 +3,6 @@
 use pdfa_core::{Sample, SymbolId};
 
 use super::table::DENSE_WIDTH;
-use crate::stream::Thinning;
 
 /// Stop, or a symbol's rank by frequency from 1. Symbols past the last rank share it, and so
 /// share their edges during the search.
@@ -11,37 +10,36 @@ pub(super) type Token = u16;
 
 pub(super) const STOP: Token = 0;
 
-/// Counts are thinned to total about this at most, which keeps them under 2^30.
-const MAX_TOTAL: u64 = 1_000_000_000;
-
-/// The search reads about this many tokens at most. More would slow it and change little.
-const MAX_LENGTH: usize = 1 << 25;
-
-pub(super) struct Corpus {
-    /// Whether this is the whole sample, with its true counts and a token for every symbol.
-    pub(super) is_exact: bool,
+/// A sample in the form that the search reads.
+pub struct Corpus {
     /// Each distinct sequence and a stop. Those that occur once come last.
     pub(super) tokens: Vec<Token>,
     /// Where each sequence starts in `tokens`, then the end of the last.
     starts: Vec<u32>,
     /// The count of the sequence at each position, as far as those that occur once.
     weights: Vec<u32>,
-    /// Indexed by symbol.
-    ranks: Vec<Token>,
+    /// Indexed by token: its symbol, or one of those that share it.
+    symbols: Vec<SymbolId>,
     /// Indexed by token: its occurrences, repeats included.
     pub(super) frequencies: Vec<u64>,
 }
 
 impl Corpus {
-    pub(super) fn new(sample: &Sample, seed: u64) -> Self {
-        let total = sample.symbol_count().saturating_add(sample.sequence_count());
-        let length = sample.distinct_length() + sample.distinct_count();
-        let share =
-            (MAX_LENGTH as f64 / length as f64).min(MAX_TOTAL as f64 / total as f64).min(1.0);
-        let counts = thinned_counts(sample, share, seed);
+    /// The most symbols of one sequence that are read.
+    pub const MAX_LENGTH: usize = 1 << 25;
+
+    /// The most symbols that are told apart. Rarer ones are taken for one of them.
+    pub const MAX_SYMBOLS: usize = Token::MAX as usize;
+
+    /// The sequences of `sample`, with `counts` in place of its own.
+    ///
+    /// # Panics
+    ///
+    /// If that leaves no sequence, or 2^32 symbols and stops.
+    pub fn new(sample: &Sample, counts: &[u32]) -> Self {
         let sequences = || {
             let sequences =
-                sample.iter().map(|(symbols, _)| &symbols[..symbols.len().min(MAX_LENGTH)]);
+                sample.iter().map(|(symbols, _)| &symbols[..symbols.len().min(Self::MAX_LENGTH)]);
             sequences.zip(counts.iter().copied())
         };
 
@@ -54,24 +52,33 @@ impl Corpus {
         let mut ranks = vec![STOP; order.len()];
         let mut frequencies = vec![0; order.len().min(Token::MAX.into()) + 1];
         frequencies[0] = counts.iter().copied().map(u64::from).sum();
+        let mut symbols = vec![SymbolId::default(); frequencies.len()];
         for (rank, symbol) in (1usize..).zip(order) {
             ranks[symbol] = Token::try_from(rank).unwrap_or(Token::MAX);
             frequencies[usize::from(ranks[symbol])] += by_symbol[symbol];
+            symbols[usize::from(ranks[symbol])] = SymbolId::new(symbol);
         }
 
         let mut corpus = Self {
-            is_exact: share == 1.0 && ranks.len() <= Token::MAX.into(),
-            tokens: Vec::with_capacity(length.min(2 * MAX_LENGTH)),
+            tokens: Vec::with_capacity(
+                sequences()
+                    .filter(|&(_, count)| count > 0)
+                    .map(|(symbols, _)| symbols.len() + 1)
+                    .sum(),
+            ),
             starts: vec![0],
             weights: Vec::new(),
-            ranks,
+            symbols,
             frequencies,
         };
+        assert!((1..=u32::MAX.into()).contains(&corpus.total()), "a corpus has a bounded sample");
         for (symbols, count) in sequences().filter(|&(_, count)| count > 1) {
-            corpus.push(symbols);
+            corpus.push(symbols, &ranks);
             corpus.weights.resize(corpus.tokens.len(), count);
         }
-        sequences().filter(|&(_, count)| count == 1).for_each(|(symbols, _)| corpus.push(symbols));
+        sequences()
+            .filter(|&(_, count)| count == 1)
+            .for_each(|(symbols, _)| corpus.push(symbols, &ranks));
         corpus
     }
 
@@ -94,13 +101,19 @@ impl Corpus {
         if self.has_large_alphabet() { (a(), b()) } else { rayon::join(a, b) }
     }
 
-    /// Whether sequences are so long that one wrong turn could spoil a great deal.
-    pub(super) fn has_long_sequences(&self) -> bool {
-        self.tokens.len() > 100 * self.starts().len()
+    /// Each distinct sequence with its stop, and its count.
+    pub(super) fn sequences(&self) -> impl Iterator<Item = (&[Token], u32)> + Clone {
+        let bounds = self.starts.windows(2).map(|pair| (pair[0] as usize, pair[1] as usize));
+        bounds.map(|(start, end)| (&self.tokens[start..end], self.weight(start)))
     }
 
-    pub(super) fn token(&self, symbol: SymbolId) -> Token {
-        self.ranks[symbol.index()]
+    /// The number of tokens, repeats included.
+    pub(super) fn total(&self) -> u64 {
+        self.frequencies.iter().sum()
+    }
+
+    pub(super) fn symbol(&self, token: Token) -> SymbolId {
+        self.symbols[usize::from(token)]
     }
 
     /// The count of the sequence that holds `position`.
@@ -122,29 +135,9 @@ impl Corpus {
         &self.starts[..self.starts.len() - 1]
     }
 
-    fn push(&mut self, symbols: &[SymbolId]) {
-        self.tokens.extend(symbols.iter().map(|symbol| self.ranks[symbol.index()]));
+    fn push(&mut self, symbols: &[SymbolId], ranks: &[Token]) {
+        self.tokens.extend(symbols.iter().map(|symbol| ranks[symbol.index()]));
         self.tokens.push(STOP);
-        self.starts
-            .push(u32::try_from(self.tokens.len()).expect("the search has a bounded sample"));
+        self.starts.push(self.tokens.len() as u32);
     }
-}
-
-/// By distinct sequence: about `share` of its count, and zero once there is no more room.
-fn thinned_counts(sample: &Sample, share: f64, seed: u64) -> Vec<u32> {
-    let mut thinning = Thinning::new(share, seed);
-    let mut room = 2 * MAX_LENGTH;
-    let thin = |(index, (symbols, count)): (usize, (&[SymbolId], u64))| {
-        // The first sequence always stays, so that there is one.
-        let count = thinning.take(count).max((index == 0).into());
-        let left = room.checked_sub(symbols.len().min(MAX_LENGTH) + 1).filter(|_| count > 0);
-        room = left.unwrap_or(room);
-        left.map_or(0, |_| count as u32)
-    };
-    sample.iter().enumerate().map(thin).collect()
-}
-
-/// The label of a token's edges in the hypothesis graph.
-pub(super) fn label(token: Token) -> SymbolId {
-    SymbolId::new(token.into())
 }

@@ -4,19 +4,14 @@
 
 use rayon::prelude::*;
 
-use crate::adaptive::census::{Census, UsedEdge};
-use crate::adaptive::following::Following;
-use crate::adaptive::prior::Prior;
+use crate::search::corpus::STOP;
+use crate::search::counts::{TransitionCounts, UsedEdge};
+use crate::search::following::Following;
+use crate::search::prior::Prior;
+use crate::search::score::Score;
 
-/// If even the oddest edge gains less than this by leaving, the rest are not tried.
-const HOPELESS: f64 = -3.0;
-
-/// The most times that every edge is offered the other side.
-const SWEEPS: usize = 3;
-
-/// Some of the edges into `state`, which would do better with a copy of it.
+/// Some of the edges into a state, which would do better with a copy of it.
 pub(super) struct Split {
-    pub(super) state: u32,
     pub(super) edges: Vec<u32>,
     pub(super) gain: f64,
 }
@@ -24,43 +19,39 @@ pub(super) struct Split {
 /// Two rows of next-token counts, dense, and zero between uses.
 struct Sides<'a> {
     prior: &'a Prior,
-    census: &'a Census,
+    graph: &'a TransitionCounts,
     following: &'a Following,
     counts: [Vec<u32>; 2],
     totals: [u32; 2],
     /// By an edge's own token: how many such edges each side has.
-    entrances: [Vec<u32>; 2],
+    entering: [Vec<u32>; 2],
 }
 
-/// Every split that gains more than `state_cost` once edges have these `targets`, the best first.
+/// Every split that gains more than the penalty once edges have these `targets`, the best first.
 pub(super) fn find(
-    census: &Census,
+    graph: &TransitionCounts,
     following: &Following,
     targets: &[u32],
-    prior: &Prior,
-    state_cost: f64,
+    &Score { ref prior, state_penalty, .. }: &Score,
 ) -> Vec<Split> {
-    let mut entering = census.entering(targets.iter().copied());
-    if let Some(ground) = census.ground {
-        entering[ground as usize].clear();
-    }
+    let mut entering = vec![Vec::new(); graph.states().len()];
+    (0..).zip(targets).for_each(|(edge, &target)| entering[target as usize].push(edge));
     let zeros = || [0, 1].map(|_| vec![0; prior.token_kinds()]);
     let sides =
-        || Sides { prior, census, following, counts: zeros(), totals: [0; 2], entrances: zeros() };
-    let mut splits: Vec<Split> = (entering.into_par_iter().enumerate())
+        || Sides { prior, graph, following, counts: zeros(), totals: [0; 2], entering: zeros() };
+    let mut splits: Vec<Split> = entering
+        .into_par_iter()
         .with_min_len(16)
-        .map_init(sides, |sides, (state, edges)| {
+        .map_init(sides, |sides, edges| {
             let mut found: Vec<Split> = Vec::new();
             let mut groups = vec![(edges, None::<f64>)];
             while let Some((edges, gain)) = groups.pop() {
-                match sides.bisect(&edges).filter(|(_, gain)| *gain > state_cost) {
+                match sides.bisect(&edges).filter(|(_, gain)| *gain > state_penalty) {
                     Some(([kept, moved], further)) => {
                         groups.push((kept, gain));
                         groups.push((moved, Some(gain.map_or(further, |gain| gain.min(further)))));
                     }
-                    None => {
-                        found.extend(gain.map(|gain| Split { state: state as u32, edges, gain }))
-                    }
+                    None => found.extend(gain.map(|gain| Split { edges, gain })),
                 }
             }
             found
@@ -78,8 +69,8 @@ impl Sides<'_> {
         if edges.len() < 2 {
             return None;
         }
-        let census = self.census;
-        let edge = |index: usize| &census.edges[edges[index] as usize];
+        let graph = self.graph;
+        let edge = |index: usize| graph.edge(edges[index]);
         let mut side = vec![0; edges.len()];
         (0..edges.len()).for_each(|index| self.add(edge(index), 0));
         let (mut gain, seed) = (0..edges.len())
@@ -91,7 +82,7 @@ impl Sides<'_> {
             sides.add(edge(index), side[index]);
         };
         cross(self, seed, &mut side);
-        for _ in 0..if gain > HOPELESS { SWEEPS } else { 0 } {
+        for _ in 0..2 {
             let before = gain;
             for index in 0..edges.len() {
                 let step = self.crossing_gain(edge(index), side[index]);
@@ -106,11 +97,10 @@ impl Sides<'_> {
         }
         let first =
             if edges[0] == 0 { side[0] } else { usize::from(self.totals[1] > self.totals[0]) };
-        let mut parts = [Vec::new(), Vec::new()];
-        let mut tokens = [0.0; 2];
+        let (mut parts, mut tokens) = ([Vec::new(), Vec::new()], [0.0; 2]);
         for (index, &side) in side.iter().enumerate() {
             self.remove(edge(index), side);
-            tokens[side] += f64::from(self.entrances[side][usize::from(edge(index).token)] == 0);
+            tokens[side] += f64::from(self.entering[side][usize::from(edge(index).token)] == 0);
             parts[side ^ first].push(edges[index]);
         }
         // Among many tokens, some division fits the noise. This is the log of the number of them.
@@ -120,11 +110,15 @@ impl Sides<'_> {
     }
 
     /// The change in score, the prior on targets included, if `edge` leaves side `from`.
-    fn crossing_gain(&self, edge: &UsedEdge, from: usize) -> f64 {
+    fn crossing_gain(&self, edge: UsedEdge, from: usize) -> f64 {
         let (prior, to) = (self.prior, from ^ 1);
-        let mut gain = prior.total(self.totals[from]) - prior.total(self.totals[from] - edge.count)
-            + prior.total(self.totals[to])
-            - prior.total(self.totals[to] + edge.count);
+        let stops =
+            || self.following.after(edge).find(|cell| cell.0 == STOP).map_or(0, |cell| cell.1);
+        let held = |side: usize| self.counts[side][usize::from(STOP)];
+        let mut gain = prior.total(self.totals[from], || held(from))
+            - prior.total(self.totals[from] - edge.count, || held(from) - stops())
+            + prior.total(self.totals[to], || held(to))
+            - prior.total(self.totals[to] + edge.count, || held(to) + stops());
         for (token, count) in self.following.after(edge) {
             let (left, joined) =
                 (self.counts[from][usize::from(token)], self.counts[to][usize::from(token)]);
@@ -132,24 +126,24 @@ impl Sides<'_> {
                 + prior.cell(token, joined + count)
                 - prior.cell(token, joined);
         }
-        let alike = |side: usize| self.entrances[side][usize::from(edge.token)] as f32;
+        let alike = |side: usize| self.entering[side][usize::from(edge.token)] as f32;
 
         gain + f64::from(((alike(to) + 0.5) / (alike(from) - 1.0 + 0.5)).ln())
     }
 
-    fn add(&mut self, edge: &UsedEdge, side: usize) {
+    fn add(&mut self, edge: UsedEdge, side: usize) {
         for (token, count) in self.following.after(edge) {
             self.counts[side][usize::from(token)] += count;
         }
         self.totals[side] += edge.count;
-        self.entrances[side][usize::from(edge.token)] += 1;
+        self.entering[side][usize::from(edge.token)] += 1;
     }
 
-    fn remove(&mut self, edge: &UsedEdge, side: usize) {
+    fn remove(&mut self, edge: UsedEdge, side: usize) {
         for (token, count) in self.following.after(edge) {
             self.counts[side][usize::from(token)] -= count;
         }
         self.totals[side] -= edge.count;
-        self.entrances[side][usize::from(edge.token)] -= 1;
+        self.entering[side][usize::from(edge.token)] -= 1;
     }
 }

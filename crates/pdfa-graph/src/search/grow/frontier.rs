@@ -6,27 +6,16 @@
 
 use std::collections::BinaryHeap;
 
-use pdfa_core::seeded_rng;
-use rand::RngCore;
-
-use crate::adaptive::corpus::{Corpus, STOP, Token};
-use crate::adaptive::table::{DENSE_WIDTH, Table};
+use crate::search::corpus::{Corpus, STOP, Token};
+use crate::search::table::{DENSE_WIDTH, Table};
 
 /// Row 0 is the start state's. This one is no state's: its only candidate is the pieces of long
 /// sequences.
 pub(super) const PIECES_ROW: u32 = 1;
 
-/// Of more distinct sequences than this, only one in `PARTS` is let in while some candidate has
-/// `DECISIVE` suffixes. The others then pass through the busiest edges without waiting at each.
-const MANY_SEQUENCES: usize = 4000;
-const PARTS: u32 = 4;
-const DECISIVE: u32 = 500;
-
 /// Rows of next-token counts: one per state, and one per opened prefix below a candidate.
 pub(super) struct Frontier<'a> {
     corpus: &'a Corpus,
-    /// Whether only a part of the sequences has been let in so far.
-    is_partial: bool,
     cells: Table<Cell>,
     totals: Vec<u32>,
     free_rows: Vec<u32>,
@@ -89,10 +78,8 @@ impl Link {
 impl<'a> Frontier<'a> {
     /// Every sequence has read one token. Each ends at the next of `cuts`, where a piece begins.
     pub(super) fn new(corpus: &'a Corpus, cuts: &[u32]) -> Self {
-        let is_partial = cuts.is_empty() && corpus.starts().len() > MANY_SEQUENCES;
         let mut frontier = Self {
             corpus,
-            is_partial,
             cells: Table::new(2, corpus.token_kinds()),
             totals: vec![0; 2],
             free_rows: Vec::new(),
@@ -100,7 +87,10 @@ impl<'a> Frontier<'a> {
             candidates: BinaryHeap::new(),
         };
         frontier.waiting.push(Waiting::default());
-        frontier.admit(cuts, |whole, part| if is_partial { part } else { whole });
+        for &position in corpus.starts() {
+            frontier.waiting.push(Waiting::new(position, corpus.weight(position as usize), cuts));
+            frontier.advance(frontier.waiting.len() as u32 - 1, Link(Link::STATE));
+        }
         let first_piece = frontier.waiting.len() as u32;
         frontier.waiting.extend(
             cuts.iter()
@@ -122,11 +112,6 @@ impl<'a> Frontier<'a> {
     /// The row and token of a candidate that has about the most suffixes.
     pub(super) fn next_candidate(&mut self) -> Option<(u32, Token)> {
         loop {
-            if self.is_partial && self.candidates.peek().is_none_or(|largest| largest.0 < DECISIVE)
-            {
-                self.is_partial = false;
-                self.admit(&[], |whole, part| whole - part);
-            }
             let (row, token) = self.candidates.pop()?.1.0;
             if !self.cells.get(row, token).link.is_state() {
                 return Some((row, token));
@@ -153,11 +138,6 @@ impl<'a> Frontier<'a> {
         rows
     }
 
-    /// Lists a candidate again, as if it had `count` suffixes.
-    pub(super) fn postpone(&mut self, row: u32, token: Token, count: u32) {
-        self.candidates.push((count, std::cmp::Reverse((row, token))));
-    }
-
     #[inline]
     pub(super) fn count(&self, row: u32, token: Token) -> u32 {
         self.cells.get(row, token).count
@@ -178,11 +158,11 @@ impl<'a> Frontier<'a> {
         self.cells.push_row(row, |cell| cell.count, out);
     }
 
-    /// The row after `token`, if there is one or at least `least` sequences wait to make one.
+    /// The row after `token`, if any sequence has come that way.
     #[inline]
-    pub(super) fn follow(&mut self, row: u32, token: Token, least: u32) -> Option<u32> {
+    pub(super) fn follow(&mut self, row: u32, token: Token) -> Option<u32> {
         let cell = self.cells.get(row, token);
-        cell.link.row().or_else(|| (cell.count >= least).then(|| self.open(row, token)))
+        cell.link.row().or_else(|| (cell.count > 0).then(|| self.open(row, token)))
     }
 
     /// What comes after `token`. A sequence that waits there alone is left unread.
@@ -256,20 +236,6 @@ impl<'a> Frontier<'a> {
                     }
                     self.waiting[last].next = present.0;
                 }
-            }
-        }
-    }
-
-    /// Starts each sequence with `weight(whole, part)`, from its count and its first part of that.
-    fn admit(&mut self, cuts: &[u32], weight: impl Fn(u32, u32) -> u32) {
-        // Rounding at random keeps any pattern in the order of the data out of the part.
-        let mut rng = seeded_rng(0);
-        for &position in self.corpus.starts() {
-            let whole = self.corpus.weight(position as usize);
-            let weight = weight(whole, (whole + rng.next_u32() % PARTS) / PARTS);
-            if weight > 0 {
-                self.waiting.push(Waiting::new(position, weight, cuts));
-                self.advance(self.waiting.len() as u32 - 1, Link(Link::STATE));
             }
         }
     }

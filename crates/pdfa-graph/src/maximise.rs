@@ -1,16 +1,18 @@
 //! Maximises a smooth function of a few numbers.
 
-/// Climbs from `point` a coordinate at a time, by a parabola through three probes, for `sweeps`
-/// sweeps. Coordinates should be on a scale where 1 is a large change. Returns the best point
+const MAX_SWEEPS: usize = 20;
+
+/// Climbs from `point` a coordinate at a time, by a parabola through three probes, until a sweep
+/// gains less than `tolerance`. Coordinates should be on a scale where 1 is a large change. Returns the best point
 /// met and its value.
-pub(crate) fn maximise<const N: usize>(
+pub fn maximise<const N: usize>(
     mut point: [f64; N],
-    sweeps: usize,
+    tolerance: f64,
     value_at: impl Fn(&[f64; N]) -> f64,
 ) -> ([f64; N], f64) {
     let mut value = value_at(&point);
-    for sweep in 0..sweeps {
-        let width = 1.0 / (1 + sweep) as f64;
+    for sweep in 0..MAX_SWEEPS {
+        let (width, before) = (1.0 / (1 + sweep).min(3) as f64, value);
         for axis in 0..N {
             let probe = |offset: f64| {
                 let mut moved = point;
@@ -26,6 +28,9 @@ pub(crate) fn maximise<const N: usize>(
                 }
             }
         }
+        if value < before + tolerance {
+            break;
+        }
     }
     (point, value)
 }
@@ -37,7 +42,7 @@ mod tests {
     #[test]
     fn finds_the_top_of_a_tilted_hill() {
         let value = |&[x, y]: &[f64; 2]| -(x - 2.0).cosh() - (x + y).powi(2) / 4.0;
-        let ([x, y], _) = maximise([0.0; 2], 12, value);
+        let ([x, y], _) = maximise([0.0; 2], 1e-6, value);
         assert!((x - 2.0).abs() < 0.01 && (y + 2.0).abs() < 0.01, "{x} {y}");
     }
 }

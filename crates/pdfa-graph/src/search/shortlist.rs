@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::corpus::Token;
+use super::corpus::{STOP, Token};
 use super::prior::Prior;
 
 /// The most frequent tokens have a column each, and all the others share one more.
@@ -22,7 +22,6 @@ pub(super) struct Profiles {
     /// Zero for a state, and minus infinity for a lane that has none.
     blank: Vec<Block>,
     pseudo_counts: Vec<f32>,
-    concentration: f32,
 }
 
 /// Working space and result of [`Profiles::shortlist`].
@@ -34,7 +33,8 @@ pub(super) struct Shortlist {
 }
 
 impl Profiles {
-    pub(super) fn new(prior: &Prior, tokens: usize) -> Self {
+    pub(super) fn new(prior: &Prior) -> Self {
+        let tokens = prior.token_kinds();
         Self {
             columns: vec![Vec::new(); tokens.min(COLUMNS)],
             sightings: vec![SmallVec::new(); tokens.saturating_sub(COLUMNS - 1)],
@@ -42,25 +42,26 @@ impl Profiles {
             pseudo_counts: (0..tokens)
                 .map(|token| prior.pseudo_count(token as Token) as f32)
                 .collect(),
-            concentration: prior.concentration() as f32,
         }
     }
 
-    /// Sets the row of `state`, whose counts can only have grown. A state never set is never listed.
+    /// Sets the row of `state`, whose counts can only have grown, given its [`Prior::scales`].
+    /// A state never set is never listed.
     pub(super) fn set(
         &mut self,
         state: usize,
-        total: u32,
+        [for_stop, for_symbol]: [f64; 2],
         counts: impl Iterator<Item = (Token, u32)>,
     ) {
         let blocks = self.blank.len().max(state / LANES + 1);
         self.blank.resize(blocks, [f32::NEG_INFINITY; LANES]);
         self.blank.as_flattened_mut()[state] = 0.0;
-        let unseen = -(1.0 + total as f32 / self.concentration).ln();
+        let unseen = (for_symbol as f32).ln();
         for column in &mut self.columns {
             column.resize(blocks, [0.0; LANES]);
             column.as_flattened_mut()[state] = unseen;
         }
+        self.columns[usize::from(STOP)].as_flattened_mut()[state] = (for_stop as f32).ln();
         counts.for_each(|(token, count)| {
             let token = usize::from(token);
             let lift = (1.0 + count as f32 / self.pseudo_counts[token]).ln();
@@ -86,6 +87,34 @@ impl Profiles {
         list: &mut Shortlist,
     ) {
         let Shortlist { scores, best } = list;
+        best.clear();
+        let by_score = |a: &(f32, u32), b: &(f32, u32)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+        // Where every token is rare, only the few states that have met one need be looked at.
+        if !self.sightings.is_empty()
+            && counts.iter().all(|&(token, _)| usize::from(token) >= COLUMNS - 1)
+        {
+            let (unseen, total) = (
+                self.columns[COLUMNS - 1].as_flattened(),
+                counts.iter().map(|cell| cell.1 as f32).sum::<f32>(),
+            );
+            best.extend(bonuses.map(|(state, bonus)| (bonus, state)));
+            for &(token, count) in counts {
+                let sightings = &self.sightings[usize::from(token) - (COLUMNS - 1)];
+                best.extend(sightings.iter().map(|&(state, lift)| (count as f32 * lift, state)));
+            }
+            best.push((0.0, 0));
+            best.sort_by_key(|&(_, state)| state);
+            best.dedup_by(|later, first| {
+                first.0 += if later.1 == first.1 { later.0 } else { 0.0 };
+                later.1 == first.1
+            });
+            best.iter_mut().for_each(|(score, state)| *score += total * unseen[*state as usize]);
+            if best.len() > size {
+                best.select_nth_unstable_by(size, by_score);
+            }
+            best.truncate(size);
+            return best.sort_unstable_by(by_score);
+        }
         scores.clone_from(&self.blank);
         bonuses.for_each(|(state, bonus)| scores.as_flattened_mut()[state as usize] += bonus);
         let mut terms = [(&[][..], 0.0); COLUMNS];
@@ -127,7 +156,6 @@ impl Profiles {
             let reaching: u32 = peaks.iter().map(|&other| u32::from(other >= peak)).sum();
             floor = if reaching as usize >= size { floor.max(peak) } else { floor };
         }
-        best.clear();
         for (first, block) in (0..).step_by(LANES).zip(&*scores) {
             let mut passing =
                 (0..LANES).fold(0u32, |bits, lane| bits | u32::from(block[lane] >= floor) << lane);
@@ -138,11 +166,11 @@ impl Profiles {
                 ));
                 passing &= passing - 1;
             }
-        }
-        let by_score = |a: &(f32, u32), b: &(f32, u32)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
-        if best.len() > 4 * size {
-            best.select_nth_unstable_by(size, by_score);
-            best.truncate(size);
+            // Many states can have one row, and then the first of them will do.
+            if best.len() > 4 * size {
+                floor = best.select_nth_unstable_by(size - 1, by_score).1.0.next_up();
+                best.truncate(size);
+            }
         }
         best.sort_unstable_by(by_score);
         best.truncate(size);

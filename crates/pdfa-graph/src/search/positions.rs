@@ -1,7 +1,7 @@
-//! Where in the corpus each edge of a census is used.
+//! Where in the corpus each edge of a graph is used.
 
-use super::census::{Census, UsedEdge};
 use super::corpus::Corpus;
+use super::counts::{TransitionCounts, UsedEdge};
 use super::walk::BLOCK;
 
 /// For each edge, positions that come straight after it. They ascend, so those of repeated
@@ -15,15 +15,19 @@ pub(super) struct Positions {
 
 impl Positions {
     /// Finds the first `room(edge)` of each edge, which must have that many.
-    pub(super) fn new(corpus: &Corpus, census: &Census, room: impl Fn(&UsedEdge) -> u32) -> Self {
+    pub(super) fn new(
+        corpus: &Corpus,
+        graph: &TransitionCounts,
+        room: impl Fn(UsedEdge) -> u32,
+    ) -> Self {
         let mut starts = vec![0];
-        census.edges.iter().for_each(|edge| starts.push(starts[edge.index as usize] + room(edge)));
+        graph.edges().for_each(|edge| starts.push(starts[edge.index as usize] + room(edge)));
         let mut unfilled: Vec<_> = starts.windows(2).map(|pair| pair[0]..pair[1]).collect();
         // A position that has no room goes to a spare slot, which is cheaper than a branch.
-        let spare = starts[census.edges.len()];
+        let spare = starts[graph.edges().len()];
         let mut items = vec![0; spare as usize + 1];
         let (mut offsets, mut slots) = ([0; BLOCK], [0; BLOCK]);
-        census.walk(corpus, |first, edges| {
+        graph.walk(corpus, |first, edges| {
             let mut wanted = 0;
             for (offset, &edge) in (0u32..).zip(edges) {
                 offsets[wanted % BLOCK] = offset;
@@ -42,7 +46,7 @@ impl Positions {
         Self { items, starts }
     }
 
-    pub(super) fn after(&self, edge: &UsedEdge) -> &[u32] {
+    pub(super) fn after(&self, edge: UsedEdge) -> &[u32] {
         let index = edge.index as usize;
         &self.items[self.starts[index] as usize..self.starts[index + 1] as usize]
     }

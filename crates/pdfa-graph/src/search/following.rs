@@ -1,10 +1,10 @@
-//! The counts of the tokens that come straight after each edge of a census.
+//! The counts of the tokens that come straight after each edge of a graph.
 //!
 //! Over a large alphabet this is the largest table of the search, so it is packed, and made for
 //! one pass of moves at a time.
 
-use super::census::{Census, UsedEdge};
 use super::corpus::{Corpus, Token};
+use super::counts::{TransitionCounts, UsedEdge};
 use super::positions::Positions;
 use super::table::push_nonzero;
 use super::walk::BLOCK;
@@ -22,21 +22,15 @@ pub(super) struct Following {
 }
 
 impl Following {
-    /// Counts for at least the edges that are `wanted`.
-    pub(super) fn new(
-        corpus: &Corpus,
-        census: &Census,
-        wanted: impl Fn(&UsedEdge) -> bool,
-    ) -> Self {
+    pub(super) fn new(corpus: &Corpus, graph: &TransitionCounts) -> Self {
         if !corpus.has_large_alphabet() {
-            return Self::by_table(corpus, census);
+            return Self::by_table(corpus, graph);
         }
-        let room = |edge: &UsedEdge| if wanted(edge) { edge.positions } else { 0 };
-        Self::by_positions(corpus, Positions::new(corpus, census, room))
+        Self::by_positions(corpus, Positions::new(corpus, graph, |edge| edge.positions))
     }
 
     #[inline]
-    pub(super) fn after(&self, edge: &UsedEdge) -> impl Iterator<Item = (Token, u32)> {
+    pub(super) fn after(&self, edge: UsedEdge) -> impl Iterator<Item = (Token, u32)> {
         let index = edge.index as usize;
         self.cells[self.starts[index] as usize..self.starts[index + 1] as usize].iter().map(
             |cell| {
@@ -48,11 +42,11 @@ impl Following {
     }
 
     /// Counts in a table of edges by tokens.
-    fn by_table(corpus: &Corpus, census: &Census) -> Self {
+    fn by_table(corpus: &Corpus, graph: &TransitionCounts) -> Self {
         let kinds = corpus.token_kinds();
-        let mut table = vec![0; census.edges.len() * kinds];
+        let mut table = vec![0; graph.edges().len() * kinds];
         let mut places = [0; BLOCK];
-        census.walk(corpus, |first, edges| {
+        graph.walk(corpus, |first, edges| {
             for ((place, edge), &token) in places.iter_mut().zip(edges).zip(&corpus.tokens[first..])
             {
                 *place = edge * kinds as u32 + u32::from(token);
@@ -114,7 +108,6 @@ mod tests {
     use pdfa_core::{RandomTarget, Sampler, seeded_rng};
 
     use super::*;
-    use crate::adaptive::structure::Structure;
 
     #[test]
     fn matches_a_plain_count_of_pairs_in_small_and_large_alphabets() {
@@ -124,9 +117,10 @@ mod tests {
             let sample = Sampler::new(&target.generate(&mut rng)).sample(2000, &mut rng).unwrap();
             let sample =
                 sample.with_counts(|index, count| if index % 100 == 0 { 70_000 } else { count });
-            let corpus = Corpus::new(&sample, 0);
-            let census = Census::take(&corpus, &Structure::single(corpus.token_kinds()));
-            let following = Following::new(&corpus, &census, |_| true);
+            let corpus =
+                Corpus::new(&sample, &Vec::from_iter(sample.iter().map(|(_, count)| count as u32)));
+            let graph = TransitionCounts::take(&corpus, |_, _| (0, 0));
+            let following = Following::new(&corpus, &graph);
 
             // With one state an edge is just its token, and the start is a stop.
             let mut pairs = BTreeMap::new();
@@ -134,8 +128,8 @@ mod tests {
                 let before = position.checked_sub(1).map_or(0, |before| corpus.tokens[before]);
                 *pairs.entry((before, token)).or_default() += corpus.weight(position);
             }
-            let found = census.edges.iter().flat_map(|edge| {
-                following.after(edge).map(|(token, count)| ((edge.token, token), count))
+            let found = graph.edges().flat_map(|edge| {
+                following.after(edge).map(move |(token, count)| ((edge.token, token), count))
             });
             assert_eq!(BTreeMap::<_, u32>::from_iter(found), pairs, "{symbols} symbols");
         }

@@ -1,15 +1,21 @@
 //! How well one row explains some next-token counts, allowing for the freedom that the row has.
 
-use super::corpus::Token;
-use crate::search::maximise;
-
-/// Rows chosen by a search look sharper than they are, so a small fitted value is not believed.
-const LEAST_CONCENTRATION: f64 = 4.0;
+use super::corpus::{STOP, Token};
+use super::tuning::STOP_CONCENTRATION;
+use crate::maximise;
 
 /// Counts below this are looked up.
 const TABULATED: usize = 512;
 
-/// A Dirichlet prior on rows, centred on the token frequencies.
+/// The classes of pseudo-count that stand for no token: all visits, those that go on, and the
+/// same as the total of the symbols' counts.
+const VISITS: usize = 0;
+const GOING_ON: usize = 1;
+const SYMBOLS: usize = 2;
+
+/// A prior on rows, centred on the token frequencies: a beta distribution for stopping, and a
+/// Dirichlet one for the symbols. States can so differ in when they stop, however alike their
+/// symbols are.
 ///
 /// The score of a row's counts is the sum of [`Self::cell`] less [`Self::total`]. It blends the log
 /// marginal likelihood, which is strict and finds true structure, with the leave-one-out log
@@ -17,7 +23,6 @@ const TABULATED: usize = 512;
 pub(super) struct Prior {
     /// Indexed by token. Pseudo-counts are rounded to a few classes, which share tables.
     class_of: Vec<u8>,
-    /// The class of the row's total comes first.
     pseudo_counts: Vec<f64>,
     /// `TABULATED` scores per class.
     scores: Vec<f64>,
@@ -30,18 +35,14 @@ pub(super) struct Prior {
 }
 
 impl Prior {
-    /// How many rows are enough for [`Self::fitted`].
-    pub(super) const ROWS_TO_FIT: usize = 40;
-
     /// The prior under which `rows` are likeliest. `leniency` is the share of the leave-one-out
     /// score, from 0 to 1.
     pub(super) fn fitted(frequencies: &[u64], rows: &[Vec<(Token, u32)>], leniency: f64) -> Self {
         let total = frequencies.iter().sum::<u64>() as f64;
-
         let kinds = frequencies.len() as f64;
         // More would hide small differences. Rows over thousands of tokens are too noisy to show those.
         let most = kinds * (kinds / 6.0).max(10.0);
-        let concentration = |&[log]: &[f64; 1]| log.exp().clamp(LEAST_CONCENTRATION, most);
+        let concentration = |&[log]: &[f64; 1]| log.exp().clamp(1.0, most);
         let fit = |point: &[f64; 1]| {
             let concentration = concentration(point);
             let pseudo_count =
@@ -52,25 +53,31 @@ impl Prior {
                 rows.iter().map(|row| rising(concentration, row.iter().map(|cell| cell.1).sum()));
             cells.sum::<f64>() - totals.sum::<f64>()
         };
-        let sweeps = if kinds > 100.0 { 5 } else { 2 };
-        Self::new(
-            frequencies,
-            concentration(&maximise([(LEAST_CONCENTRATION + kinds / 8.0).ln()], sweeps, fit).0),
-            leniency,
-        )
+        let (point, _) = maximise([(4.0 + kinds / 8.0).ln()], 1.0, fit);
+        Self::new(frequencies, concentration(&point), leniency)
     }
 
     fn new(frequencies: &[u64], concentration: f64, leniency: f64) -> Self {
         let total = frequencies.iter().sum::<u64>() as f64 + frequencies.len() as f64;
-        let mut pseudo_counts = vec![0.0];
-        let mut class_of = Vec::with_capacity(frequencies.len());
-        for &frequency in frequencies {
+        let (stop, stopping) =
+            ((frequencies[0] as f64 + 1.0) / total, concentration.min(STOP_CONCENTRATION));
+        let going_on = (1.0 - stop).max(1.0 / total);
+        let mut pseudo_counts =
+            vec![stopping * (stop + going_on), stopping * going_on, 0.0, stopping * stop];
+        let mut class_of = vec![SYMBOLS as u8 + 1];
+        for &frequency in &frequencies[1..] {
             let exact = concentration * (frequency as f64 + 1.0) / total;
             let rounded = ((2.0 * exact.log2()).round() / 2.0).exp2();
-            let known = pseudo_counts[1..].iter().position(|&class| class == rounded);
-            class_of.push(known.map_or(pseudo_counts.len(), |class| class + 1) as u8);
+            let known = pseudo_counts.iter().skip(SYMBOLS + 1).position(|&class| class == rounded);
+            class_of.push(known.map_or(pseudo_counts.len(), |class| class + SYMBOLS + 1) as u8);
             pseudo_counts.extend(known.is_none().then_some(rounded));
-            pseudo_counts[0] += rounded;
+            pseudo_counts[SYMBOLS] += rounded;
+        }
+        pseudo_counts[SYMBOLS] = pseudo_counts[SYMBOLS].max(f64::EPSILON);
+        // Where one concentration serves both, the two totals of the symbols cancel.
+        if stopping == concentration {
+            pseudo_counts[GOING_ON] = pseudo_counts[SYMBOLS];
+            pseudo_counts[VISITS] = pseudo_counts[SYMBOLS] + stopping * stop;
         }
         let mut scores = Vec::with_capacity(pseudo_counts.len() * TABULATED);
         let mut offsets = Vec::new();
@@ -87,7 +94,7 @@ impl Prior {
         }
         let flattery =
             frequencies.iter().filter(|&&frequency| frequency > 0).count() as f64 / total;
-        let log_concentration = pseudo_counts[0].ln();
+        let log_concentration = pseudo_counts[SYMBOLS].ln();
         let mut prior = Self {
             class_of,
             pseudo_counts,
@@ -98,8 +105,7 @@ impl Prior {
             flattery,
         };
         for count in 0..TABULATED {
-            prior.scores[count] +=
-                prior.unearned(count as f64, (prior.concentration() + count as f64).ln());
+            prior.scores[count] += prior.unearned(count as f64);
         }
         prior
     }
@@ -109,9 +115,15 @@ impl Prior {
         self.score(self.class_of[usize::from(token)].into(), count)
     }
 
+    /// The term of a row with this many visits, of which `stops` stopped.
     #[inline]
-    pub(super) fn total(&self, count: u32) -> f64 {
-        self.score(0, count)
+    pub(super) fn total(&self, visits: u32, stops: impl FnOnce() -> u32) -> f64 {
+        let joint = self.score(VISITS, visits);
+        if self.pseudo_counts[GOING_ON] == self.pseudo_counts[SYMBOLS] {
+            return joint;
+        }
+        let going_on = visits - stops();
+        joint + self.score(SYMBOLS, going_on) - self.score(GOING_ON, going_on)
     }
 
     /// The score of a row with these counts.
@@ -134,12 +146,14 @@ impl Prior {
             gain += self.cell(token, held + count) - self.cell(token, held);
             total += count;
         }
-        gain - self.total(total) + self.total(held_total)
+        let stops = || counts.iter().find(|cell| cell.0 == STOP).map_or(0, |cell| cell.1);
+        gain - self.total(total, || held(STOP, stops()) + stops())
+            + self.total(held_total, || held(STOP, stops()))
     }
 
-    /// Whether rows are expected to differ much from the overall frequencies.
-    pub(super) fn has_sharp_rows(&self) -> bool {
-        self.concentration() < 4.0 * self.token_kinds() as f64
+    /// The pseudo-counts for each token. Well above 1, rows are expected to be much alike.
+    pub(super) fn flatness(&self) -> f64 {
+        self.concentration() / self.token_kinds() as f64
     }
 
     /// The number of different tokens, stop included.
@@ -152,9 +166,16 @@ impl Prior {
         self.pseudo_counts[usize::from(self.class_of[usize::from(token)])]
     }
 
-    #[inline]
+    /// A token's probability in a row is its count plus its pseudo-count, times the first of these
+    /// for stop and the second for a symbol.
+    pub(super) fn scales(&self, visits: u32, stops: u32) -> [f64; 2] {
+        let with_prior = |class: usize, count: u32| self.pseudo_counts[class] + f64::from(count);
+        let scale = 1.0 / with_prior(VISITS, visits);
+        [scale, scale * with_prior(GOING_ON, visits - stops) / with_prior(SYMBOLS, visits - stops)]
+    }
+
     pub(super) fn concentration(&self) -> f64 {
-        self.pseudo_counts[0]
+        self.pseudo_counts[SYMBOLS]
     }
 
     #[inline]
@@ -170,16 +191,16 @@ impl Prior {
         let last = self.pseudo_counts[class] + f64::from(count - 1);
         let log = last.ln();
         let marginal = (last + 0.5) * log - last + self.offsets[class];
-        let unearned = if class == 0 { self.unearned(count.into(), log) } else { 0.0 };
+        let unearned = if class == VISITS { self.unearned(count.into()) } else { 0.0 };
         (1.0 - self.leniency) * marginal + self.leniency * f64::from(count) * log + unearned
     }
 
     /// The flattery in the score of a row with this many visits, which grows with the prior's say.
     /// Left in, it would favour many small states wherever there are many rare tokens.
-    /// `log_total` is the log of the visits plus the concentration.
-    fn unearned(&self, visits: f64, log_total: f64) -> f64 {
-        let say = (1.0 - self.leniency) * (log_total - self.log_concentration)
-            + self.leniency * visits / (visits + self.concentration());
+    fn unearned(&self, visits: f64) -> f64 {
+        let total = visits + self.concentration();
+        let say = (1.0 - self.leniency) * (total.ln() - self.log_concentration)
+            + self.leniency * visits / total;
         self.flattery * self.concentration() * say
     }
 }

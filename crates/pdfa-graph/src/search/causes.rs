@@ -1,0 +1,274 @@
+//! Finds earlier edges on which a state's next token depends, and doubles the paths between them.
+//!
+//! This is a case-control study. Each outcome of a state gives the same number of visits, so that
+//! a rare one counts as much as a common one, and their histories are compared edge by edge.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use petgraph::Direction::Outgoing;
+
+use super::corpus::Corpus;
+use super::counts::{TransitionCounts, UsedEdge};
+use super::score::Score;
+use super::tuning::WINDOWS;
+
+/// A visit, and the edges that led to it.
+struct Case {
+    state: u32,
+    /// The edge that it left by, or 0 for stop.
+    exit: u32,
+    weight: u32,
+    history: Range<u32>,
+}
+
+/// An edge that is worth remembering.
+struct Cause {
+    edge: u32,
+    gain: f64,
+    /// The edges along which to remember it, sorted.
+    paths: Vec<u32>,
+}
+
+/// How many of some cases have an edge in their history, and how many visits they stand for.
+#[derive(Clone, Copy, Default)]
+struct Exposure {
+    cases: u32,
+    visits: f64,
+}
+
+/// The graph with a copy of the paths from each cause to its effect, if they are expected to
+/// gain `least_gain`. The histories that are read have about `budget` steps.
+pub(super) fn product(
+    corpus: &Corpus,
+    graph: &TransitionCounts,
+    score: &Score,
+    budget: usize,
+    least_gain: f64,
+) -> Option<TransitionCounts> {
+    let (cases, histories) = draw_cases(corpus, graph, budget);
+    let mut study = Study {
+        graph,
+        histories: &histories,
+        last_case: vec![u32::MAX; graph.edges().len()],
+        pooled: vec![Default::default(); graph.edges().len()],
+        counts: vec![Default::default(); graph.edges().len()],
+        least_evidence: (cases.len() as f64).ln() + 3.0,
+    };
+    let mut causes: Vec<Cause> = Vec::new();
+    for cases in cases.chunk_by(|a, b| a.state == b.state) {
+        study.causes(cases, &mut causes);
+    }
+    causes.sort_by_key(|cause| cause.edge);
+    causes.dedup_by(|later, cause| {
+        let is_same = later.edge == cause.edge;
+        if is_same {
+            cause.gain += later.gain;
+            cause.paths.append(&mut later.paths);
+        }
+        is_same
+    });
+    for cause in &mut causes {
+        cause.paths.sort_unstable();
+        cause.paths.dedup();
+        let mut copied: Vec<u32> =
+            cause.paths.iter().chain([&cause.edge]).map(|&edge| graph.edge(edge).target).collect();
+        copied.sort_unstable();
+        copied.dedup();
+        cause.gain -= copied.into_iter().map(|state| score.copy_cost(graph, state)).sum::<f64>();
+    }
+    causes.retain(|cause| cause.gain > 0.0);
+    if causes.iter().map(|cause| cause.gain).sum::<f64>() <= least_gain {
+        return None;
+    }
+    causes.sort_by(|a, b| a.gain.total_cmp(&b.gain));
+    let mut values = vec![0; graph.edges().len()];
+    (1..).zip(&causes).for_each(|(value, cause)| values[cause.edge as usize] = value);
+    Some(graph.product(corpus, |edge, value| {
+        let is_kept =
+            value > 0 && causes[value as usize - 1].paths.binary_search(&edge.index).is_ok();
+        // Of two causes, the one that gains more is remembered.
+        values[edge.index as usize].max(if is_kept { value } else { 0 })
+    }))
+}
+
+/// Evenly spaced visits of each outcome, sorted by state and outcome, and all their histories.
+fn draw_cases(corpus: &Corpus, graph: &TransitionCounts, budget: usize) -> (Vec<Case>, Vec<u32>) {
+    let (edges, length) = (graph.edges().len(), corpus.tokens.len());
+    let window = WINDOWS[WINDOWS.len() - 1];
+    let mean = (length / corpus.starts().len() / 2).clamp(1, window);
+    let each = (budget / mean / edges).clamp(8, 1000) as u32;
+    let outcomes = graph.edges().map(|edge| (edge.source, edge.count));
+    let stops = graph.states().map(|state| (state, graph.stops(state)));
+    let stride = |(state, count): (u32, u32)| {
+        if (3..graph.visits(state)).contains(&count) { count.div_ceil(each) } else { u32::MAX }
+    };
+    // By edge, then by state for its stop: the spacing, and the visits until the next case.
+    let mut due: Vec<[u32; 2]> =
+        outcomes.chain(stops).map(stride).map(|stride| [stride, stride.div_ceil(2)]).collect();
+
+    let targets: Vec<u32> = graph.edges().map(|edge| edge.target).collect();
+    let (mut cases, mut histories, mut recent) = (Vec::new(), Vec::new(), Vec::new());
+    graph.walk(corpus, |first, block| {
+        recent.drain(..recent.len().saturating_sub(window));
+        let carried = recent.len();
+        recent.extend_from_slice(block);
+        for (at, pair) in (carried.max(1)..).zip(recent[carried.max(1) - 1..].windows(2)) {
+            let (entrance, exit) = (pair[0], pair[1]);
+            let state = targets[entrance as usize];
+            let [stride, left] = &mut due
+                [std::hint::select_unpredictable(exit == 0, edges + state as usize, exit as usize)];
+            let count = corpus.weight(first + at - carried - 1);
+            if count < *left {
+                *left -= count;
+                continue;
+            }
+            let past = count - *left;
+            *left = *stride - past % *stride;
+            let start = histories.len() as u32;
+            histories.extend(recent[..at].iter().rev().take(window).take_while(|&&edge| edge != 0));
+            cases.push(Case {
+                state,
+                exit,
+                weight: 1 + past / *stride,
+                history: start..histories.len() as u32,
+            });
+        }
+    });
+    cases.sort_by_key(|case| (case.state, case.exit));
+    (cases, histories)
+}
+
+struct Study<'a> {
+    graph: &'a TransitionCounts,
+    /// The latest edge first in each.
+    histories: &'a [u32],
+    /// By edge: the history in which it was last met, its exposure in all of a state's cases, and
+    /// its count in one outcome's.
+    last_case: Vec<u32>,
+    pooled: Vec<[Exposure; WINDOWS.len()]>,
+    counts: Vec<[u32; WINDOWS.len()]>,
+    /// The nats that an association needs, to stand out among all that are tried.
+    least_evidence: f64,
+}
+
+impl Study<'_> {
+    /// Adds the best cause, if there is one, of each outcome of the state that has these cases.
+    fn causes(&mut self, cases: &[Case], causes: &mut Vec<Cause>) {
+        let state = cases[0].state;
+        let (mut all, mut outcomes, mut exposed) = (Exposure::default(), Vec::new(), Vec::new());
+        for cases in cases.chunk_by(|a, b| a.exit == b.exit) {
+            let first = exposed.len();
+            for case in cases {
+                let history =
+                    &self.histories[case.history.start as usize..case.history.end as usize];
+                let mut window = 0;
+                for (distance, &edge) in history.iter().enumerate() {
+                    window += usize::from(distance == WINDOWS[window]);
+                    if std::mem::replace(&mut self.last_case[edge as usize], case.history.start)
+                        != case.history.start
+                    {
+                        let counts = &mut self.counts[edge as usize];
+                        exposed.extend((*counts == [0; WINDOWS.len()]).then_some((edge, *counts)));
+                        counts[window] += case.weight;
+                    }
+                }
+            }
+            let token = self.graph.edge(cases[0].exit).token;
+            let outcome = Exposure {
+                cases: cases.iter().map(|case| case.weight).sum(),
+                visits: self.graph.next.get(state, token).into(),
+            };
+            let per_case = outcome.visits / f64::from(outcome.cases);
+            for (edge, counts) in &mut exposed[first..] {
+                *counts = std::mem::take(&mut self.counts[*edge as usize]);
+                (1..WINDOWS.len()).for_each(|window| counts[window] += counts[window - 1]);
+                for (pooled, &cases) in self.pooled[*edge as usize].iter_mut().zip(&*counts) {
+                    pooled.add(Exposure { cases, visits: per_case * f64::from(cases) });
+                }
+            }
+            all.add(outcome);
+            outcomes.push((cases, outcome, first..exposed.len()));
+        }
+        let mut found: Vec<Cause> = Vec::new();
+        for (cases, outcome, range) in outcomes {
+            let association = |(edge, window, count): (u32, usize, u32)| {
+                let (pooled, both) = (self.pooled[edge as usize][window], outcome.part(count));
+                let table = [both, outcome, pooled, all];
+                let [a, m, b, n] = table.map(|cell| f64::from(cell.cases));
+                // The chi-squared statistic rules out most edges without a logarithm.
+                let excess = a * n - m * b;
+                let is_likely = excess > 0.0
+                    && n * excess * excess > self.least_evidence * m * b * (n - m) * (n - b);
+                (is_likely && information([a, m, b, n]) > self.least_evidence)
+                    .then(|| (information(table.map(|cell| cell.visits)), edge, WINDOWS[window]))
+            };
+            let common = exposed[range].iter().filter(|(_, counts)| counts[WINDOWS.len() - 1] > 2);
+            let features = common.flat_map(|&(edge, counts)| {
+                (0..WINDOWS.len()).map(move |window| (edge, window, counts[window]))
+            });
+            let Some((gain, edge, window)) =
+                features.filter_map(association).max_by(|a, b| a.0.total_cmp(&b.0))
+            else {
+                continue;
+            };
+            if !found.iter().any(|cause| cause.edge == edge && cause.gain > gain) {
+                found.retain(|cause| cause.edge != edge);
+                found.push(Cause { edge, gain, paths: self.paths(edge, window, cases) });
+            }
+        }
+        causes.append(&mut found);
+        exposed.iter().for_each(|&(edge, _)| self.pooled[edge as usize] = Default::default());
+    }
+
+    /// The edges that may come between `cause` and `cases`: all among the states that are often
+    /// passed, but for those that are taken much less than usual.
+    fn paths(&self, cause: u32, window: usize, cases: &[Case]) -> Vec<u32> {
+        let graph = self.graph;
+        let (mut taken, mut passed, mut paths) =
+            (HashMap::<u32, u32>::default(), HashMap::<u32, u32>::default(), 0);
+        for case in cases {
+            let history = &self.histories[case.history.start as usize..case.history.end as usize];
+            let Some(distance) = history.iter().take(window).position(|&edge| edge == cause) else {
+                continue;
+            };
+            for &edge in &history[..distance] {
+                *taken.entry(edge).or_default() += case.weight;
+                *passed.entry(graph.edge(edge).source).or_default() += case.weight;
+            }
+            paths += case.weight;
+        }
+        passed.retain(|_, visits| 8 * *visits >= paths);
+        let is_open = |edge: &UsedEdge, visits: u32| {
+            let expected =
+                f64::from(visits) * f64::from(edge.count) / f64::from(graph.visits(edge.source));
+            let taken = taken.get(&edge.index).copied().unwrap_or(0);
+            (edge.target == cases[0].state || passed.contains_key(&edge.target))
+                && 3.0 * (f64::from(taken) + 0.5) > expected + 0.5
+        };
+        let open = passed.iter().flat_map(|(&state, &visits)| {
+            graph.adjacent(state, Outgoing).filter(move |edge| is_open(edge, visits))
+        });
+        open.map(|edge| edge.index).collect()
+    }
+}
+
+impl Exposure {
+    fn add(&mut self, other: Self) {
+        self.cases += other.cases;
+        self.visits += other.visits;
+    }
+
+    fn part(self, cases: u32) -> Self {
+        Self { cases, visits: self.visits * f64::from(cases) / f64::from(self.cases) }
+    }
+}
+
+/// The log likelihood ratio against independence of two events, from the counts of both, of each,
+/// and of all trials.
+fn information([both, first, second, all]: [f64; 4]) -> f64 {
+    let term = |count: f64| if count > 0.0 { count * count.ln() } else { 0.0 };
+    let cells = [both, first - both, second - both, all - first - second + both, all];
+    let margins = [first, all - first, second, all - second];
+    cells.map(term).iter().sum::<f64>() - margins.map(term).iter().sum::<f64>()
+}

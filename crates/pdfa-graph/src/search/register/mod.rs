@@ -1,0 +1,160 @@
+//! The product with a counter.
+//!
+//! A register is a number that tokens raise, lower or clear. It can hold a position, a number of
+//! failures, a depth, a phase or a setting. Where rows differ by its value, the graph is replaced
+//! by its product with the register, in the states that lead to those rows.
+
+mod excerpt;
+mod rule;
+
+use pdfa_core::CancelToken;
+use rayon::prelude::*;
+
+use self::excerpt::{Excerpt, Scratch};
+use self::rule::{Action, Register};
+use super::corpus::{Corpus, Token};
+use super::counts::TransitionCounts;
+use super::score::Score;
+use super::tuning::{DECISIVE, REGISTER_TOKENS};
+
+/// The product of the graph with the best register found, if that is expected to raise the score.
+/// One round of tests reads a few times `budget` tokens.
+pub(super) fn product(
+    corpus: &Corpus,
+    counts: &TransitionCounts,
+    score: &Score,
+    budget: usize,
+    cancel: &CancelToken,
+) -> Option<TransitionCounts> {
+    let mut seeds = seeds(corpus.token_kinds().min(REGISTER_TOKENS));
+    let (excerpt, evidence) = race(&mut seeds, corpus, counts, score, budget)?;
+
+    // A token that shows something alone is the likeliest partner for another.
+    let mut partners = Vec::new();
+    for seed in &seeds {
+        partners.extend((!partners.contains(&seed.token)).then_some(seed.token));
+    }
+    // The work follows the evidence for each token read, up to a few hundred tests of each token.
+    let payoff = (1000.0 * evidence / excerpt.len() as f64).min(20.0);
+    let tests = (3.0 * payoff * budget as f64) as usize / excerpt.len();
+    let climber = Climber { excerpt: &excerpt, score, partners: &partners, tests, cancel };
+    let Seed { token, register, .. } = seeds.swap_remove(0);
+    let mut starts =
+        vec![register, Register::of(token, Action::RAISE), Register::of(token, Action::CLEAR)];
+    starts.dedup();
+    let climb = |start| {
+        let mut scratch = Scratch::default();
+        let register = climber.climb(start, &mut scratch);
+        let evidence = excerpt.evidence(&register, score, &mut scratch);
+        let keeps_value = |edge| register.keeps_value(counts.edge(edge).token);
+        let is_live = counts.leading_to(&scratch.revealing, keeps_value);
+        let copied = excerpt.copies(&is_live, &scratch);
+        let cost: f64 = copied.into_iter().map(|state| score.copy_cost(counts, state)).sum();
+        (excerpt.scale * evidence - cost, register, is_live)
+    };
+    let found: Vec<_> = starts.into_par_iter().map(climb).collect();
+    let (gain, register, is_live) = found.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (gain > 0.0).then(|| {
+        counts.product(corpus, |edge, value| {
+            if is_live[edge.target as usize] { register.after(edge.token, value) } else { 0 }
+        })
+    })
+}
+
+/// A register to start from, the token that it is about, and its evidence in the last test.
+struct Seed {
+    register: Register,
+    token: Token,
+    evidence: f64,
+}
+
+/// The position; and for each token its count, the steps since it, and its balance against the
+/// tokens next to it in frequency, since those that undo each other are about as common.
+fn seeds(kinds: usize) -> Vec<Seed> {
+    let seed = |token, register| Seed { register, token, evidence: 0.0 };
+    let mut seeds = vec![seed(1, Register::position())];
+    for token in 1..kinds as Token {
+        let count = Register::of(token, Action::RAISE);
+        let neighbours = [token - 1, token + 1]
+            .into_iter()
+            .filter(|&other| other > 0 && usize::from(other) < kinds);
+        let balances = neighbours.map(|other| count.clone().with(other, Action::LOWER));
+        let alone = [count.clone(), Register::position().with(token, Action::CLEAR)];
+        seeds.extend(alone.into_iter().chain(balances).map(|register| seed(token, register)));
+    }
+    seeds
+}
+
+/// Sorts `seeds` by successive halving: of those that show something, at most a quarter go on to
+/// four times the data. Returns the last excerpt and the winner's evidence, if that is clear.
+fn race(
+    seeds: &mut [Seed],
+    corpus: &Corpus,
+    counts: &TransitionCounts,
+    score: &Score,
+    budget: usize,
+) -> Option<(Excerpt, f64)> {
+    // Enough for some sequences to end, and for the states to be visited.
+    let sequences = 50 * corpus.tokens.len() / corpus.starts().len();
+    let shortest = sequences.clamp(1000, 30_000) + counts.edges().len() / 2;
+    let (mut racing, mut length) = (seeds.len(), (2 * budget / seeds.len()).max(shortest));
+    loop {
+        let excerpt = Excerpt::new(corpus, counts, length);
+        let test = |scratch: &mut Scratch, seed: &mut Seed| {
+            seed.evidence = excerpt.evidence(&seed.register, score, scratch);
+        };
+        seeds[..racing].par_iter_mut().for_each_init(Scratch::default, test);
+        seeds[..racing].sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
+        let evidence = seeds[0].evidence;
+        let showing = seeds[..racing].partition_point(|seed| seed.evidence > score.state_penalty);
+        if showing == 0 || evidence > 10.0 * DECISIVE || length >= corpus.tokens.len().min(budget) {
+            return (evidence > 5.0 * score.state_penalty).then_some((excerpt, evidence));
+        }
+        (racing, length) = (showing.min(racing.div_ceil(4)), (4 * length).min(budget));
+    }
+}
+
+struct Climber<'a> {
+    excerpt: &'a Excerpt,
+    score: &'a Score,
+    /// The tokens whose actions may change, the most promising first.
+    partners: &'a [Token],
+    /// About how many registers may be tried.
+    tests: usize,
+    cancel: &'a CancelToken,
+}
+
+impl Climber<'_> {
+    /// Changes one token's action at a time while that pays, then limits the values.
+    fn climb(&self, mut best: Register, scratch: &mut Scratch) -> Register {
+        let mut evidence = self.excerpt.evidence(&best, self.score, scratch);
+        let (mut largest, mut unchanged) = (scratch.largest, 0);
+        for &token in self.partners.iter().cycle().take(self.tests / Action::ALL.len()) {
+            if unchanged == self.partners.len() || self.cancel.is_cancelled() {
+                break;
+            }
+            unchanged += 1;
+            let (present, mut bar) = (best.clone(), evidence + self.score.state_penalty);
+            let changes = Action::ALL.map(|action| present.clone().with(token, action));
+            for register in changes.into_iter().filter(|register| *register != present) {
+                let found = self.excerpt.evidence(&register, self.score, scratch);
+                if found > bar {
+                    (best, evidence, bar, largest, unchanged) =
+                        (register, found, found, scratch.largest, 0);
+                }
+            }
+        }
+
+        let unlimited = best.capped(largest);
+        let caps = (0..largest.max(1).ilog2()).map(|power| unlimited.clone().capped(1 << power));
+        let cycles = (2..=largest).map(|period| unlimited.clone().modulo(period)).take(self.tests);
+        let mut best = unlimited.clone();
+        for register in caps.chain(cycles).take_while(|_| !self.cancel.is_cancelled()) {
+            let found = self.excerpt.evidence(&register, self.score, scratch);
+            if found > evidence {
+                (best, evidence) = (register, found);
+            }
+        }
+        best
+    }
+}
