@@ -81,29 +81,29 @@ impl Search {
     /// # Errors
     ///
     /// If it is cancelled.
-    pub fn run(&self, corpus: &Corpus, cancel: &CancelToken) -> Result<Found, Cancelled> {
-        let improve = |counts: TransitionCounts| {
-            let refiner =
-                Refiner { corpus, score: Score::fitted(corpus, &counts, self.is_lenient), cancel };
-            Ok((refiner.improve(counts)?, refiner))
+    pub fn run<'c>(&self, corpus: &'c Corpus, cancel: &'c CancelToken) -> Result<Found, Cancelled> {
+        let start = |counts: TransitionCounts| {
+            let score = Score::fitted(corpus, &counts, self.is_lenient);
+            let refiner = Refiner { corpus, score, cancel };
+            (refiner.scored(counts), refiner)
         };
-        let mut found = vec![improve(match self.origin {
+        let improve = |(first, refiner): (Scored, Refiner<'c>)| Ok((refiner.improve(first)?, refiner));
+        let better = |a: (Scored, _), b: (Scored, _)| if b.0.score > a.0.score { b } else { a };
+
+        let mut first = start(match self.origin {
             Origin::Grown => grow::grow(corpus, &[], cancel)?,
             Origin::LastSymbol => TransitionCounts::take(corpus, |_, token| (token.into(), 0)),
-        })?];
+        });
         // Two other starts are tried where they can matter, and the score chooses.
         let cuts = if self.origin == Origin::Grown { grow::cuts(corpus) } else { Vec::new() };
         if !cuts.is_empty() {
-            found.push(improve(grow::grow(corpus, &cuts, cancel)?)?);
+            first = better(first, start(grow::grow(corpus, &cuts, cancel)?));
         }
-        if found
-            .iter()
-            .all(|(best, refiner)| refiner.score.is_doubtful(corpus, &best.counts, best.score))
-        {
-            found.push(improve(TransitionCounts::take(corpus, |_, _| (0, 0)))?);
+        let mut found = improve(first)?;
+        if found.1.score.is_doubtful(corpus, &found.0.counts, found.0.score) {
+            found = better(found, improve(start(TransitionCounts::take(corpus, |_, _| (0, 0))))?);
         }
-        let best = found.into_iter().max_by(|a, b| a.0.score.total_cmp(&b.0.score));
-        let (best, refiner) = best.expect("there is a first start");
+        let (best, refiner) = found;
         let Scored { counts, score, .. } = refiner.limit(best, self.max_states)?;
         Ok(Found { rows: counts.rows(corpus), score })
     }

@@ -80,6 +80,12 @@ impl TargetPrior {
         self.by_token[usize::from(token)].iter().map(|entered| (entered.state, entered.log_odds))
     }
 
+    /// The state that most edges on `token` enter, or else the start.
+    pub(super) fn likeliest(&self, token: Token) -> u32 {
+        let entered = self.by_token[usize::from(token)].iter();
+        entered.max_by_key(|entered| entered.edges).map_or(0, |entered| entered.state)
+    }
+
     /// The log odds of all `states` together.
     pub(super) fn joint_log_odds(&self, token: Token, states: usize) -> f32 {
         (states as f32 + self.edges[usize::from(token)] as f32 / TARGET_SPREAD).ln()

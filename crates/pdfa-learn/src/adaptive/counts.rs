@@ -55,6 +55,10 @@ impl Counts {
     }
 }
 
+pub(super) fn visits(row: &Row) -> f64 {
+    row.stop + row.edges.iter().map(|edge| edge.probability).sum::<f64>()
+}
+
 /// Adds up the weights of each state, and puts the heaviest first.
 pub(super) fn pool(weights: &mut Vec<(StateId, f64)>) {
     weights.sort_by_key(|&(state, _)| state);

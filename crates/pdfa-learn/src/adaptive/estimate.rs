@@ -10,7 +10,7 @@ use pdfa_core::{Backoff, Edge, Row, RowId, StateId, SymbolId};
 
 use pdfa_graph::maximise;
 
-use super::counts::Counts;
+use super::counts::{Counts, visits};
 use crate::draft::Draft;
 
 /// A state's say in its kin's row levels off at about this many visits.
@@ -77,8 +77,8 @@ pub(super) fn estimate(counts: &Counts) -> Draft {
     for ((row, evidence), family) in counts.rows.iter().zip(&evidence).zip(&families) {
         let (stop, expected_stop) =
             (&evidence.cells[0], smoothing.base(&evidence.cells[0], evidence));
-        let visits = stop.count + evidence.total + smoothing.stopping;
-        let going_on = (evidence.total + smoothing.stopping * (1.0 - expected_stop)) / visits;
+        let all = stop.count + evidence.total + smoothing.stopping;
+        let going_on = (evidence.total + smoothing.stopping * (1.0 - expected_stop)) / all;
         let per_count = going_on / (evidence.total + smoothing.concentration);
         let freed = per_count * smoothing.freed(evidence) / (1.0 - expected_stop);
         let mut backoff = Backoff { row: overall_id, weight: freed };
@@ -103,7 +103,7 @@ pub(super) fn estimate(counts: &Counts) -> Draft {
         let edges = row.edges.iter().zip(&evidence.cells[1..]);
         let edges =
             edges.map(|(edge, cell)| Edge { probability: probability(cell), ..*edge }).collect();
-        let stop = (stop.count + smoothing.stopping * expected_stop) / visits;
+        let stop = (stop.count + smoothing.stopping * expected_stop) / all;
         states.push(Row { stop, edges, backoff: Some(backoff) });
     }
     shared.iter_mut().for_each(|row| row.edges.sort_unstable_by_key(|edge| edge.symbol));
@@ -165,10 +165,6 @@ fn outcomes(row: &Row) -> impl Iterator<Item = (usize, f64)> {
     std::iter::once((0, row.stop)).chain(edges)
 }
 
-fn total(row: &Row) -> f64 {
-    outcomes(row).map(|(_, count)| count).sum()
-}
-
 /// The voice that each visit has in a row of `total` visits.
 fn voice_per_visit(total: f64) -> f64 {
     VOICE / (total + VOICE)
@@ -204,7 +200,7 @@ fn pools(counts: &Counts, families: &[Option<SymbolId>]) -> HashMap<SymbolId, Po
     for (row, family) in counts.rows.iter().zip(families) {
         let Some(family) = family else { continue };
         let pool = pools.entry(*family).or_default();
-        let voice = voice_per_visit(total(row));
+        let voice = voice_per_visit(visits(row));
         pool.members += 1;
         for (outcome, count) in outcomes(row) {
             *pool.sums.entry(outcome).or_default() += voice * count;
@@ -223,7 +219,7 @@ fn gather(
 ) -> Vec<Evidence> {
     let gather = |(row, family): (&Row, &Option<SymbolId>)| {
         let pool = family.and_then(|family| pools.get(&family));
-        let total = total(row);
+        let total = visits(row);
         let voice = voice_per_visit(total);
         let cell = |(outcome, count)| Cell {
             count,
@@ -260,7 +256,7 @@ fn tune(evidence: &[Evidence]) -> Smoothing {
         // A weak pull towards moderate values, for samples too small to choose.
         let offsets =
             point.iter().zip(MODERATE).map(|(value, moderate)| (value - moderate).powi(2));
-        stride as f64 * fit - 0.1 * offsets.sum::<f64>()
+        stride as f64 * fit - 0.15 * offsets.sum::<f64>()
     };
     smoothing(maximise(MODERATE, 0.5, fit).0)
 }

@@ -8,11 +8,13 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 use pdfa_core::{Backoff, Edge, Row, RowId, StateId, SymbolId};
 
-use super::counts::{Counts, pool};
+use super::counts::{Counts, pool, visits};
 use crate::draft::{Draft, normalise_row};
 
 /// The nats that a belief must be expected to gain, on as much data again, to become a state.
 const LEAST_GAIN: f64 = 4.0;
+
+const CELLS_PER_GUESS: f64 = 500.0;
 
 /// The probability of each state that is possible, the likeliest first.
 type Belief = Vec<(StateId, f64)>;
@@ -25,6 +27,8 @@ struct Recovery<'a> {
     /// The rows of the states added. The first is for knowing nothing, if `is_grounded`.
     added: Vec<Row>,
     is_grounded: bool,
+    /// The nats lost by knowing nothing for the rest of a sequence.
+    lost_cost: f64,
     /// Added states whose edges have no targets yet, with their beliefs and expected visits.
     unwired: VecDeque<(usize, Belief, f64)>,
 }
@@ -34,9 +38,12 @@ struct Recovery<'a> {
 pub(super) fn add(draft: &mut Draft, counts: &Counts, room: usize) -> Vec<Row> {
     // Edges taken once show how often an unseen one will be, as in Good and Turing's estimate.
     let mut traffic = vec![0.0; counts.entered.len()];
-    for edge in counts.rows.iter().flat_map(|row| &row.edges) {
-        if edge.probability == 1.0 || edge.target == counts.unknown() {
-            traffic[edge.symbol.index()] += edge.probability;
+    for (counted, row) in counts.rows.iter().zip(&draft.0) {
+        let has_unseen = row.edges.len() < traffic.len();
+        for edge in &counted.edges {
+            if (has_unseen && edge.probability == 1.0) || edge.target == counts.unknown() {
+                traffic[edge.symbol.index()] += edge.probability;
+            }
         }
     }
     // An unseen edge is also taken to enter a state that is new to its symbol as often as a seen
@@ -47,10 +54,14 @@ pub(super) fn add(draft: &mut Draft, counts: &Counts, room: usize) -> Vec<Row> {
     let total: f64 = traffic.iter().sum();
     let is_grounded = 2 * pairs > edges && total > 0.0 && room > 0;
     let (added, unwired) = Default::default();
-    let mut recovery = Recovery { draft, counts, room, added, is_grounded, unwired };
+    let mut recovery = Recovery { draft, counts, room, added, is_grounded, lost_cost: 0.0, unwired };
     let entries: Vec<StateId> = if is_grounded {
         let anywhere = belief((0..counts.rows.len()).map(|state| (StateId::new(state), 1.0)));
         let row = recovery.mixture(&anywhere);
+        let states = counts.rows.iter().zip(&draft.0);
+        let losses = states.map(|(counted, own)| visits(counted) * recovery.divergence(own, &row));
+        let sequences: f64 = counts.rows.iter().map(|row| row.stop).sum();
+        recovery.lost_cost = losses.sum::<f64>() / sequences.max(1.0) / 2.0;
         vec![recovery.add_state(row, anywhere, total); traffic.len()]
     } else {
         let beliefs = counts.entered.iter().map(|entered| belief(entered.iter().copied()));
@@ -74,15 +85,19 @@ impl Recovery<'_> {
     fn target(&mut self, belief: Belief, visits: f64) -> StateId {
         let Some(&(likeliest, probability)) = belief.first() else { return StateId::new(0) };
         let doubt = visits * (1.0 - probability);
-        if belief.len() == 1 || (!self.is_grounded && doubt < 1.0) {
+        // Mixing long rows is slow, and is done only where enough guesses are at stake.
+        let cells: usize = belief.iter().map(|&(state, _)| self.draft.0[state.index()].edges.len()).sum();
+        let at_stake = if self.is_grounded { doubt + 1.0 } else { doubt.floor() };
+        if belief.len() == 1 || cells as f64 > CELLS_PER_GUESS * at_stake {
             return likeliest;
         }
         let row = self.mixture(&belief);
         let mut best = (self.divergence(&row, &self.draft.0[likeliest.index()]), likeliest);
         if self.is_grounded {
-            // Starting afresh never finds the way by itself, whereas a wrong guess may.
-            let loss = self.divergence(&row, &self.added[0]);
-            best = if loss + 1.0 < best.0 { (loss, self.counts.unknown()) } else { best };
+            // Here a wrong guess leads to another, and starting afresh may never find the way.
+            let guessing = (best.0 / probability.sqrt(), likeliest);
+            let afresh = (self.divergence(&row, &self.added[0]) + self.lost_cost, self.counts.unknown());
+            best = if afresh.0 < guessing.0 { afresh } else { guessing };
         }
         if visits * best.0 > LEAST_GAIN && self.added.len() < self.room {
             return self.add_state(row, belief, visits);

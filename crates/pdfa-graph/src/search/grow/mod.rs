@@ -67,17 +67,17 @@ pub(super) fn grow(
         until_refresh -= 1;
         grower.settle(row, token);
     }
-    let graph = grower.into_graph();
+    let (graph, targets) = grower.into_graph();
     // Only a sequence that was read in pieces can meet a missing edge.
     Ok(TransitionCounts::take(corpus, |(state, _), token| {
         let target = graph.target(StateId::new(state as usize), label(token));
-        (target.map_or(0, |target| target.index() as u32), 0)
+        (target.map_or_else(|| targets.likeliest(token), |target| target.index() as u32), 0)
     }))
 }
 
 impl Grower<'_> {
-    fn into_graph(self) -> Hypothesis<Grown> {
-        self.graph
+    fn into_graph(self) -> (Hypothesis<Grown>, TargetPrior) {
+        (self.graph, self.targets)
     }
 
     fn refresh_profile(&mut self, state: StateId) {
@@ -138,7 +138,7 @@ impl Grower<'_> {
         let allowed = 0.5 + self.state_penalty.powi(3) / (5.0 * size);
         // A doubtful merge spoils all that follows it, unless the rows are much alike anyway.
         let novel = f64::from(targets.joint_log_odds(token, graph.node_count()))
-            - 3.0 * prior.flatness().ln_1p();
+            - 3.0 * prior.flatness().ln_1p() - allowed / size.powi(3);
         let mut best = (novel, None);
         for &(_, state) in &shortlist.best {
             let node = StateId::new(state as usize);

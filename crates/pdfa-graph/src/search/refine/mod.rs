@@ -29,9 +29,9 @@ pub(super) struct Refiner<'a> {
 
 impl Refiner<'_> {
     /// Refines, and takes products, until neither gains.
-    pub(super) fn improve(&self, counts: TransitionCounts) -> Result<Scored, Cancelled> {
+    pub(super) fn improve(&self, first: Scored) -> Result<Scored, Cancelled> {
         let Self { corpus, score, .. } = self;
-        let mut best = self.refine(self.scored(counts), usize::MAX, TOLERANCE)?;
+        let mut best = self.refine(first, usize::MAX, TOLERANCE)?;
         let budget = SCREEN_BUDGET.0 + corpus.tokens.len() / SCREEN_BUDGET.1;
         // Many passes are what a graph needs when it lacks a counter, and also blur the evidence.
         let mut efforts = (1, (1 + best.passes).min(MOST_EFFORT));

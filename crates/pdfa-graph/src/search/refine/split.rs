@@ -23,6 +23,7 @@ struct Sides<'a> {
     following: &'a Following,
     counts: [Vec<u32>; 2],
     totals: [u32; 2],
+    edges: [u32; 2],
     /// By an edge's own token: how many such edges each side has.
     entering: [Vec<u32>; 2],
 }
@@ -38,7 +39,7 @@ pub(super) fn find(
     (0..).zip(targets).for_each(|(edge, &target)| entering[target as usize].push(edge));
     let zeros = || [0, 1].map(|_| vec![0; prior.token_kinds()]);
     let sides =
-        || Sides { prior, graph, following, counts: zeros(), totals: [0; 2], entering: zeros() };
+        || Sides { prior, graph, following, counts: zeros(), totals: [0; 2], edges: [0; 2], entering: zeros() };
     let mut splits: Vec<Split> = entering
         .into_par_iter()
         .with_min_len(16)
@@ -97,16 +98,12 @@ impl Sides<'_> {
         }
         let first =
             if edges[0] == 0 { side[0] } else { usize::from(self.totals[1] > self.totals[0]) };
-        let (mut parts, mut tokens) = ([Vec::new(), Vec::new()], [0.0; 2]);
+        let mut parts = [Vec::new(), Vec::new()];
         for (index, &side) in side.iter().enumerate() {
             self.remove(edge(index), side);
-            tokens[side] += f64::from(self.entering[side][usize::from(edge(index).token)] == 0);
             parts[side ^ first].push(edges[index]);
         }
-        // Among many tokens, some division fits the noise. This is the log of the number of them.
-        let [kept, moved, all] =
-            [tokens[0], tokens[1], tokens[0] + tokens[1]].map(|count| libm::lgamma(count + 1.0));
-        Some((parts, gain - (all - kept - moved)))
+        Some((parts, gain))
     }
 
     /// The change in score, the prior on targets included, if `edge` leaves side `from`.
@@ -126,9 +123,14 @@ impl Sides<'_> {
                 + prior.cell(token, joined + count)
                 - prior.cell(token, joined);
         }
-        let alike = |side: usize| self.entering[side][usize::from(edge.token)] as f32;
-
-        gain + f64::from(((alike(to) + 0.5) / (alike(from) - 1.0 + 0.5)).ln())
+        // An edge is expected to join those on its token, and failing that the larger side.
+        // Otherwise, among many tokens, some division would fit the noise.
+        let all = (self.edges[0] + self.edges[1]) as f32;
+        let pull = |side: usize, itself: u32| {
+            let alike = self.entering[side][usize::from(edge.token)] - itself;
+            alike as f32 + ((self.edges[side] - itself) as f32 + 0.5) / all
+        };
+        gain + f64::from((pull(to, 0) / pull(from, 1)).ln())
     }
 
     fn add(&mut self, edge: UsedEdge, side: usize) {
@@ -136,6 +138,7 @@ impl Sides<'_> {
             self.counts[side][usize::from(token)] += count;
         }
         self.totals[side] += edge.count;
+        self.edges[side] += 1;
         self.entering[side][usize::from(edge.token)] += 1;
     }
 
@@ -144,6 +147,7 @@ impl Sides<'_> {
             self.counts[side][usize::from(token)] -= count;
         }
         self.totals[side] -= edge.count;
+        self.edges[side] -= 1;
         self.entering[side][usize::from(edge.token)] -= 1;
     }
 }

@@ -34,9 +34,9 @@ pub(super) fn product(
     for seed in &seeds {
         partners.extend((!partners.contains(&seed.token)).then_some(seed.token));
     }
-    // The work follows the evidence for each token read, up to a few hundred tests of each token.
-    let payoff = (1000.0 * evidence / excerpt.len() as f64).min(20.0);
-    let tests = (3.0 * payoff * budget as f64) as usize / excerpt.len();
+    // The work follows the evidence for each token read.
+    let payoff = (1000.0 * evidence / excerpt.len() as f64).min(10.0);
+    let tests = (payoff * budget as f64) as usize / excerpt.len();
     let climber = Climber { excerpt: &excerpt, score, partners: &partners, tests, cancel };
     let Seed { token, register, .. } = seeds.swap_remove(0);
     let mut starts =
