@@ -5,6 +5,7 @@ mod billion;
 mod commands;
 mod data;
 mod detection;
+mod families;
 mod measure;
 mod pautomac;
 mod peers;
@@ -45,7 +46,7 @@ pub(crate) struct Args {
     /// Run only the cases with this name, or whose name starts with these words
     #[arg(long = "case", value_name = "NAME", value_delimiter = ',')]
     cases: Vec<String>,
-    /// The goal to learn for in pautomac and random
+    /// The goal to learn for in pautomac, random and families
     #[arg(long, value_enum, default_value_t = Goal::Compact)]
     goal: Goal,
     /// Multiply the size of the generated data in commands, shapes and billion by this
@@ -81,6 +82,8 @@ enum Suite {
     Real,
     /// Exact KL from random targets (synthetic)
     Random,
+    /// Exact KL from sources with memory, counters and fixed lengths (synthetic)
+    Families,
     /// NDCG@5 on SPiCe problems
     Spice,
     /// Alarms on the HDFS and Hadoop logs
@@ -160,7 +163,7 @@ fn choose_suites(args: &Args) -> Result<Vec<Suite>> {
 
 impl Suite {
     fn is_synthetic(self) -> bool {
-        matches!(self, Self::Random | Self::Commands | Self::Shapes)
+        matches!(self, Self::Random | Self::Families | Self::Commands | Self::Shapes)
     }
 
     fn run(self, bench: &Bench) -> Result<()> {
@@ -168,6 +171,7 @@ impl Suite {
             Self::Pautomac => pautomac::run(bench),
             Self::Real => real::run(bench),
             Self::Random => random::run(bench),
+            Self::Families => families::run(bench),
             Self::Spice => spice::run(bench),
             Self::Anomaly => anomaly::run(bench),
             Self::Commands => commands::run(bench),

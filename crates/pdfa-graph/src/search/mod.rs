@@ -87,7 +87,8 @@ impl Search {
             let refiner = Refiner { corpus, score, cancel };
             (refiner.scored(counts), refiner)
         };
-        let improve = |(first, refiner): (Scored, Refiner<'c>)| Ok((refiner.improve(first)?, refiner));
+        let improve =
+            |(first, refiner): (Scored, Refiner<'c>)| Ok((refiner.improve(first)?, refiner));
         let better = |a: (Scored, _), b: (Scored, _)| if b.0.score > a.0.score { b } else { a };
 
         let mut first = start(match self.origin {

@@ -54,7 +54,8 @@ pub(super) fn add(draft: &mut Draft, counts: &Counts, room: usize) -> Vec<Row> {
     let total: f64 = traffic.iter().sum();
     let is_grounded = 2 * pairs > edges && total > 0.0 && room > 0;
     let (added, unwired) = Default::default();
-    let mut recovery = Recovery { draft, counts, room, added, is_grounded, lost_cost: 0.0, unwired };
+    let mut recovery =
+        Recovery { draft, counts, room, added, is_grounded, lost_cost: 0.0, unwired };
     let entries: Vec<StateId> = if is_grounded {
         let anywhere = belief((0..counts.rows.len()).map(|state| (StateId::new(state), 1.0)));
         let row = recovery.mixture(&anywhere);
@@ -86,7 +87,8 @@ impl Recovery<'_> {
         let Some(&(likeliest, probability)) = belief.first() else { return StateId::new(0) };
         let doubt = visits * (1.0 - probability);
         // Mixing long rows is slow, and is done only where enough guesses are at stake.
-        let cells: usize = belief.iter().map(|&(state, _)| self.draft.0[state.index()].edges.len()).sum();
+        let cells: usize =
+            belief.iter().map(|&(state, _)| self.draft.0[state.index()].edges.len()).sum();
         let at_stake = if self.is_grounded { doubt + 1.0 } else { doubt.floor() };
         if belief.len() == 1 || cells as f64 > CELLS_PER_GUESS * at_stake {
             return likeliest;
@@ -96,7 +98,8 @@ impl Recovery<'_> {
         if self.is_grounded {
             // Here a wrong guess leads to another, and starting afresh may never find the way.
             let guessing = (best.0 / probability.sqrt(), likeliest);
-            let afresh = (self.divergence(&row, &self.added[0]) + self.lost_cost, self.counts.unknown());
+            let afresh =
+                (self.divergence(&row, &self.added[0]) + self.lost_cost, self.counts.unknown());
             best = if afresh.0 < guessing.0 { afresh } else { guessing };
         }
         if visits * best.0 > LEAST_GAIN && self.added.len() < self.room {

@@ -138,7 +138,8 @@ impl Grower<'_> {
         let allowed = 0.5 + self.state_penalty.powi(3) / (5.0 * size);
         // A doubtful merge spoils all that follows it, unless the rows are much alike anyway.
         let novel = f64::from(targets.joint_log_odds(token, graph.node_count()))
-            - 3.0 * prior.flatness().ln_1p() - allowed / size.powi(3);
+            - 3.0 * prior.flatness().ln_1p()
+            - allowed / size.powi(3);
         let mut best = (novel, None);
         for &(_, state) in &shortlist.best {
             let node = StateId::new(state as usize);

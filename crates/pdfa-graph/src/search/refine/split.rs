@@ -38,8 +38,15 @@ pub(super) fn find(
     let mut entering = vec![Vec::new(); graph.states().len()];
     (0..).zip(targets).for_each(|(edge, &target)| entering[target as usize].push(edge));
     let zeros = || [0, 1].map(|_| vec![0; prior.token_kinds()]);
-    let sides =
-        || Sides { prior, graph, following, counts: zeros(), totals: [0; 2], edges: [0; 2], entering: zeros() };
+    let sides = || Sides {
+        prior,
+        graph,
+        following,
+        counts: zeros(),
+        totals: [0; 2],
+        edges: [0; 2],
+        entering: zeros(),
+    };
     let mut splits: Vec<Split> = entering
         .into_par_iter()
         .with_min_len(16)
