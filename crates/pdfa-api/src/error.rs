@@ -183,7 +183,10 @@ impl From<LearnError> for Error {
 
 impl From<DetectError> for Error {
     fn from(error: DetectError) -> Self {
-        Self::of(ErrorKind::Unsuitable, error)
+        match error {
+            DetectError::Learn(error) => error.into(),
+            _ => Self::of(ErrorKind::Unsuitable, error),
+        }
     }
 }
 
