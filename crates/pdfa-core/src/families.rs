@@ -91,7 +91,7 @@ impl Family {
                 steps((0..3).flat_map(run).collect())
             }
             Self::Memory => memory(size(2, 5), size(6, 60), 1),
-            Self::VariedMemory => memory(size(2, 5), size(6, 40), 3),
+            Self::VariedMemory => memory(size(2, 5), size(6, 60), 3),
             Self::RepeatedMemory => repeated_memory(size(2, 4), size(4, 12)),
             Self::BitMemory => bit_memory(size(8, 30)),
             Self::Switch => switch(size(3, 20)),

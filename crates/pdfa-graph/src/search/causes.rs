@@ -11,7 +11,7 @@ use petgraph::Direction::Outgoing;
 use super::corpus::Corpus;
 use super::counts::{TransitionCounts, UsedEdge};
 use super::score::Score;
-use super::tuning::WINDOWS;
+use super::tuning::{FEWEST_CASES, WINDOWS};
 
 /// A visit, and the edges that led to it.
 struct Case {
@@ -95,9 +95,12 @@ pub(super) fn product(
 /// Evenly spaced visits of each outcome, sorted by state and outcome, and all their histories.
 fn draw_cases(corpus: &Corpus, graph: &TransitionCounts, budget: usize) -> (Vec<Case>, Vec<u32>) {
     let (edges, length) = (graph.edges().len(), corpus.tokens.len());
-    let window = WINDOWS[WINDOWS.len() - 1];
-    let mean = (length / corpus.starts().len() / 2).clamp(1, window);
-    let each = (budget / mean / edges).clamp(8, 1000) as u32;
+    // Histories go back as far as the sequences do, if there are enough of those to pay for it.
+    let (sequences, [.., far, _]) = (corpus.starts().len(), WINDOWS);
+    let wanted = (2 * length / sequences).min(sequences).max(8 * far);
+    let window = wanted.min(4 * length / (FEWEST_CASES * edges)).max(far);
+    let mean = (length / sequences / 2).clamp(1, window);
+    let each = (budget / mean / edges).clamp(FEWEST_CASES, 1000) as u32;
     let outcomes = graph.edges().map(|edge| (edge.source, edge.count));
     let stops = graph.states().map(|state| (state, graph.stops(state)));
     let stride = |(state, count): (u32, u32)| {
@@ -243,8 +246,10 @@ impl Study<'_> {
             let expected =
                 f64::from(visits) * f64::from(edge.count) / f64::from(graph.visits(edge.source));
             let taken = taken.get(&edge.index).copied().unwrap_or(0);
+            // One step closed in error cuts a long path, whereas a loop left open never forgets.
+            let doubt = if edge.source == edge.target { 1.0 } else { 5.0 };
             (edge.target == cases[0].state || passed.contains_key(&edge.target))
-                && 3.0 * (f64::from(taken) + 0.5) > expected + 0.5
+                && expected - 3.0 * f64::from(taken) < doubt
         };
         let open = passed.iter().flat_map(|(&state, &visits)| {
             graph.adjacent(state, Outgoing).filter(move |edge| is_open(edge, visits))

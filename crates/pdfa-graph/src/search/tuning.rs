@@ -73,7 +73,10 @@ pub(super) const SCREEN_BUDGET: (usize, usize) = (15_000, 8);
 pub(super) const MOST_EFFORT: usize = 4;
 
 /// An earlier edge is tried as a cause within each of these numbers of steps.
-pub(super) const WINDOWS: [usize; 4] = [2, 8, 32, 256];
+pub(super) const WINDOWS: [usize; 4] = [2, 8, 32, usize::MAX];
+
+/// The visits of each outcome whose histories are compared, at the least: enough to show a sure cause.
+pub(super) const FEWEST_CASES: usize = 14;
 
 /// Registers are tried on this many of the commonest tokens.
 pub(super) const REGISTER_TOKENS: usize = 64;

@@ -14,6 +14,7 @@ use crate::draft::{Draft, normalise_row};
 /// The nats that a belief must be expected to gain, on as much data again, to become a state.
 const LEAST_GAIN: f64 = 4.0;
 
+/// The edges that may be mixed for each wrong guess that is at stake, which bounds the work.
 const CELLS_PER_GUESS: f64 = 500.0;
 
 /// The probability of each state that is possible, the likeliest first.

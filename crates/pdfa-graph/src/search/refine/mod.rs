@@ -43,10 +43,11 @@ impl Refiner<'_> {
             );
             self.cancel.check()?;
             let products = caused.into_iter().chain(counted).map(|product| self.scored(product));
-            // Merging back what does not differ will save about a nat for each edge.
+            // Merging back what does not differ will save about a nat for each edge. Once one
+            // product has paid, the rest are given their chance.
             let is_promising = |product: &Scored| {
                 let added = product.counts.edges().len() as f64 - counts.edges().len() as f64;
-                product.score + added > best.score + least_gain
+                efforts.0 > 1 || product.score + added > best.score + least_gain
             };
             let Some(product) = products.reduce(Scored::or_better).filter(is_promising) else {
                 return Ok(best);
