@@ -144,3 +144,11 @@ def test_an_alarms_position_stays_an_integer_in_pandas():
     assert list(alarms["id"]) == ["good", "bad"]
     assert list(alarms["anomaly"]) == [False, True]
     assert alarms["position"].dtype == "Int64"
+
+
+def test_outcomes_and_times_are_columns_of_their_own_types(model, root):
+    frame = polars.read_csv(root / "fixtures/orders-open.csv")
+    outcome = model.alphabet[-1]
+    rows = model.predict(frame, reach=outcome)
+    assert rows["reach"].struct.field(outcome).is_between(0, 1).all()
+    assert (rows["remaining_seconds"].struct.field("median") >= 0).all()
