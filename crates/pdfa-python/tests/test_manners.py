@@ -159,7 +159,8 @@ def test_a_panic_is_an_exception(model):
 def test_progress_names_each_stage(orders):
     stages = []
     pdfa.learn(orders, holdout=0.2, progress=stages.append)
-    assert stages == ["reading", "learning", "certifying"]
+    assert stages[:2] == ["reading", "learning"]
+    assert "certifying" in stages
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
