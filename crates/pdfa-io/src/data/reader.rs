@@ -120,6 +120,14 @@ impl Reader {
         }))
     }
 
+    /// Lets the records that follow have no places, and only the last of their times. Fetching the
+    /// others is a good part of the work for a large table of events.
+    #[inline]
+    pub fn set_brief(&mut self, is_brief: bool) {
+        let splitting = &self.files.options.splitting;
+        self.slot.is_brief = is_brief && splitting.gap.is_none() && splitting.window.is_none();
+    }
+
     /// Whether the next record may have to wait for a pipe's writer. Flush results when it does.
     pub fn may_block(&self) -> bool {
         self.pass.may_block(&self.files)

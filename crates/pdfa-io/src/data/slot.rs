@@ -30,6 +30,8 @@ pub(super) struct Slot {
     pub(super) event_files: Vec<usize>,
     /// Empty, or the time of each symbol in seconds since 1970.
     pub(super) times: Vec<f64>,
+    /// Whether the last time is enough, and the places are not wanted. Clearing leaves it.
+    pub(super) is_brief: bool,
     pub(super) count: u64,
     pub(super) extent: Extent,
 }

@@ -50,6 +50,7 @@ fn whatever_orders_the_events_is_used() {
         ("EventIndex", ["0.0", "1.0", "2.0"]),
         ("date,seq", ["2024-01-01,10", "2024-01-01,20", "2024-01-02,30"]),
         ("Month,Day,Time", ["Mar,30,10:00:00", "Mar,31,09:00:00", "Apr,1,08:00:00"]),
+        ("year,month", ["2023,11", "2024,2", "2024,10"]),
         ("year,month,day", ["2023,12,31", "2024,1,2", "2024,10,1"]),
         ("year,month,day,hour,minute", ["2024,1,1,9,5", "2024,1,1,9,30", "2024,1,1,10,0"]),
         ("date,hour", ["2024-01-01,9", "2024-01-01,10", "2024-01-02,8"]),
@@ -154,6 +155,7 @@ fn a_list_in_a_cell_gives_its_items() {
             ("x", "k1\t['a', 'b']\nk2\t['b']\nk3\t['a']\n", "k1=a|b k2=b k3=a"),
             ("x", "[ 5 22]\n[5]\n", "1=5|22 2=5"),
             ("x", "7 -1 2 3 -1 -2\n7 -1 -2\n", "1=7|2__3 2=7"),
+            ("x", "7 -1 2 -2\n7 -2\n", "1=7|2 2=7"),
             ("x", "[ a ]\n[ [ a ] ]\n", "1=[|a|] 2=[|[|a|]|]"),
             ("x", "a+a*a\na*a\n", "1=a|+|a|*|a 2=a|*|a"),
             ("x.csv", "sequence\n0110\n10\n", "1=0|1|1|0 2=1|0"),
@@ -173,6 +175,7 @@ fn a_list_in_a_cell_gives_its_items() {
         ("x", "id,t1,t2,t3\n1,a,b,NA\n2,b,b,a\n", "1=a|b 2=b|b|a"),
         ("x", "case,activity\n1,\"a,b\"\n2,\"b,a,a\"\n", "1=a|b 2=b|a|a"),
         ("x", "ticket_no,sequence,state\n7,2,b\n7,1,a\n8,1,a\n", "7=a|b 8=a"),
+        ("x.csv", "path,cost\na > b > c,5\nb > c,2\n", "1=a|b|c 2=b|c"),
         ("x", "trace,path\n1,a b\n2,b a\n", "1=a|b 2=b|a"),
         ("x", "trace,state\nt1,a\nt1,b\nt2,a\n", "t1=a|b t2=a"),
     ]);

@@ -43,11 +43,17 @@ impl CaseSample {
         }
     }
 
+    /// Whether the next case may be kept. If not, [`Self::push`] needs only the last of its times.
+    #[inline]
+    pub fn wants_next(&self) -> bool {
+        scramble(self.seen + 1) <= self.highest_lot
+    }
+
     /// Offers a case that occurred `count` times. `times` is empty, or has one for each symbol.
     #[inline]
     pub fn push(&mut self, symbols: &[SymbolId], times: &[f64], count: u64) {
         let is_timed = !times.is_empty() && times.len() == symbols.len();
-        if count == 0 || !is_timed && !self.keeps_untimed {
+        if count == 0 || times.is_empty() && !self.keeps_untimed {
             return;
         }
         self.log_end = times.last().map_or(self.log_end, |last| last.max(self.log_end));

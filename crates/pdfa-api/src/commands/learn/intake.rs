@@ -74,7 +74,9 @@ impl<'a> Intake<'a> {
                 rest = Some(Rest::Unread);
                 break;
             }
+            pass.reader.set_brief(!cases.wants_next());
         }
+        pass.reader.set_brief(false);
         pass.reader.require_sequences()?;
         if kept.share() < 1.0 {
             (rest, holdout) = (Some(Rest::Reread), from_start);

@@ -104,14 +104,15 @@ impl Cases {
         slot.symbols.extend(events.iter().map(|event| event.symbol));
         let place = |event: &Event| self.places.of(event.index());
         Place { file: slot.file, line: slot.line } = place(&events[0]);
-        if self.keeps_places {
+        if self.keeps_places && !slot.is_brief {
             slot.event_lines.extend(events.iter().map(|event| place(event).line));
             if self.places.has_several_files() {
                 slot.event_files.extend(events.iter().map(|event| place(event).file));
             }
         }
         if let Some(clock) = &self.clock {
-            slot.times.extend(events.iter().map(|event| clock.seconds(event.index())));
+            let wanted = if slot.is_brief { &events[events.len() - 1..] } else { events };
+            slot.times.extend(wanted.iter().map(|event| clock.seconds(event.index())));
         }
         true
     }

@@ -39,7 +39,7 @@ pub(super) fn line_style<'a>(
     context: Context<'_>,
 ) -> Option<Style> {
     let is_spmf = |line: &[u8]| {
-        line.ends_with(b"-1 -2")
+        line.ends_with(b" -2")
             && words(line).all(|word| matches!(word, b"-1" | b"-2") || whole_number(word).is_some())
     };
     let lines = lines.filter(|line| !line.is_empty());
@@ -51,7 +51,10 @@ pub(super) fn line_style<'a>(
     // Quoted fields with no brackets may as well be a table.
     if first.starts_with(b"\"") && context.given.delimiter.is_none() {
         return None;
-    } else if is_spmf(first) && lines.clone().all(is_spmf) {
+    } else if is_spmf(first)
+        && lines.clone().all(is_spmf)
+        && lines.clone().any(|line| words(line).any(|word| word == b"-1"))
+    {
         return Some(Style::Spmf);
     }
     let is_flat = |line: &[u8]| {
@@ -203,6 +206,8 @@ impl List {
                 parts.first().is_some_and(|id| serial_number(id.as_bytes()).is_some())
             })
             || has_dates(&rows[first..=first]);
+        // A first line with fields and no mark is a header above them.
+        let is_headless = is_headless && !(first > 0 && lines[0].contains([',', ';', '\t']));
         is_list.then(|| Self { example: quote(&lines[first]), is_headless, mark })
     }
 

@@ -144,6 +144,14 @@ fn spare_count(
     {
         return Ok(Some(named.0));
     }
+    let is_share =
+        |&column: &usize| values.has_word(column, "probability prob weight share percent");
+    if let Some(column) = values.columns().find(is_share) {
+        remarks.push(format!(
+            "{} was not used, since counts are whole numbers",
+            quote(values.name(column))
+        ));
+    }
     let mut symbols = Symbols::new(Alphabet::new(), context.options.limits);
     let mut length = |row: &Row| {
         let mut slot = Slot::default();

@@ -244,6 +244,11 @@ impl Candidates<'_> {
             (Some(year), Some(month), Some(day)) => {
                 Field { parts: vec![("", year), ("/", month), ("/", day)], suffix: "" }
             }
+            (Some(year), Some(month), None)
+                if self.dates().is_empty() && clock.or(hour).is_none() =>
+            {
+                Field { parts: vec![("", year), ("/", month)], suffix: "/1" }
+            }
             (None, Some(month), Some(day))
                 if !self.columns.iter().any(|&column| self.is_dated(column)) =>
             {

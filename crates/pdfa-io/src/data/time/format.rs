@@ -92,8 +92,8 @@ pub(in crate::data) fn unreadable(value: &[u8], format: Option<&TimeFormat>) -> 
         }
         None => format!(
             "{found} is not a complete date, time or number; write it as in 2024-03-01 10:00:00, \
-             describe it as in {}, or name another column with {time}",
-            option_set("time_format", "%d.%m.%Y %Hh%M")
+             describe it with {}, or name another column with {time}",
+            option("time_format")
         ),
     });
     let fitting = PARTIAL.iter().filter(|pattern| TimeFormat::new(pattern).parse(value).is_some());
