@@ -184,6 +184,7 @@ impl From<LearnError> for Error {
 impl From<DetectError> for Error {
     fn from(error: DetectError) -> Self {
         match error {
+            DetectError::Cancelled(cancelled) => cancelled.into(),
             DetectError::Learn(error) => error.into(),
             _ => Self::of(ErrorKind::Unsuitable, error),
         }

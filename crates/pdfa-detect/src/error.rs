@@ -16,6 +16,9 @@ pub enum DetectError {
     /// There are too few sequences to judge each by the others.
     #[error("it takes at least 2 sequences to judge each by the others, and there are {0}")]
     TooFewToCompare(u64),
+    /// The work was cancelled.
+    #[error(transparent)]
+    Cancelled(#[from] pdfa_core::Cancelled),
     /// The learner failed.
     #[error(transparent)]
     Learn(#[from] pdfa_learn::adaptive::LearnError),

@@ -33,6 +33,7 @@
 
 mod balances;
 mod calibration;
+pub mod change;
 mod detector;
 mod error;
 mod evidence;

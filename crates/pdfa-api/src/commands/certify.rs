@@ -187,7 +187,7 @@ pub(super) fn check_independent(splitting: &Splitting) -> Result<()> {
         return Ok(());
     }
     Err(Error::unsuitable(format_args!(
-        "windows that overlap are not independent sequences, so no certificate holds for them; set \
+        "windows that overlap are not independent sequences, so no guarantee holds for them; set \
          {} to at least the size of the window",
         option("stride")
     )))

@@ -3,6 +3,7 @@
 mod bounds;
 mod cat;
 mod certify;
+mod change;
 mod convert;
 mod detect;
 mod diff;
@@ -21,6 +22,7 @@ mod score;
 pub use bounds::*;
 pub use cat::*;
 pub use certify::*;
+pub use change::*;
 pub use convert::*;
 pub use detect::*;
 pub use diff::*;

@@ -19,7 +19,8 @@ const SHOWN_NEXT: usize = 6;
 ///
 /// A place is a pair of states that the same prefix leads to. Each comes with its share of the
 /// divergence, a typical prefix, and what each model does next. The divergence is KL, or the squared
-/// Hellinger distance if B rules out something that A allows.
+/// Hellinger distance if B rules out something that A allows. This cannot tell a real difference
+/// from sampling noise: if you have the data, use `pdfa compare`.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -54,6 +55,11 @@ pub(crate) fn run(args: Args, job: &Job) -> Result<()> {
     }
     let [a, b] = args.models.load()?;
     let found = progress::show(|| pdfa_api::diff(&a, &b, &options, job))?;
+    if found.count > 0 && !args.json {
+        crate::output::note(
+            "some of these may be sampling noise; `pdfa compare` tests that on the data",
+        );
+    }
     print(&found, args.json, |found| for_people(found, &args.models))
 }
 

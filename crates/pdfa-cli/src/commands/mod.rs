@@ -3,10 +3,12 @@
 mod bounds;
 mod cat;
 mod certify;
+mod compare;
 mod convert;
 mod detect;
 mod diff;
 mod distance;
+mod drift;
 mod eval;
 mod fit;
 mod info;
@@ -35,6 +37,8 @@ pub(crate) enum Command {
     Predict(Box<predict::Args>),
     Detect(Box<detect::Args>),
     Outliers(Box<outliers::Args>),
+    Drift(Box<drift::Args>),
+    Compare(Box<compare::Args>),
     Convert(Box<convert::Args>),
     Report(Box<report::Args>),
 }
@@ -57,6 +61,8 @@ impl Command {
             Self::Predict(args) => predict::run(*args, job),
             Self::Detect(args) => return detect::run(*args, job),
             Self::Outliers(args) => outliers::run(*args, job),
+            Self::Drift(args) => drift::run(*args, job),
+            Self::Compare(args) => compare::run(*args, job),
             Self::Convert(args) => convert::run(*args, job),
             Self::Report(args) => report::run(*args, job),
         };

@@ -1,6 +1,7 @@
 //! The commands, as a user runs them.
 
 mod analysis;
+mod changes;
 mod common;
 mod detection;
 mod existing_files;

@@ -225,7 +225,7 @@ impl CertifiedLearner {
     }
 
     fn model_of(&self, sample: &Sample, ledger: &mut Ledger) -> Result<Pdfa, PacError> {
-        let model = Learner::new().seed(self.seed).learn(sample)?;
+        let model = Learner::new().seed(self.seed).cancel(self.cancel.clone()).learn(sample)?;
         if self.request.length.is_none() {
             return Ok(model);
         }

@@ -8,6 +8,7 @@ use pdfa_detect::{Detector, Finding, Group, Groups, Verdict};
 use pdfa_io::Record;
 
 use super::calibrate::{check_window, detector_of};
+use super::departure::Lookout;
 use super::results::{
     Alarm, AlarmGroup, DetectOptions, DetectRow, DetectSummary, DetectTotals, Place,
 };
@@ -92,6 +93,8 @@ struct Judge<'a> {
     model: &'a Model,
     detector: Detector<'a>,
     slow_steps: Option<SlowSteps<'a>>,
+    lookout: Lookout<'a>,
+    has_counts: bool,
     anomalies: u64,
     /// Identifies the data, until it is larger than any that the model was learned from.
     seen: Fingerprinter,
@@ -110,6 +113,8 @@ impl<'a> Judge<'a> {
         let detector = detector_of(model, options, job)?;
         check_window(model, pass.reader.summary().splitting.window, job);
         let slow_steps = SlowSteps::of(model, detector.rate(), job);
+        let lookout =
+            Lookout::new(model, pass.reader.summary().splitting.window, options.false_alarm, job);
         let room = model.training.iter().map(|training| training.sequences).max();
         Ok((
             pass,
@@ -117,6 +122,8 @@ impl<'a> Judge<'a> {
                 model,
                 detector,
                 slow_steps,
+                lookout,
+                has_counts: false,
                 anomalies: 0,
                 seen: Fingerprinter::default(),
                 room,
@@ -132,6 +139,11 @@ impl<'a> Judge<'a> {
         }
         let mut verdict = self.detector.judge(record.symbols);
         let slow_step = self.slow_steps.as_ref().and_then(|slow| slow.join(&mut verdict, record));
+        // A table of counts has no order to watch.
+        self.has_counts |= record.count > 1;
+        if !self.has_counts {
+            self.lookout.observe(record.symbols);
+        }
         self.anomalies += if verdict.anomaly { record.count } else { 0 };
         let is_of_order = verdict.anomaly && slow_step.is_none();
         (verdict, is_of_order.then(|| self.detector.explain(record.symbols)), slow_step)
@@ -149,6 +161,11 @@ impl<'a> Judge<'a> {
             ));
         }
         let sequences = pass.reader.summary().sequences;
-        DetectTotals { sequences, anomalies: self.anomalies, false_alarm: self.detector.rate() }
+        DetectTotals {
+            sequences,
+            anomalies: self.anomalies,
+            false_alarm: self.detector.rate(),
+            drift_after: self.lookout.left_after,
+        }
     }
 }

@@ -11,6 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
 use super::calibrate::{check_window, detector_of};
+use super::departure::Lookout;
 use super::inbox::{Batch, Inbox, Item};
 use super::results::{DetectOptions, DetectRow, DetectTotals, Place};
 use crate::text::counted;
@@ -70,7 +71,12 @@ pub fn follow(
         options.idle.into_iter().chain(gap).min().map_or(f64::INFINITY, |idle| idle.as_secs_f64());
     let detector = detector_of(model, &options.detect, job)?;
     check_window(model, window, job);
-    let totals = DetectTotals { sequences: 0, anomalies: 0, false_alarm: detector.rate() };
+    let totals = DetectTotals {
+        sequences: 0,
+        anomalies: 0,
+        false_alarm: detector.rate(),
+        drift_after: None,
+    };
     let windowing = window.map(|window| Windowing { size: window.size, stride: window.stride });
     sink.begin(&DetectRow::columns(data.options.is_log(model)));
     let names = model.automaton.alphabet().clone();
@@ -78,6 +84,7 @@ pub fn follow(
         sessions: Sessions::new(detector).windowing(windowing),
         rows: Rows {
             sink,
+            lookout: Lookout::new(model, window, options.detect.false_alarm, job),
             names,
             paths: Vec::new(),
             totals,
@@ -124,6 +131,7 @@ struct Watch<'a, S> {
 /// Turns reports into rows.
 struct Rows<'a, S> {
     sink: &'a mut S,
+    lookout: Lookout<'a>,
     names: Alphabet,
     paths: Vec<PathBuf>,
     totals: DetectTotals,
@@ -224,6 +232,10 @@ impl<S: Sink<DetectRow>> Watch<'_, S> {
 
 impl<S: Sink<DetectRow>> Rows<'_, S> {
     fn send(&mut self, report: Report<'_>) {
+        if report.is_whole {
+            self.lookout.observe(report.symbols);
+            self.totals.drift_after = self.lookout.left_after;
+        }
         self.totals.sequences += 1;
         self.totals.anomalies += u64::from(report.verdict.anomaly);
         self.unfinished += u64::from(!report.is_whole && !report.verdict.anomaly);

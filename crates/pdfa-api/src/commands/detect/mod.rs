@@ -2,6 +2,7 @@
 
 mod batch;
 mod calibrate;
+mod departure;
 mod follow;
 mod inbox;
 mod outliers;

@@ -95,7 +95,12 @@ pub fn outliers(
         }
     }
     sink.flush()?;
-    let totals = DetectTotals { sequences: read.sequences, anomalies, false_alarm: found.rate };
+    let totals = DetectTotals {
+        sequences: read.sequences,
+        anomalies,
+        false_alarm: found.rate,
+        drift_after: None,
+    };
     job.note(totals);
     Ok(totals)
 }

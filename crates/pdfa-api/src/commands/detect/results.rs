@@ -109,6 +109,9 @@ pub struct DetectTotals {
     pub anomalies: u64,
     /// The rate in force, which is above the one asked for if the calibration is too small.
     pub false_alarm: f64,
+    /// If the stream as a whole has left the model: the sequences after which that was clear.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drift_after: Option<u64>,
 }
 
 /// The alarms by cause.

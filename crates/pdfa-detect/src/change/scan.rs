@@ -1,0 +1,126 @@
+//! Searching one stretch of a log for an interval that differs from the rest of it.
+
+use pdfa_core::{CancelToken, Cancelled, SeededRng};
+use rand::seq::SliceRandom;
+
+use super::steps::{Bundle, Information, MOST_BUNDLES, Steps, reaches};
+
+/// The intervals that are scanned are made of so many blocks.
+const BLOCKS: usize = 32;
+
+/// A stretch of cases, and the weight of the evidence from each choice in it.
+pub(super) struct Scan {
+    pub(super) steps: Steps,
+    weights: Vec<f64>,
+    information: Information,
+}
+
+impl Scan {
+    pub(super) fn new(steps: Steps) -> Self {
+        let weight = |row: &std::ops::Range<usize>| {
+            row.len() as f64 / steps.dispersion[row.clone()].iter().sum::<f64>()
+        };
+        Self {
+            weights: steps.rows.iter().map(weight).collect(),
+            steps,
+            information: Information::new(),
+        }
+    }
+
+    /// If the stretch has a change at `rate`: its p-value, and the interval that stands out most.
+    pub(super) fn test(
+        &self,
+        rate: f64,
+        rng: &mut SeededRng,
+        cancel: &CancelToken,
+    ) -> Result<Option<(f64, [usize; 2])>, Cancelled> {
+        let cases: Vec<usize> = (0..self.steps.case_count()).collect();
+        let size = (cases.len() / MOST_BUNDLES).max(1);
+        let mut bundles = self.steps.bundles(&cases, size);
+        let (observed, interval) = self.best_interval(&bundles);
+        let (trials, mut reached) = ((2.0 / rate).max(200.0).ceil(), 1.0);
+        for _ in 1..trials as usize {
+            cancel.check()?;
+            bundles.shuffle(rng);
+            reached += f64::from(reaches(self.best_interval(&bundles).0, observed));
+            if reached / trials > rate {
+                return Ok(None);
+            }
+        }
+        let case = |bundle| if bundle == bundles.len() { cases.len() } else { bundle * size };
+        Ok(Some((reached / trials, interval.map(case))))
+    }
+
+    /// The best place to cut the cases from `start` to `end` in two, and the evidence for it.
+    pub(super) fn best_cut(&self, start: usize, end: usize) -> (f64, usize) {
+        let (steps, of) = (&self.steps, |n| self.information.of(n));
+        let row_of = steps.row_indices();
+        // The counts on each side, by cell and by row.
+        let (mut cells, mut rows) = (vec![[0; 2]; row_of.len()], vec![[0; 2]; steps.rows.len()]);
+        for &cell in (start..end).flat_map(|case| steps.case(case)) {
+            cells[cell as usize][1] += 1;
+            rows[row_of[cell as usize]][1] += 1;
+        }
+        let shift = |sides: &mut [u32; 2]| {
+            let [left, right] = *sides;
+            *sides = [left + 1, right - 1];
+            of(left + 1) - of(left) + of(right - 1) - of(right)
+        };
+        let (mut gain, mut best) = (0.0, (f64::NEG_INFINITY, start));
+        for case in start..end.saturating_sub(1) {
+            for &cell in steps.case(case) {
+                let row = row_of[cell as usize];
+                gain +=
+                    self.weights[row] * (shift(&mut cells[cell as usize]) - shift(&mut rows[row]));
+            }
+            if gain > best.0 {
+                best = (gain, case + 1);
+            }
+        }
+        best
+    }
+
+    /// The largest evidence that an interval of blocks differs from the rest, and its bundles.
+    fn best_interval(&self, bundles: &[Bundle]) -> (f64, [usize; 2]) {
+        let (width, of) = (self.steps.cells.len(), |n| self.information.of(n));
+        let blocks = BLOCKS.min(bundles.len()).max(1);
+        let edge = |block: usize| block * bundles.len() / blocks;
+        let mut before = vec![vec![0; width]];
+        for block in 0..blocks {
+            let mut counts = before[block].clone();
+            let own = bundles[edge(block)..edge(block + 1)].iter().flatten();
+            own.for_each(|&(cell, count)| counts[cell as usize] += count);
+            before.push(counts);
+        }
+        let totals = &before[blocks];
+        let pooled = |row: &std::ops::Range<usize>| {
+            let (own, visits) = (&totals[row.clone()], totals[row.clone()].iter().sum::<u32>());
+            (visits, own.iter().map(|&n| of(n)).sum::<f64>() - of(visits))
+        };
+        let pooled: Vec<_> = self.steps.rows.iter().map(pooled).collect();
+        let mut best = (0.0, [0, bundles.len()]);
+        // An interval that reaches the end is the rest of one that begins at the start.
+        for (first, last) in (1..blocks).flat_map(|last| (0..last).map(move |first| (first, last)))
+        {
+            let mut evidence = 0.0;
+            for ((row, weight), &(visits, fit)) in
+                self.steps.rows.iter().zip(&self.weights).zip(&pooled)
+            {
+                let (mut inside, mut gain) = (0, -fit);
+                let ends = before[last][row.clone()].iter().zip(&before[first][row.clone()]);
+                for ((to, from), total) in ends.zip(&totals[row.clone()]) {
+                    inside += to - from;
+                    gain += of(to - from) + of(total - (to - from));
+                }
+                // What noise alone would give is left out, so that quiet rows add little.
+                evidence += (2.0 * weight * (gain - of(inside) - of(visits - inside))
+                    - row.len() as f64)
+                    .max(0.0);
+            }
+            if evidence > best.0 {
+                best = (evidence, [edge(first), edge(last)]);
+            }
+        }
+        best
+    }
+}
