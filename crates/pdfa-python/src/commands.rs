@@ -93,6 +93,10 @@ pub(crate) fn run(command: &str, mut with: Request) -> Result<Answer> {
         "diff" => plain(api::diff(model(0), model(1), &with.options()?, job)?),
         "diff_page" => object(Page(api::diff_page(model(0), model(1), &with.options()?, job)?)),
         "report" => object(Page(api::report(model(0), data.next(), job)?)),
+        "drift" => plain(api::drift(next(), &with.options()?, job)?),
+        "drift_page" => object(Page(api::drift(next(), &with.options()?, job)?.page("Drift"))),
+        "compare" => plain(api::compare(data.collect(), &with.options()?, job)?),
+        "compare_page" => object(Page(api::compare(data.collect(), &with.options()?, job)?.page())),
         "bounds" => plain(api::bounds(models.first(), &with.options()?, job)?),
         "cat" => {
             let times = (with.options["times"] == true).then(LargeListBuilder::default);

@@ -152,3 +152,12 @@ def test_outcomes_and_times_are_columns_of_their_own_types(model, root):
     rows = model.predict(frame, reach=outcome)
     assert rows["reach"].struct.field(outcome).is_between(0, 1).all()
     assert (rows["remaining_seconds"].struct.field("median") >= 0).all()
+
+
+def test_groups_of_a_table_are_compared():
+    teams = [("north", "pack"), ("south", "ship")] * 100
+    frame = polars.DataFrame(teams, schema=["team", "activity"], orient="row").with_row_index(
+        "case"
+    )
+    assert pdfa.compare(frame, by="team")["p_value"] < 0.01
+    assert "north" in pdfa.compare_report(frame, by="team").html

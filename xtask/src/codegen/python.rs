@@ -28,6 +28,8 @@ fn groups() -> Vec<Group> {
         group::<api::DetectOptions>("Detect", "Read"),
         group::<api::FollowOptions>("Follow", "Read"),
         group::<api::OutliersOptions>("Outliers", "Read"),
+        group::<api::DriftOptions>("Drift", "Read"),
+        group::<api::CompareOptions>("Compare", "Read"),
         group::<api::CertifyOptions>("Certify", "Read"),
         sample,
         group::<api::InfoOptions>("Info", "Call"),

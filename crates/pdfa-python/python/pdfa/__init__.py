@@ -21,7 +21,17 @@ from pdfa._errors import (
     UnsuitableError,
     UsageError,
 )
-from pdfa._functions import bounds, cat, learn, load, outliers
+from pdfa._functions import (
+    bounds,
+    cat,
+    compare,
+    compare_report,
+    drift,
+    drift_report,
+    learn,
+    load,
+    outliers,
+)
 from pdfa._model import Model
 from pdfa._native import VERSION
 from pdfa._page import Page
@@ -45,6 +55,10 @@ __all__ = [
     "UsageError",
     "bounds",
     "cat",
+    "compare",
+    "compare_report",
+    "drift",
+    "drift_report",
     "learn",
     "load",
     "outliers",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from pdfa._call import call
@@ -9,6 +10,8 @@ from pdfa._data import Data, Path, Rows, take
 from pdfa._errors import UsageError
 from pdfa._keywords import keywords
 from pdfa._model import Model, native_of
+from pdfa._native import Source
+from pdfa._page import Page
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -71,6 +74,44 @@ def outliers(data: Data, **options: Unpack[o.Outliers]) -> Rows:
     """
     source, restore = take(data)
     return restore(call("outliers", options, sources=[source]))
+
+
+@keywords("Drift")
+def drift(data: Data, **options: Unpack[o.Drift]) -> dict[str, Any]:
+    """The points at which the process behind a log changed, and what changed there.
+
+    >>> len(pdfa.drift(sessions[:400] + [["open", "write", "close"]] * 400)["changes"])
+    1
+    """
+    return dict(call("drift", options, sources=[take(data).source]))
+
+
+@keywords("Drift")
+def drift_report(data: Data, **options: Unpack[o.Drift]) -> Page:
+    """`drift` as a page."""
+    return Page(call("drift_page", options, sources=[take(data).source]))
+
+
+@keywords("Compare")
+def compare(data: Data, *others: Data, **options: Unpack[o.Compare]) -> dict[str, Any]:
+    """Whether several logs differ, or the groups that `by` makes of one, and where.
+
+    >>> pdfa.compare(sessions[:200], [["open", "close"]] * 200)["p_value"] < 0.01
+    True
+    """
+    return dict(call("compare", options, sources=_groups(data, others, options.get("by"))))
+
+
+@keywords("Compare")
+def compare_report(data: Data, *others: Data, **options: Unpack[o.Compare]) -> Page:
+    """`compare` as a page."""
+    return Page(call("compare_page", options, sources=_groups(data, others, options.get("by"))))
+
+
+def _groups(data: Data, others: tuple[Data, ...], by: str | None) -> list[Source]:
+    if by is not None and (others or isinstance(data, Iterator)):
+        raise UsageError("`by` needs one table or path, which it reads twice")
+    return [take(each).source for each in (data, *(others if by is None else [data]))]
 
 
 @keywords("Bounds")

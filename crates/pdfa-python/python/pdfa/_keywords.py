@@ -48,7 +48,10 @@ def _signature(function: Any, own: tuple[str, ...], options: list[tuple[str, Any
     defaults = dict(zip(reversed(own[:count]), reversed(function.__defaults__ or ()), strict=False))
     defaults.update(function.__kwdefaults__ or {})
     defaults.update((name, default) for name, default, _ in options)
-    names = [*own[:count], "*", *own[count:], *(name for name, _, _ in options)]
+    # A function's other positional arguments come after its keyword-only ones among its names.
+    has_rest = function.__code__.co_flags & 0x04
+    rest = function.__code__.co_varnames[len(own)] if has_rest else ""
+    names = [*own[:count], f"*{rest}", *own[count:], *(name for name, _, _ in options)]
     return f"({', '.join(f'{n}={defaults[n]!r}' if n in defaults else n for n in names)})"
 
 
