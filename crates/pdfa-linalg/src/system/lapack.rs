@@ -86,7 +86,8 @@ mod tests {
                 let by_lu = Lu::new(&block).unwrap().solve(&block, side, &right).unwrap();
                 let mut eliminated = right.clone();
                 elimination.solve(side, &mut eliminated);
-                let mut iteration = Iteration::new(&block, side, 300);
+                let cancel = pdfa_core::CancelToken::new();
+                let mut iteration = Iteration::new(&block, side, 300, &cancel);
                 let iterated =
                     refine::solve(&block, side, &right, |r, s, t| iteration.solve(r, s, t));
                 for other in [eliminated, iterated.unwrap()] {
