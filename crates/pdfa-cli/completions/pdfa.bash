@@ -25,6 +25,9 @@ _pdfa() {
             pdfa,certify)
                 cmd="pdfa__subcmd__certify"
                 ;;
+            pdfa,compare)
+                cmd="pdfa__subcmd__compare"
+                ;;
             pdfa,convert)
                 cmd="pdfa__subcmd__convert"
                 ;;
@@ -36,6 +39,9 @@ _pdfa() {
                 ;;
             pdfa,distance)
                 cmd="pdfa__subcmd__distance"
+                ;;
+            pdfa,drift)
+                cmd="pdfa__subcmd__drift"
                 ;;
             pdfa,eval)
                 cmd="pdfa__subcmd__eval"
@@ -76,6 +82,9 @@ _pdfa() {
             pdfa__subcmd__help,certify)
                 cmd="pdfa__subcmd__help__subcmd__certify"
                 ;;
+            pdfa__subcmd__help,compare)
+                cmd="pdfa__subcmd__help__subcmd__compare"
+                ;;
             pdfa__subcmd__help,convert)
                 cmd="pdfa__subcmd__help__subcmd__convert"
                 ;;
@@ -87,6 +96,9 @@ _pdfa() {
                 ;;
             pdfa__subcmd__help,distance)
                 cmd="pdfa__subcmd__help__subcmd__distance"
+                ;;
+            pdfa__subcmd__help,drift)
+                cmd="pdfa__subcmd__help__subcmd__drift"
                 ;;
             pdfa__subcmd__help,eval)
                 cmd="pdfa__subcmd__help__subcmd__eval"
@@ -125,7 +137,7 @@ _pdfa() {
 
     case "${cmd}" in
         pdfa)
-            opts="-v -h -V --verbose --help --version learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help"
+            opts="-v -h -V --verbose --help --version learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -291,7 +303,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__certify)
-            opts="-v -h --delta --states --mu --seed --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -h --delta --states --mu --length --seed --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -309,7 +321,125 @@ _pdfa() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --length)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --seed)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl parquet arrow xlsx log tsv" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --symbol)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --classifier)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --time)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sequence)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --id)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --count)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --split)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --separator)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --date-order)
+                    COMPREPLY=($(compgen -W "dmy mdy ymd" -- "${cur}"))
+                    return 0
+                    ;;
+                --time-format)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gap)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case-pattern)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sheet)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --window)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --stride)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        pdfa__subcmd__compare)
+            opts="-o -v -h --by --false-alarm --seed --json --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --by)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --false-alarm)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --seed)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -o)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -612,6 +742,116 @@ _pdfa() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        pdfa__subcmd__drift)
+            opts="-o -v -h --false-alarm --seed --json --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --false-alarm)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --seed)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "lines chars id-lines stream pautomac abbadingo csv xes jsonl parquet arrow xlsx log tsv" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --symbol)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --classifier)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --time)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sequence)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --id)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --count)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --split)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --separator)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --date-order)
+                    COMPREPLY=($(compgen -W "dmy mdy ymd" -- "${cur}"))
+                    return 0
+                    ;;
+                --time-format)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gap)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --case-pattern)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sheet)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --window)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --stride)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         pdfa__subcmd__eval)
             opts="-v -h --train --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -813,7 +1053,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__help)
-            opts="learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help"
+            opts="learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -855,6 +1095,20 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__help__subcmd__certify)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        pdfa__subcmd__help__subcmd__compare)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -911,6 +1165,20 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__help__subcmd__distance)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        pdfa__subcmd__help__subcmd__drift)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1091,7 +1359,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__learn)
-            opts="-o -v -h --output --force --algorithm --goal --max-states --holdout --memory --threads --seed --json --target --states --mu --epsilon --delta --length --constants --m0 --round-size --estimate-size --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-o -v -h --output --force --algorithm --goal --max-states --ends-with --holdout --memory --threads --seed --json --target --states --mu --epsilon --delta --length --symbols --constants --m0 --round-size --estimate-size --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1106,7 +1374,7 @@ _pdfa() {
                     return 0
                     ;;
                 --algorithm)
-                    COMPREPLY=($(compgen -W "adaptive clark-thollard palmer-goldberg" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "adaptive certified clark-thollard palmer-goldberg" -- "${cur}"))
                     return 0
                     ;;
                 --goal)
@@ -1114,6 +1382,10 @@ _pdfa() {
                     return 0
                     ;;
                 --max-states)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --ends-with)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1154,6 +1426,10 @@ _pdfa() {
                     return 0
                     ;;
                 --length)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --symbols)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1363,7 +1639,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__predict)
-            opts="-v -h --top --completions --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -h --top --completions --reach --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1374,6 +1650,10 @@ _pdfa() {
                     return 0
                     ;;
                 --completions)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --reach)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -41,17 +41,21 @@ complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "certify" -d 'Bound a mode
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "predict" -d 'Predict what follows each prefix: JSON Lines of `id` and `next`'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "detect" -d 'Flag sequences that are unlike the normal ones, and say why'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "outliers" -d 'Rank the cases of one log, the most unusual first, and say why'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "drift" -d 'Find where the behaviour in a log changed, and what changed'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "compare" -d 'Test whether groups of cases differ, and show where'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "convert" -d 'Write a model in another format, chosen by the output\'s extension'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "report" -d 'Write one offline HTML page that draws a model and lets you explore it'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -s o -l output -d 'The model to write: .json to read or edit it, .pdfa for speed' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l algorithm -d 'The learner' -r -f -a "adaptive\t'Needs no parameters, and works at any sample size'
+certified\t'Proves its own error from the data given: in KL with --length, otherwise in L1'
 clark-thollard\t'Proven in KL divergence, given enough sequences'
 palmer-goldberg\t'Proven in L1 distance, given enough sequences'"
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l goal -d 'What the model is for' -r -f -a "compact\t'Few states, each of which the data clearly supports'
 predict\t'The best predictions, whatever the size'
 detect\t'A compact model of normal sequences, calibrated for `pdfa detect`'"
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l max-states -d 'Find the best model with at most N states' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l ends-with -d 'A symbol that ends a case; cases that end otherwise are still open [default: from the times]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l holdout -d 'Keep this share of the sequences aside, to evaluate and certify the model on' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l memory -d 'Past this much memory, find the structure on a sample and count the rest as it streams by' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l threads -d 'The number of threads [default: one per core]' -r
@@ -59,9 +63,10 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l seed -d 'The seed of
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l target -d 'Take this model as the target: it supplies any of --states, --mu and --length left out, and `learn` simulates counts from it in place of DATA' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l states -d 'An upper bound on the number of the target\'s states' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l mu -d 'A lower bound on the L-infinity distance between any two states\' suffix distributions' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l epsilon -d 'The error allowed: KL divergence in nats for clark-thollard, L1 for palmer-goldberg [default: 0.1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l epsilon -d 'The error allowed: KL divergence in nats if a length is used, otherwise L1 [default: 0.1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l delta -d 'The chance allowed of a larger error [default: 0.05]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l length -d 'For clark-thollard, an upper bound on the expected suffix length from every state' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l length -d 'An upper bound on the expected suffix length from every state, which a bound on KL needs' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l symbols -d 'An upper bound on the size of the source\'s alphabet [default: the symbols that occur]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l constants -d 'Which formulas give the sample sizes [default: published for clark-thollard, revised for palmer-goldberg]' -r -f -a "published\t'As the authors print them'
 revised\t'As derived in docs/pac.md'"
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l m0 -d 'Test a candidate once it has this many suffixes, and give up the guarantee' -r
@@ -300,9 +305,9 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l symbols -d 'The siz
 complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l target -d 'Take this model as the target: it supplies any of --states, --mu and --length left out, and `learn` simulates counts from it in place of DATA' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l states -d 'An upper bound on the number of the target\'s states' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l mu -d 'A lower bound on the L-infinity distance between any two states\' suffix distributions' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l epsilon -d 'The error allowed: KL divergence in nats for clark-thollard, L1 for palmer-goldberg [default: 0.1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l epsilon -d 'The error allowed: KL divergence in nats if a length is used, otherwise L1 [default: 0.1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l delta -d 'The chance allowed of a larger error [default: 0.05]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l length -d 'For clark-thollard, an upper bound on the expected suffix length from every state' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l length -d 'An upper bound on the expected suffix length from every state, which a bound on KL needs' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l samples -d 'Also show the least epsilon that N sequences in all can guarantee' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l json -d 'Print one JSON object, with sizes as decimal strings'
@@ -311,6 +316,7 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -s h -l help -d 'Print
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l delta -d 'The chance that the interval may be wrong' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l states -d 'Assume that the source is a PDFA with at most N states' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l mu -d 'Assume that any two of those states differ by at least M on some sequence' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l length -d 'Also bound the KL divergence, assuming an expected suffix of at most L from every state' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l seed -d 'The seed that splits the data; trying several voids the guarantee' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
 chars\t''
@@ -352,6 +358,7 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -s v -l verbose -d 'T
 complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l top -d 'How many next symbols to list' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l completions -d 'Also list the K most probable ways to finish, as `completions`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l reach -d 'Also give the chance that this symbol is still to come, in `reach`; repeat it for more' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
 chars\t''
 id-lines\t''
@@ -476,6 +483,91 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l json -d 'Write JS
 complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l false-alarm -d 'The chance allowed of reporting any change in a log that has none' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l seed -d 'The seed of the shuffles' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -s o -l output -d 'Write an offline HTML page with the changes on a timeline and a flow chart' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l json -d 'Print one JSON object'
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
+complete -c pdfa -n "__fish_pdfa_using_subcommand drift" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l by -d 'Group the cases by this column, as their first event has it' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l false-alarm -d 'The chance allowed of listing any difference between groups that do not differ' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l seed -d 'The seed of the shuffles' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -s o -l output -d 'Write an offline HTML page with the differences on a flow chart' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l json -d 'Print one JSON object'
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
+complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -s o -l output -d 'The file to write, or - for standard output' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l to -d 'The format, in place of the output\'s extension' -r -f -a "json\t''
 pdfa\t''
@@ -530,22 +622,24 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l force -d 'Replace a
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "learn" -d 'Learn a model from example sequences'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "fit" -d 'Re-estimate a model\'s probabilities on new data, keeping its structure'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "score" -d 'Give each sequence\'s log probability: CSV of `id`, `length`, `log_prob` and `unknown`'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "eval" -d 'Measure how well a model predicts some data, beside plain baselines'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "sample" -d 'Draw sequences from a model'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "cat" -d 'Print the data as it is read: JSON Lines of `id` and `symbols`'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "info" -d 'Show a model\'s size, lengths, entropy, likeliest sequences and distinguishability'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "distance" -d 'Compute the distances between two models'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "diff" -d 'Rank the places where two models disagree'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "bounds" -d 'Show how many sequences a PAC algorithm needs, and what error a given number can buy'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "certify" -d 'Bound a model\'s distance from the unknown source of some data'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "predict" -d 'Predict what follows each prefix: JSON Lines of `id` and `next`'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "detect" -d 'Flag sequences that are unlike the normal ones, and say why'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "outliers" -d 'Rank the cases of one log, the most unusual first, and say why'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "convert" -d 'Write a model in another format, chosen by the output\'s extension'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "report" -d 'Write one offline HTML page that draws a model and lets you explore it'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers convert report help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "learn" -d 'Learn a model from example sequences'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "fit" -d 'Re-estimate a model\'s probabilities on new data, keeping its structure'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "score" -d 'Give each sequence\'s log probability: CSV of `id`, `length`, `log_prob` and `unknown`'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "eval" -d 'Measure how well a model predicts some data, beside plain baselines'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "sample" -d 'Draw sequences from a model'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "cat" -d 'Print the data as it is read: JSON Lines of `id` and `symbols`'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "info" -d 'Show a model\'s size, lengths, entropy, likeliest sequences and distinguishability'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "distance" -d 'Compute the distances between two models'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "diff" -d 'Rank the places where two models disagree'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "bounds" -d 'Show how many sequences a PAC algorithm needs, and what error a given number can buy'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "certify" -d 'Bound a model\'s distance from the unknown source of some data'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "predict" -d 'Predict what follows each prefix: JSON Lines of `id` and `next`'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "detect" -d 'Flag sequences that are unlike the normal ones, and say why'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "outliers" -d 'Rank the cases of one log, the most unusual first, and say why'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "drift" -d 'Find where the behaviour in a log changed, and what changed'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "compare" -d 'Test whether groups of cases differ, and show where'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "convert" -d 'Write a model in another format, chosen by the output\'s extension'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "report" -d 'Write one offline HTML page that draws a model and lets you explore it'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 
 # Generated by `cargo xtask codegen`.

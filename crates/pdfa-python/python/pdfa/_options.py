@@ -71,9 +71,10 @@ KEYWORDS["Read"] = [
 
 
 class Learn(Read, total=False):
-    algorithm: Literal["adaptive", "clark-thollard", "palmer-goldberg"] | None
+    algorithm: Literal["adaptive", "certified", "clark-thollard", "palmer-goldberg"] | None
     constants: Literal["published", "revised"] | None
     delta: float | None
+    ends_with: str | Sequence[str] | None
     epsilon: float | None
     estimate_size: float | str | None
     goal: Literal["compact", "predict", "detect"] | None
@@ -86,18 +87,20 @@ class Learn(Read, total=False):
     round_size: float | str | None
     seed: int | None
     states: int | None
+    symbols: int | None
     threads: int | None
 
 
 KEYWORDS["Learn"] = [
-    ("algorithm", "adaptive", "The learner. One of \"adaptive\", \"clark-thollard\", \"palmer-goldberg\"."),
+    ("algorithm", "adaptive", "The learner. One of \"adaptive\", \"certified\", \"clark-thollard\", \"palmer-goldberg\"."),
     ("constants", None, "Which formulas give the sample sizes. If left out: published for clark-thollard, revised for palmer-goldberg. One of \"published\", \"revised\"."),
     ("delta", None, "The chance allowed of a larger error, 0.05 if left out."),
-    ("epsilon", None, "The error allowed, 0.1 if left out: KL in nats for clark-thollard, L1 for palmer-goldberg."),
+    ("ends_with", None, "The symbols that end a case. Cases that end otherwise count as still open."),
+    ("epsilon", None, "The error allowed, 0.1 if left out: KL in nats if a length is used, otherwise L1."),
     ("estimate_size", None, "The sequences of palmer-goldberg's probability phase, instead of the rest of the data or one round from a target."),
     ("goal", "compact", "What the model is for. One of \"compact\", \"predict\", \"detect\"."),
     ("holdout", None, "Keep this share of the sequences aside, to evaluate and certify the model on."),
-    ("length", None, "For clark-thollard, an upper bound on the expected suffix length from every state."),
+    ("length", None, "An upper bound on the expected suffix length from every state, which a bound on KL needs."),
     ("m0", None, "Test a candidate once it has this many suffixes, and give up the guarantee."),
     ("max_states", None, "Find the best model with at most so many states."),
     ("memory", 2147483648, "Past so many bytes, find the structure on a sample and count the rest as it streams by."),
@@ -105,6 +108,7 @@ KEYWORDS["Learn"] = [
     ("round_size", None, "Draw this many fresh sequences each round, and give up the guarantee."),
     ("seed", 0, "The seed of every random choice."),
     ("states", None, "An upper bound on the number of the target's states."),
+    ("symbols", None, "An upper bound on the size of the source's alphabet, if the data may not show all of it."),
     ("threads", None, "The number of threads, instead of one for each core."),
     *KEYWORDS["Read"],
 ]
@@ -112,11 +116,13 @@ KEYWORDS["Learn"] = [
 
 class Predict(Read, total=False):
     completions: int | None
+    reach: str | Sequence[str] | None
     top: int | None
 
 
 KEYWORDS["Predict"] = [
     ("completions", None, "Also list so many of the most probable ways to finish."),
+    ("reach", None, "Also give the chance that each of these symbols is still to come."),
     ("top", 5, "How many next symbols to list."),
     *KEYWORDS["Read"],
 ]
@@ -156,8 +162,35 @@ KEYWORDS["Outliers"] = [
 ]
 
 
+class Drift(Read, total=False):
+    false_alarm: float | None
+    seed: int | None
+
+
+KEYWORDS["Drift"] = [
+    ("false_alarm", 0.01, "The chance allowed of reporting any change in a log that has none."),
+    ("seed", 0, "The seed of the shuffles."),
+    *KEYWORDS["Read"],
+]
+
+
+class Compare(Read, total=False):
+    by: str | None
+    false_alarm: float | None
+    seed: int | None
+
+
+KEYWORDS["Compare"] = [
+    ("by", None, "Group the cases of one data set by this column. A case belongs where its first event does."),
+    ("false_alarm", 0.01, "The chance allowed of listing any difference between groups that do not differ."),
+    ("seed", 0, "The seed of the shuffles."),
+    *KEYWORDS["Read"],
+]
+
+
 class Certify(Read, total=False):
     delta: float | None
+    length: float | None
     mu: float | None
     seed: int | None
     states: int | None
@@ -165,6 +198,7 @@ class Certify(Read, total=False):
 
 KEYWORDS["Certify"] = [
     ("delta", 0.05, "The chance that the interval may be wrong."),
+    ("length", None, "Also limit the KL divergence, assuming that the expected suffix from every state is at most this long."),
     ("mu", None, "Assume that any two of those states differ by at least this on some sequence."),
     ("seed", 0, "The seed that splits the data; trying several voids the guarantee."),
     ("states", None, "Assume that the source is a PDFA with at most so many states."),
@@ -229,7 +263,7 @@ KEYWORDS["Diff"] = [
 
 
 class Bounds(Call, total=False):
-    algorithm: Literal["adaptive", "clark-thollard", "palmer-goldberg"] | None
+    algorithm: Literal["adaptive", "certified", "clark-thollard", "palmer-goldberg"] | None
     delta: float | None
     epsilon: float | None
     length: float | None
@@ -240,10 +274,10 @@ class Bounds(Call, total=False):
 
 
 KEYWORDS["Bounds"] = [
-    ("algorithm", "adaptive", "The algorithm: clark-thollard or palmer-goldberg. One of \"adaptive\", \"clark-thollard\", \"palmer-goldberg\"."),
+    ("algorithm", "adaptive", "The algorithm: clark-thollard or palmer-goldberg. One of \"adaptive\", \"certified\", \"clark-thollard\", \"palmer-goldberg\"."),
     ("delta", None, "The chance allowed of a larger error, 0.05 if left out."),
-    ("epsilon", None, "The error allowed, 0.1 if left out: KL in nats for clark-thollard, L1 for palmer-goldberg."),
-    ("length", None, "For clark-thollard, an upper bound on the expected suffix length from every state."),
+    ("epsilon", None, "The error allowed, 0.1 if left out: KL in nats if a length is used, otherwise L1."),
+    ("length", None, "An upper bound on the expected suffix length from every state, which a bound on KL needs."),
     ("mu", None, "A lower bound on the L-infinity distance between any two states' suffix distributions."),
     ("samples", None, "Also give the least epsilon that so many sequences in all can guarantee."),
     ("states", None, "An upper bound on the number of the target's states."),
