@@ -41,7 +41,7 @@ def frames(folder: str, binary: str) -> None:
     polars, pm4py = import_module("polars"), import_module("pm4py")
     log = events(Path(folder), 10**7)
     frame = polars.read_parquet(log)
-    command = [binary, "learn", log, "-o", os.devnull]
+    command = [binary, "learn", str(log), "-o", os.devnull]
     report(
         "the binary on Parquet", lambda: subprocess.run(command, check=True, capture_output=True)
     )

@@ -43,8 +43,10 @@ with pd.ExcelWriter("two-sheets.xlsx", engine="openpyxl") as writer:
     for name, symbol in [("April", "a"), ("May", "b")]:
         pd.DataFrame({"case": [1], "event": [symbol]}).to_excel(writer, sheet_name=name)
 
-with zipfile.ZipFile("pandas.xlsx") as plain:
-    with zipfile.ZipFile("padded.xlsx", "w", zipfile.ZIP_DEFLATED) as padded:
-        for name in plain.namelist():
-            padded.writestr(name, plain.read(name))
-        padded.writestr("padding", " " * 3_000_000)
+with (
+    zipfile.ZipFile("pandas.xlsx") as plain,
+    zipfile.ZipFile("padded.xlsx", "w", zipfile.ZIP_DEFLATED) as padded,
+):
+    for name in plain.namelist():
+        padded.writestr(name, plain.read(name))
+    padded.writestr("padding", " " * 3_000_000)
