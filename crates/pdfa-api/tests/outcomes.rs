@@ -96,7 +96,8 @@ fn counts_carry_their_cases() {
         counts.merge(&part(second)).unwrap();
         pdfa_api::fit_counts(&model, &counts, &job).unwrap()
     });
-    assert!(forward == backward && forward.timing != model.timing);
+    assert!(forward.automaton == backward.automaton);
+    assert!(forward.timing == backward.timing && forward.timing != model.timing);
     assert_near(approval(&forward), 0.6, 0.03);
 }
 

@@ -138,6 +138,8 @@ def test_a_walk_multiplies_out_to_the_score(model):
 
 
 def test_ctrl_c_interrupts_work_that_leaves_the_gil_free(model):
+    # A process that a shell started in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     started = threading.Event()
 
     def interrupt():

@@ -1,5 +1,7 @@
 //! A random share of a log's cases, in bounded memory.
 
+use std::ops::Range;
+
 use pdfa_core::SymbolId;
 
 /// The events that are kept, which bounds the time that estimating from them takes too.
@@ -86,6 +88,7 @@ impl CaseSample {
         (self.log_end, self.seen) = (self.log_end.max(other.log_end), self.seen + other.seen);
         self.keep_lots_to(self.highest_lot.min(other.highest_lot));
         self.thin_to(MOST_EVENTS);
+        self.sort();
     }
 
     /// The sample for another process of the same version, thinned as one of many parts.
@@ -128,6 +131,25 @@ impl CaseSample {
     /// Whether it holds no case.
     pub fn is_empty(&self) -> bool {
         self.cases.is_empty()
+    }
+
+    /// Puts the cases in an order of their own, so that parts can be merged in any order.
+    fn sort(&mut self) {
+        let mut end = 0;
+        let mut placed = Vec::from_iter(self.cases.iter().map(|&case| {
+            end += case.length;
+            (case, end - case.length..end)
+        }));
+        let times = |at: &Range<usize>| self.times[at.clone()].iter().map(|time| time.to_bits());
+        placed.sort_by(|(a, at_a), (b, at_b)| {
+            let by_symbols = || self.symbols[at_a.clone()].cmp(&self.symbols[at_b.clone()]);
+            let by_times = || times(at_a).cmp(times(at_b));
+            (a.lot, a.count).cmp(&(b.lot, b.count)).then_with(by_times).then_with(by_symbols)
+        });
+        let events = || placed.iter().flat_map(|(_, at)| at.clone());
+        self.symbols = events().map(|event| self.symbols[event]).collect();
+        self.times = events().map(|event| self.times[event]).collect();
+        self.cases = placed.iter().map(|&(case, _)| case).collect();
     }
 
     #[inline]

@@ -311,6 +311,8 @@ fn boxes_can_be_coloured_by_waiting_time(browser: &mut Browser) {
     let options = PageOptions { waits: Some(&waits), ..PageOptions::default() };
     browser.open(&model_page("a.json".as_ref(), &model, &options).unwrap());
     browser.click("#colour");
+    // The scale takes room from the chart, which moves in the next frame.
+    browser.settle();
     let mut colour = |selector: &str, property: &str| {
         browser
             .evaluate(&format!("getComputedStyle(document.querySelector({selector:?})).{property}"))
