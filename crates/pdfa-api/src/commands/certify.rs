@@ -15,7 +15,7 @@ use crate::{Data, Error, Job, Model, Result, Sequence};
 /// The cases that are looked up by id. A model's own are among them unless the data is far larger.
 const CASES_CHECKED: usize = 1024 * Cases::STORED;
 
-/// What [`certify`] assumes and risks.
+/// What [`certify()`] assumes and risks.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct CertifyOptions {
