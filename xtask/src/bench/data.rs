@@ -115,7 +115,8 @@ impl Bench {
     /// Writes a file of `count` sequences of `source` in the scratch folder, with `pdfa sample`.
     pub(super) fn draw(&self, source: &Pdfa, count: usize, name: &str) -> Result<Cost> {
         Model::new(source.clone()).save(self.file("source.pdfa"))?;
-        self.pdfa(&format!("sample source.pdfa -n {count} --seed {count} -o {name}")).measure()
+        self.pdfa(&format!("sample source.pdfa -n {count} --seed {count} -o {name} --force"))
+            .measure()
     }
 }
 
