@@ -160,6 +160,7 @@ impl Study<'_> {
     fn causes(&mut self, cases: &[Case], causes: &mut Vec<Cause>) {
         let state = cases[0].state;
         let (mut all, mut outcomes, mut exposed) = (Exposure::default(), Vec::new(), Vec::new());
+        let (mut met, mut pooled_edges) = (Vec::new(), Vec::new());
         for cases in cases.chunk_by(|a, b| a.exit == b.exit) {
             let first = exposed.len();
             for case in cases {
@@ -172,7 +173,7 @@ impl Study<'_> {
                         != case.history.start
                     {
                         let counts = &mut self.counts[edge as usize];
-                        exposed.extend((*counts == [0; WINDOWS.len()]).then_some((edge, *counts)));
+                        met.extend((*counts == [0; WINDOWS.len()]).then_some(edge));
                         counts[window] += case.weight;
                     }
                 }
@@ -183,12 +184,16 @@ impl Study<'_> {
                 visits: self.graph.next.get(state, token).into(),
             };
             let per_case = outcome.visits / f64::from(outcome.cases);
-            for (edge, counts) in &mut exposed[first..] {
-                *counts = std::mem::take(&mut self.counts[*edge as usize]);
+            for edge in met.drain(..) {
+                let mut counts = std::mem::take(&mut self.counts[edge as usize]);
                 (1..WINDOWS.len()).for_each(|window| counts[window] += counts[window - 1]);
-                for (pooled, &cases) in self.pooled[*edge as usize].iter_mut().zip(&*counts) {
+                let pooled = &mut self.pooled[edge as usize];
+                pooled_edges.extend((pooled[WINDOWS.len() - 1].cases == 0).then_some(edge));
+                for (pooled, &cases) in pooled.iter_mut().zip(&counts) {
                     pooled.add(Exposure { cases, visits: per_case * f64::from(cases) });
                 }
+                // Over a large alphabet nearly all pairs are this rare, and they can show nothing.
+                exposed.extend((counts[WINDOWS.len() - 1] > 2).then_some((edge, counts)));
             }
             all.add(outcome);
             outcomes.push((cases, outcome, first..exposed.len()));
@@ -206,8 +211,7 @@ impl Study<'_> {
                 (is_likely && information([a, m, b, n]) > self.least_evidence)
                     .then(|| (information(table.map(|cell| cell.visits)), edge, WINDOWS[window]))
             };
-            let common = exposed[range].iter().filter(|(_, counts)| counts[WINDOWS.len() - 1] > 2);
-            let features = common.flat_map(|&(edge, counts)| {
+            let features = exposed[range].iter().flat_map(|&(edge, counts)| {
                 (0..WINDOWS.len()).map(move |window| (edge, window, counts[window]))
             });
             let Some((gain, edge, window)) =
@@ -221,7 +225,7 @@ impl Study<'_> {
             }
         }
         causes.append(&mut found);
-        exposed.iter().for_each(|&(edge, _)| self.pooled[edge as usize] = Default::default());
+        pooled_edges.into_iter().for_each(|edge| self.pooled[edge as usize] = Default::default());
     }
 
     /// The edges that may come between `cause` and `cases`: all among the states that are often
