@@ -15,6 +15,7 @@ macro_rules! pages {
 
 pages! {
     learning: "docs/learning.md",
+    readme: "README.md",
     rust: "docs/rust.md",
 }
 
