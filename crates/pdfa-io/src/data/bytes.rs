@@ -9,7 +9,7 @@ pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 }
 
 /// `bytes` without white space of any script at either end.
-#[inline]
+#[inline(always)]
 pub(super) fn trim(bytes: &[u8]) -> &[u8] {
     match bytes {
         [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] | [] => bytes,

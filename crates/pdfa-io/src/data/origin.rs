@@ -54,8 +54,7 @@ impl Data {
 
     /// Events in any order.
     pub fn events(log: EventLog) -> Self {
-        let paths = if log.paths.is_empty() { vec!["events".into()] } else { log.paths.clone() };
-        Self { paths, origin: Origin::Events(Box::new(log)) }
+        Self { paths: vec!["events".into()], origin: Origin::Events(Box::new(log)) }
     }
 
     /// Sequences of symbol names, which are held at four bytes a symbol and can be read again.

@@ -8,7 +8,7 @@ use std::ops::Range;
 use pdfa_core::message::option;
 
 use super::bytes::trim;
-use super::swar::{ends, equal_to, unusual};
+use super::swar::{ends, equal_to};
 use super::time::Stamp;
 use crate::error::{Error, Result};
 
@@ -27,12 +27,28 @@ pub(super) struct Row {
     pub(super) instant: Option<Stamp>,
 }
 
+/// Some rows by column, from a format that holds them so. None of them lacks a value.
+pub(super) struct Block<'a> {
+    /// That of the first row.
+    pub(super) line: u64,
+    /// The columns in use, each with its cells.
+    pub(super) columns: Vec<(usize, Vec<&'a [u8]>)>,
+    /// What stands in for the column of times, where the format has a type for them.
+    pub(super) instants: &'a [Stamp],
+}
+
 /// How a file separates and quotes its fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Dialect {
     pub(super) separator: u8,
     /// Whether a backslash escapes a quote or a backslash in a quoted field, as Spark has it.
     pub(super) escapes: bool,
+}
+
+impl<'a> Block<'a> {
+    pub(super) fn cells(&self, column: usize) -> &[&'a [u8]] {
+        self.columns.iter().find(|own| own.0 == column).map_or(&[], |own| &own.1)
+    }
 }
 
 impl Dialect {
@@ -105,24 +121,20 @@ impl Row {
         if line.len() >= MOST_FIELDS || separator == b' ' {
             return false;
         }
-        let (mut start, mut oddities) = (0, 0);
+        let (mut start, mut quotes) = (0, 0);
         for block in 0..=line.len() / 64 {
-            let mut ends = ends(line, 64 * block, |bytes, left| {
-                let separators = equal_to(bytes, separator);
-                oddities |= unusual(bytes, left) & !separators;
-                separators
+            let mut ends = ends(line, 64 * block, |bytes| {
+                quotes |= equal_to(bytes, b'"');
+                equal_to(bytes, separator)
             });
-            while ends != 0 {
-                let end = 64 * block + ends.trailing_zeros() as usize;
-                self.fields.push(start..end);
-                (start, ends) = (end + 1, ends & (ends - 1));
-            }
-        }
-        if oddities != 0 {
-            if memchr::memchr(b'"', line).is_some() {
+            if quotes != 0 {
                 return false;
             }
-            self.fields.iter_mut().for_each(|field| *field = trimmed(line, field.clone()));
+            while ends != 0 {
+                let end = 64 * block + ends.trailing_zeros() as usize;
+                self.fields.push(trimmed(line, start..end));
+                (start, ends) = (end + 1, ends & (ends - 1));
+            }
         }
         true
     }
@@ -222,7 +234,7 @@ impl Row {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn trimmed(bytes: &[u8], range: Range<usize>) -> Range<usize> {
     let field = trim(&bytes[range]);
     let start = field.as_ptr().addr() - bytes.as_ptr().addr();

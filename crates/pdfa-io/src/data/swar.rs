@@ -33,7 +33,7 @@ pub(super) fn packed(bytes: &[u8]) -> u64 {
 }
 
 /// The top bit of each of the first `count` of eight bytes that is a control code, a space, `!`, `"`
-/// or not ASCII. Text with none needs no trimming, unquoting or checking.
+/// or not ASCII. Text with none needs no checking.
 #[inline]
 pub(super) fn unusual(bytes: u64, count: usize) -> u64 {
     let low = ONES * 0x7f;
@@ -44,17 +44,16 @@ pub(super) fn unusual(bytes: u64, count: usize) -> u64 {
 /// A bit for each of 64 bytes from `first` that is a space or a tab, and one for the line's end.
 #[inline]
 pub(super) fn gaps(line: &[u8], first: usize) -> u64 {
-    ends(line, first, |bytes, _| equal_to(bytes, b' ') | equal_to(bytes, b'\t'))
+    ends(line, first, |bytes| equal_to(bytes, b' ') | equal_to(bytes, b'\t'))
 }
 
 /// A bit for each of 64 bytes from `first` whose top bit `mark` gives, and one for the line's end.
-/// `mark` takes eight bytes, and how many the line has from the first of them.
 #[inline(always)]
-pub(super) fn ends(line: &[u8], first: usize, mut mark: impl FnMut(u64, usize) -> u64) -> u64 {
+pub(super) fn ends(line: &[u8], first: usize, mut mark: impl FnMut(u64) -> u64) -> u64 {
     let length = line.len() - first;
     let mut ends = 0;
     for chunk in 0..length.div_ceil(8).min(8) {
-        let marks = mark(eight_bytes(line, first + 8 * chunk), length - 8 * chunk);
+        let marks = mark(eight_bytes(line, first + 8 * chunk));
         // The product gathers the top bits of the eight bytes in its last byte.
         ends |= marks.wrapping_mul(0x0002_0408_1020_4081) >> 56 << (8 * chunk);
     }

@@ -66,7 +66,7 @@ impl Symbols {
     }
 
     /// The id of a name that has yet to be checked as text.
-    #[inline]
+    #[inline(always)]
     pub(super) fn id_of_bytes(&mut self, name: &[u8]) -> Result<SymbolId> {
         self.cached_id(name, || text(name))
     }
@@ -87,7 +87,7 @@ impl Symbols {
             _ => hashed(name) | HASHED_FIELD,
         };
         let (cached, id) = self.cache[slot(key)];
-        if cached == key && (name.len() < 7 || self.alphabet.name(id).as_bytes() == name) {
+        if cached == key && (name.len() < 7 || is_same(self.alphabet.name(id).as_bytes(), name)) {
             return Ok(id);
         }
         self.remember(key, as_text()?)
@@ -180,6 +180,18 @@ impl Symbols {
 #[inline]
 fn slot(key: u64) -> usize {
     (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize
+}
+
+/// Equality, with no call for the lengths that most names have.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    let parts = |name| {
+        (eight_bytes(name, 0), eight_bytes(name, a.len() / 2 - 4), eight_bytes(name, a.len() - 8))
+    };
+    match a.len() {
+        8..=24 if a.len() == b.len() => parts(a) == parts(b),
+        _ => a == b,
+    }
 }
 
 /// 56 bits from a name's length and its first, middle and last bytes.

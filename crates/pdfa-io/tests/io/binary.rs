@@ -4,8 +4,10 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use arrow_array::types::Int8Type;
 use arrow_array::{
-    ArrayRef, Float64Array, Int64Array, RecordBatch, RecordBatchIterator, StringArray,
+    ArrayRef, DictionaryArray, Float64Array, Int64Array, RecordBatch, RecordBatchIterator,
+    StringArray, TimestampMillisecondArray,
 };
 use pdfa_io::{Data, ErrorKind, Limit, Limits, ReadOptions, Reader, read_sample};
 use rand::Rng;
@@ -139,4 +141,44 @@ fn damage_gives_no_panic() {
         };
         assert!((0..rounds).filter(is_refused).count() > 0, "{name}");
     }
+}
+
+#[test]
+fn a_large_batch_reads_as_its_csv_does() {
+    let mut rng = pdfa_core::seeded_rng(5);
+    let mut draw = |row: usize| {
+        let symbol = ["open", "NA", "check the order"][if row == 9000 { 1 } else { row % 2 * 2 }];
+        let time = 1_700_000_000_000 + 250 * rng.random_range(0..40);
+        let case = format!("c{:x}", rng.random_range(0..3000u32).pow(2) * 99);
+        (case, Some(symbol).filter(|_| row != 14_000), time)
+    };
+    let events: Vec<(String, Option<&str>, i64)> = (0..30_000).map(&mut draw).collect();
+    let cases = StringArray::from_iter_values(events.iter().map(|event| &event.0));
+    let symbols = DictionaryArray::<Int8Type>::from_iter(events.iter().map(|event| event.1));
+    let times = TimestampMillisecondArray::from_iter_values(events.iter().map(|event| event.2));
+    let whole = batch(vec![
+        ("case", Arc::new(cases)),
+        ("event", Arc::new(symbols)),
+        ("time", Arc::new(times)),
+    ]);
+    let row = |(case, symbol, time): &(String, Option<&str>, i64)| {
+        format!("{case},{},{time}\n", symbol.unwrap_or_default())
+    };
+    let csv = format!("case,event,time\n{}", String::from_iter(events.iter().map(row)));
+    let batches = || Data::batches(RecordBatchIterator::new([Ok(whole.clone())], whole.schema()));
+    let skipping = options(|options| options.skip_incomplete = true);
+    let sources = [(batches().unwrap(), 1), (Data::stream("x", Cursor::new(csv)), 2)];
+    let [from_batch, from_csv] = sources.map(|(data, first_line)| {
+        let (mut reader, mut found) = (Reader::new(data, &skipping, None).unwrap(), Vec::new());
+        while let Some(record) = reader.next_record().unwrap() {
+            let rows = Vec::from_iter(record.event_lines.iter().map(|line| line - first_line));
+            assert!(record.times.iter().zip(&rows).is_sorted());
+            let names = Vec::from_iter(record.names());
+            found.push(format!("{} {names:?} {:?} {rows:?}", record.id, record.times));
+        }
+        found
+    });
+    assert!(from_batch == from_csv && from_csv.len() > 2900);
+    let strict = Reader::new(batches().unwrap(), &ReadOptions::default(), None).unwrap();
+    assert_eq!(strict.into_sample().unwrap_err().line(), Some(14_001));
 }

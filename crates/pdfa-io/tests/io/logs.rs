@@ -226,11 +226,12 @@ fn many_interleaved_cases_are_kept_apart() {
     let name = |case: usize| {
         if case.is_multiple_of(2) { case.to_string() } else { format!("a long name {case}") }
     };
-    let rows =
-        (0..3000).map(|row| format!("{},s{},{}\n", name(row % 1000), row / 1000, 3000 - row));
-    let expected: Vec<String> = (0..1000).map(|case| format!("{}=s2|s1|s0", name(case))).collect();
-    let log = format!("case,event,time\n{}", rows.collect::<String>());
-    assert_eq!(read("x", log, &ReadOptions::default()).unwrap(), expected.join(" "));
+    // Enough for several batches, and for the table of ids to grow.
+    let (cases, rows) = (20_000, 60_000);
+    let row = |row| format!("{},s{},{}\n", name(row % cases), row / cases, [3, 1, 2][row / cases]);
+    let expected: Vec<String> = (0..cases).map(|case| format!("{}=s1|s2|s0", name(case))).collect();
+    let log = format!("case,event,time\n{}", (0..rows).map(row).collect::<String>());
+    assert!(read("x", log, &ReadOptions::default()).unwrap() == expected.join(" "));
 }
 
 #[test]

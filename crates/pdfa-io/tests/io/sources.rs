@@ -205,20 +205,15 @@ fn a_folder_of_parts_is_one_table() {
 fn values_from_a_program() {
     let (plain, model) = (ReadOptions::default(), random_model(&["b", "a"], 0));
     let mut log = EventLog::new();
-    for (file, symbol, time) in [("one", "b", 5.25), ("two", "A", -2.0)] {
-        log.begin_file(file);
+    for (symbol, time) in [("b", 5.25), ("a", -2.0)] {
         log.push(Event { case: "A", symbol, time: Some(MARCH + time), line: 9 }).unwrap();
     }
     for time in [None, Some(f64::NAN)] {
         assert!(log.push(Event { case: "A", symbol: "a", time, line: 1 }).is_err());
     }
-    log.rename(str::to_lowercase).unwrap();
     let mut reader = Reader::new(Data::events(log), &plain, Some(&model)).unwrap();
     let record = reader.next_record().unwrap().unwrap();
-    assert_eq!(
-        (record.symbols[0].index(), record.path, record.event_path(1)),
-        (1, Path::new("two"), Path::new("one"))
-    );
+    assert_eq!((record.symbols[0].index(), record.path), (1, Path::new("events")));
     reader.rewind().unwrap();
     assert_eq!(times_of(&mut reader), [[-2.0, 5.25]]);
 

@@ -3,12 +3,14 @@
 use pdfa_core::SymbolId;
 use pdfa_core::message::option;
 
-use super::case_ids::CaseIds;
+use super::case_ids::CaseNumberer;
 use super::counters::Counter;
 use super::places::{Place, Places};
 use super::rules::Rules;
 use super::timeline::Timeline;
+use crate::data::row::Block;
 use crate::data::summary::Note;
+use crate::data::symbols::Symbols;
 use crate::data::time::Stamp;
 use crate::error::{Error, Result};
 use crate::options::DateOrder;
@@ -22,7 +24,7 @@ pub(in crate::data) const SKIPPED_EVENT: Note = Note("incomplete event", "skippe
 /// The events of one or more files. Each field has an entry for each event, in the files' order.
 #[derive(Default)]
 pub(in crate::data) struct Builder {
-    pub(super) cases: CaseIds,
+    pub(super) cases: CaseNumberer,
     pub(super) symbols: Vec<SymbolId>,
     pub(super) places: Places,
     pub(super) timeline: Timeline,
@@ -67,23 +69,54 @@ impl Builder {
         when: When<impl Iterator<Item = &'a [u8]>>,
         place: Place,
     ) -> Result<()> {
-        if self.symbols.len() == MOST_EVENTS {
-            return Err(Error::invalid(format!(
-                "there are over {MOST_EVENTS} events; group them into a sequence a row first"
-            )));
-        }
+        self.make_room(1)?;
         match when {
             When::Written(texts) => self.timeline.push(texts, place.line)?,
-            When::Known(stamp) => self.timeline.push_known(stamp)?,
+            When::Known(stamp) => self.timeline.push_known(&[stamp])?,
         }
-        self.places.push(self.symbols.len(), place);
+        self.places.push(self.symbols.len(), place, 1);
         self.symbols.push(symbol);
         self.cases.push(case)
     }
 
-    /// Replaces each symbol by its entry in `ids`.
-    pub(in crate::data) fn rename(&mut self, ids: &[SymbolId]) {
-        self.symbols.iter_mut().for_each(|symbol| *symbol = ids[symbol.index()]);
+    /// Adds the rows of `block`, in which these columns are the case, symbol, any time and counters.
+    pub(in crate::data) fn extend(
+        &mut self,
+        block: &Block<'_>,
+        (case, symbol, time, counters): (usize, usize, Option<usize>, &[usize]),
+        file: usize,
+        symbols: &mut Symbols,
+    ) -> Result<()> {
+        let cells = |column| block.cells(column).iter().copied().zip(block.line..);
+        let count = block.cells(symbol).len();
+        self.make_room(count)?;
+        self.places.push(self.symbols.len(), Place { file, line: block.line }, count as u64);
+        for (id, line) in cells(case) {
+            self.cases.push([id].into_iter()).map_err(|error| error.at(line))?;
+        }
+        for (name, line) in cells(symbol) {
+            self.symbols.push(symbols.id_of_bytes(name).map_err(|error| error.at(line))?);
+        }
+        for (text, line) in time.into_iter().flat_map(cells) {
+            self.timeline.push([text].into_iter(), line).map_err(|error| error.at(line))?;
+        }
+        for (counter, &column) in self.counters.iter_mut().zip(counters) {
+            block.cells(column).iter().for_each(|value| counter.push(value));
+        }
+        match block.instants {
+            [] => Ok(()),
+            instants => self.timeline.push_known(instants).map_err(|error| error.at(block.line)),
+        }
+    }
+
+    #[inline(always)]
+    fn make_room(&self, events: usize) -> Result<()> {
+        if self.symbols.len() + events <= MOST_EVENTS {
+            return Ok(());
+        }
+        Err(Error::invalid(format!(
+            "there are over {MOST_EVENTS} events; group them into a sequence a row first"
+        )))
     }
 
     /// Gives the last event its value for each of [`Rules::counters`].

@@ -1,34 +1,59 @@
-//! Numbers the cases of a log in order of first appearance.
+//! Numbers the cases of a log in order of first appearance, beside the thread that reads.
 
 use std::hash::BuildHasher;
+use std::hint::black_box;
+use std::sync::mpsc::{self, SyncSender};
+use std::thread::{self, JoinHandle};
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 
 use crate::data::swar::{packed, unusual};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::text;
 
-/// How many lookups are made together, so that their cache misses overlap.
-const BATCH: usize = 256;
+/// How many runs of events go to the other thread at once.
+const BATCH: usize = 1 << 14;
 
-/// The ids of cases, with a zero between the parts of each so that no two run together.
+/// How many lookups are made together, so that their cache misses overlap.
+const TOGETHER: usize = 256;
+
+/// Takes the id of each event in turn. A zero stands between its parts, so that no two run together.
 #[derive(Default)]
-pub(super) struct CaseIds {
-    known: Names,
-    /// By case. A name of up to 7 bytes is [`packed`], and others have a hash.
-    keys: Vec<u64>,
-    /// The cases, by the hash of their key. Small entries keep the table in the cache.
-    numbers: HashTable<u32>,
+pub(super) struct CaseNumberer {
+    batch: Batch,
     hasher: RandomState,
-    /// The key and length of each run of events not yet looked up.
-    runs: Vec<(u64, usize)>,
-    /// The names of those runs whose key is a hash.
-    waiting: Names,
     /// For an id of several parts.
     joined: Vec<u8>,
-    /// The case of each event that has been looked up.
-    of_event: Vec<u32>,
+    /// It starts with the first full batch.
+    worker: Option<(SyncSender<Batch>, JoinHandle<CaseIds>)>,
+}
+
+#[derive(Default)]
+struct Batch {
+    /// The key and length of each run of events with one id. An id of up to 7 bytes is
+    /// [`packed`], and others have a hash.
+    runs: Vec<(u64, u32)>,
+    /// The ids of those runs whose key is a hash.
+    long: Names,
+}
+
+#[derive(Default)]
+pub(super) struct CaseIds {
+    names: Names,
+    /// A hash table with linear probing, at most three quarters full. Unlike a library's, it tells
+    /// where a lookup will begin, so that many can be fetched from memory at once.
+    entries: Vec<Entry>,
+    hasher: RandomState,
+    /// The case of each event.
+    pub(super) of_event: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    /// Zero if the entry is free.
+    key: u64,
+    case: u32,
+    events: u32,
 }
 
 #[derive(Default)]
@@ -37,7 +62,7 @@ struct Names {
     ends: Vec<usize>,
 }
 
-impl CaseIds {
+impl CaseNumberer {
     /// Adds an event of the case that `parts` identify.
     #[inline(always)]
     pub(super) fn push<'a>(
@@ -52,83 +77,138 @@ impl CaseIds {
             ..8 => packed(name),
             _ => self.hasher.hash_one(name) | 1 << 63,
         };
-        match self.runs.last_mut() {
-            Some(run) if run.0 == key && (is_packed(key) || self.waiting.last() == name) => {
-                run.1 += 1;
-                return Ok(());
-            }
-            _ => {}
+        let Batch { runs, long } = &mut self.batch;
+        if let Some(run) = runs.last_mut()
+            && run.0 == key
+            && (is_packed(key) || long.get(long.ends.len() - 1) == name)
+        {
+            run.1 += 1;
+            return Ok(());
         }
-        let is_plain = is_packed(key) && unusual(key, name.len()) == 0;
-        if !is_checked && !is_plain {
+        if !is_checked && !is_plain(name, key) {
             text(name)?;
         }
         if !is_packed(key) {
-            self.waiting.push(name);
+            long.push(name);
         }
-        self.runs.push((key, 1));
-        if self.runs.len() == BATCH {
-            self.settle();
+        runs.push((key, 1));
+        if runs.len() == BATCH { self.hand_over() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn hand_over(&mut self) -> Result<()> {
+        if self.worker.is_none() {
+            let (sender, batches) = mpsc::sync_channel(8);
+            let number = move || batches.into_iter().fold(CaseIds::default(), CaseIds::with);
+            let worker = (thread::Builder::new().spawn(number))
+                .map_err(|error| Error::io("cannot start a thread", error))?;
+            self.worker = Some((sender, worker));
         }
+        let empty = Batch { runs: Vec::with_capacity(BATCH), ..Batch::default() };
+        let full = std::mem::replace(&mut self.batch, empty);
+        // Sending fails only if the worker has panicked, which `finish` passes on.
+        let _ = self.worker.as_ref().map(|worker| worker.0.send(full));
         Ok(())
     }
 
-    /// Looks up what is waiting. The methods below see only what has been.
-    pub(super) fn settle(&mut self) {
-        let Self { known, keys, numbers, hasher, waiting, runs, of_event, .. } = self;
-        let likely = |&(key, _): &(u64, usize)| {
-            numbers.find(hasher.hash_one(key), |&number| keys[number as usize] == key).copied()
+    pub(super) fn finish(self) -> CaseIds {
+        let Some((sender, worker)) = self.worker else {
+            return CaseIds::default().with(self.batch);
         };
-        let likely: Vec<Option<u32>> = runs.iter().map(likely).collect();
-        let mut long_names = 0;
-        for (&(key, length), likely) in runs.iter().zip(likely) {
-            let bytes = key.to_le_bytes();
-            let name = if is_packed(key) {
-                &bytes[..key.ilog2() as usize / 8]
-            } else {
-                long_names += 1;
-                waiting.get(long_names - 1)
-            };
-            let is_it = |number: &u32| is_packed(key) || known.get(*number as usize) == name;
-            let search = || {
-                let is_case = |number: &u32| keys[*number as usize] == key && is_it(number);
-                numbers.find(hasher.hash_one(key), is_case).copied()
-            };
-            let number = likely.filter(is_it).or_else(search).unwrap_or_else(|| {
-                let number = keys.len() as u32;
-                known.push(name);
-                keys.push(key);
-                let hash = |&number: &u32| hasher.hash_one(keys[number as usize]);
-                *numbers.insert_unique(hash(&number), number, hash).get()
-            });
-            (0..length).for_each(|_| of_event.push(number));
+        drop(sender);
+        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).with(self.batch)
+    }
+}
+
+impl CaseIds {
+    fn with(mut self, batch: Batch) -> Self {
+        let mut long_ids = 0;
+        for runs in batch.runs.chunks(TOGETHER) {
+            self.make_room();
+            self.fetch(runs, !batch.long.ends.is_empty());
+            for &(key, length) in runs {
+                long_ids += usize::from(!is_packed(key));
+                let long = (!is_packed(key)).then(|| batch.long.get(long_ids - 1));
+                let at = self.probe(key, |entry| {
+                    entry.key == key && long.is_none_or(|id| self.name(entry.case as usize) == id)
+                });
+                if self.entries[at].key == 0 {
+                    self.entries[at] = Entry { key, case: self.len() as u32, events: 0 };
+                    let short = key.to_le_bytes();
+                    self.names.push(long.unwrap_or(&short[..key.ilog2() as usize / 8]));
+                }
+                let entry = &mut self.entries[at];
+                entry.events += length;
+                (0..length).for_each(|_| self.of_event.push(entry.case));
+            }
         }
-        runs.clear();
-        waiting.bytes.clear();
-        waiting.ends.clear();
+        self
+    }
+
+    /// Brings into the cache what the lookups will need, in loops with no branch to mispredict.
+    fn fetch(&self, runs: &[(u64, u32)], has_long_ids: bool) {
+        let mut cases = [0; TOGETHER];
+        for (case, run) in cases.iter_mut().zip(runs) {
+            *case = self.entries[self.home(run.0)].case as usize;
+        }
+        if has_long_ids {
+            for own in &mut cases {
+                *own = self.names.ends.get(*own).map_or(0, |end| end.wrapping_sub(1));
+            }
+            for own in &mut cases {
+                *own = self.names.bytes.get(*own).map_or(0, |&byte| byte.into());
+            }
+        }
+        black_box(&cases);
+    }
+
+    /// Where the search for `key` begins. The top bits keep entries in order as the table grows.
+    #[inline(always)]
+    fn home(&self, key: u64) -> usize {
+        let hash = self.hasher.hash_one(key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (hash >> (64 - self.entries.len().trailing_zeros())) as usize
+    }
+
+    /// The position of the entry that `is_it`, or else of a free one.
+    #[inline(always)]
+    fn probe(&self, key: u64, is_it: impl Fn(&Entry) -> bool) -> usize {
+        let mut at = self.home(key);
+        while !is_it(&self.entries[at]) && self.entries[at].key != 0 {
+            at = (at + 1) & (self.entries.len() - 1);
+        }
+        at
+    }
+
+    fn make_room(&mut self) {
+        if 4 * (self.len() + TOGETHER) > 3 * self.entries.len() {
+            let larger = vec![Entry::default(); 2 * self.entries.len().max(TOGETHER)];
+            for entry in std::mem::replace(&mut self.entries, larger) {
+                if entry.key != 0 {
+                    let free = self.probe(entry.key, |_| false);
+                    self.entries[free] = entry;
+                }
+            }
+        }
+    }
+
+    /// Where each case begins if the events are grouped, and then their number. It frees the table.
+    pub(super) fn take_starts(&mut self) -> Vec<u32> {
+        let mut starts = vec![0; self.len() + 1];
+        for entry in std::mem::take(&mut self.entries) {
+            starts[entry.case as usize + 1] += entry.events;
+        }
+        (1..starts.len()).for_each(|case| starts[case] += starts[case - 1]);
+        starts
     }
 
     pub(super) fn len(&self) -> usize {
-        self.keys.len()
-    }
-
-    pub(super) fn of_events(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.of_event.iter().map(|&number| number as usize)
-    }
-
-    /// Frees all but the names.
-    pub(super) fn forget_events(&mut self) {
-        (self.of_event, self.numbers) = Default::default();
+        self.names.ends.len()
     }
 
     /// A case's id, with a zero between its parts.
-    pub(super) fn name(&self, number: usize) -> &[u8] {
-        self.known.get(number)
-    }
-
-    /// The parts of a case's id.
-    pub(super) fn parts(&self, number: usize) -> impl Iterator<Item = &str> {
-        str::from_utf8(self.known.get(number)).unwrap_or_default().split('\0')
+    #[inline]
+    pub(super) fn name(&self, case: usize) -> &[u8] {
+        self.names.get(case)
     }
 }
 
@@ -148,16 +228,19 @@ fn is_packed(key: u64) -> bool {
     key >> 63 == 0
 }
 
+/// Whether `name` is surely text, by a test that is quicker than decoding it.
+#[inline(always)]
+fn is_plain(name: &[u8], key: u64) -> bool {
+    let Some(last) = name.last_chunk() else { return unusual(key, name.len()) == 0 };
+    let oddities = |bytes: &[u8; 8]| unusual(u64::from_le_bytes(*bytes), 8);
+    name.as_chunks().0.iter().fold(oddities(last), |all, bytes| all | oddities(bytes)) == 0
+}
+
 impl Names {
     #[inline]
     fn get(&self, index: usize) -> &[u8] {
         let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
         &self.bytes[start..self.ends[index]]
-    }
-
-    #[inline]
-    fn last(&self) -> &[u8] {
-        self.get(self.ends.len() - 1)
     }
 
     #[inline]

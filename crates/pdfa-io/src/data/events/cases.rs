@@ -9,7 +9,7 @@ use super::builder::Builder;
 use super::case_ids::CaseIds;
 use super::counters::{Counter, Findings};
 use super::places::{Place, Places};
-use super::timeline::{Clock, Instant, Timeline};
+use super::timeline::{Clock, Timeline};
 use crate::data::bytes::JOINER;
 use crate::data::number::is_rounded;
 use crate::data::slot::{Slot, Source};
@@ -37,12 +37,9 @@ pub(in crate::data) struct Cases {
     keeps_places: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Event {
-    symbol: SymbolId,
-    /// Its position in the order of the files.
-    number: u32,
-}
+/// A symbol, and its position in the order of the files. As plain numbers, a list of these is
+/// allocated without being written.
+type Event = (u32, u32);
 
 /// Gives out each case in turn.
 pub(in crate::data) struct CaseReader {
@@ -56,18 +53,19 @@ impl Cases {
         options: &ReadOptions,
         notes: &mut Notes,
     ) -> Result<Self, Fault> {
-        let Builder { cases: mut ids, symbols, places, mut timeline, counters } = builder;
-        ids.settle();
+        let Builder { cases, symbols, places, mut timeline, counters } = builder;
+        let mut ids = cases.finish();
+        let starts = ids.take_starts();
         refuse_ids(&ids, &places, timeline.rules().if_all_alone.as_ref())?;
         let readings = timeline.readings();
         let unit = timeline.unit(notes).map_err(|error| (places.of(0).file, error))?;
-        let is_unsettled = timeline.unsettled_cases(ids.of_events(), ids.len(), &readings);
+        let is_unsettled = timeline.unsettled_cases(&ids.of_event, ids.len(), &readings);
         let wants_times = !options.symbols_only || options.splitting.gap.is_some();
         let needs_times = wants_times || !counters.is_empty() || is_unsettled.contains(&true);
         // Free the timestamps, the largest buffer, before allocating the output.
         let timeline = (needs_times && timeline.rules().time_count > 0).then_some(timeline);
-        let (events, starts) = grouped(&ids, symbols, options).map_err(|error| (0, error))?;
-        ids.forget_events();
+        let of_event = std::mem::take(&mut ids.of_event);
+        let events = grouped(of_event, symbols, &starts, options).map_err(|error| (0, error))?;
         let keeps_places = !options.symbols_only;
         let mut cases = Self { ids, events, starts, places, clock: None, keeps_places };
         cases.count_spanning(notes);
@@ -97,12 +95,13 @@ impl Cases {
         if case >= self.ids.len() {
             return false;
         }
-        for (index, part) in self.ids.parts(case).enumerate() {
-            slot.id.extend([if index > 0 { JOINER } else { "" }, part]);
+        match str::from_utf8(self.ids.name(case)).unwrap_or_default() {
+            id if id.bytes().any(|byte| byte == 0) => slot.id = id.replace('\0', JOINER),
+            id => slot.id.push_str(id),
         }
         let events = &self.events[self.span(case)];
-        slot.symbols.extend(events.iter().map(|event| event.symbol));
-        let place = |event: &Event| self.places.of(event.index());
+        slot.symbols.extend(events.iter().map(|event| SymbolId::new(event.0 as usize)));
+        let place = |&event: &Event| self.places.of(index(event));
         Place { file: slot.file, line: slot.line } = place(&events[0]);
         if self.keeps_places && !slot.is_brief {
             slot.event_lines.extend(events.iter().map(|event| place(event).line));
@@ -112,7 +111,7 @@ impl Cases {
         }
         if let Some(clock) = &self.clock {
             let wanted = if slot.is_brief { &events[events.len() - 1..] } else { events };
-            slot.times.extend(wanted.iter().map(|event| clock.seconds(event.index())));
+            slot.times.extend(wanted.iter().map(|&event| clock.seconds(index(event))));
         }
         true
     }
@@ -126,7 +125,7 @@ impl Cases {
     }
 
     fn file(&self, event: Event) -> usize {
-        self.places.of(event.index()).file
+        self.places.of(index(event)).file
     }
 
     fn count_spanning(&self, notes: &mut Notes) {
@@ -145,45 +144,57 @@ impl Cases {
         options: &ReadOptions,
         notes: &mut Notes,
     ) -> Result<(), Fault> {
-        let is_reversed =
-            is_unsettled.contains(&true) && self.is_newest_first(timeline, readings[0]);
+        if !is_unsettled.contains(&true) {
+            return Ok(());
+        }
+        let (reading, is_reversed) = (readings[0], self.is_newest_first(timeline, readings[0]));
         if is_reversed {
             notes.remark("the rows run from newest to oldest, so ties were reversed too");
         }
-        let mut keyed: Vec<(Instant, Event)> = Vec::new();
-        for case in (0..self.ids.len()).filter(|&case| is_reversed || is_unsettled[case]) {
-            options.cancel.check().map_err(|cancelled| (0, cancelled.into()))?;
-            let span = self.span(case);
-            let events = &mut self.events[span];
-            let key = |event: Event| (timeline.instant(event.index(), 0, readings[0]), event);
-            keyed.clear();
-            keyed.extend(events.iter().copied().map(key));
-            keyed.sort_unstable_by(|a, b| {
-                let order = |a: Event, b: Event| {
-                    timeline.compare(readings[0], is_reversed, a.index(), b.index())
+        let (starts, places) = (&self.starts, &self.places);
+        let place = |event: Event| if is_reversed { !event.1 } else { event.1 };
+        in_halves(&mut self.events, starts, |cases, mut rest| {
+            let mut keyed: Vec<(i128, Event)> = Vec::new();
+            for case in cases {
+                options.cancel.check().map_err(|cancelled| (0, cancelled.into()))?;
+                let events;
+                (events, rest) = rest.split_at_mut((starts[case + 1] - starts[case]) as usize);
+                if !is_reversed && !is_unsettled[case] {
+                    continue;
+                }
+                let key = |&event: &Event| {
+                    let (seconds, nanoseconds) = timeline.instant(index(event), 0, reading);
+                    let low = u64::from(nanoseconds) << 32 | u64::from(place(event));
+                    (i128::from(seconds) << 64 | i128::from(low), event)
                 };
-                a.0.cmp(&b.0).then_with(|| order(a.1, b.1))
-            });
-            events.iter_mut().zip(&keyed).for_each(|(event, entry)| *event = entry.1);
-            for pair in events.windows(2).filter(|_| timeline.may_doubt(readings)) {
-                let (early, late) = (pair[0].index(), pair[1].index());
-                if let Some(doubt) = timeline.doubt(early, late, readings, has_durations) {
-                    return Err(in_doubt(&self.places, early, late, doubt));
+                keyed.clear();
+                keyed.extend(events.iter().map(key));
+                keyed.sort_unstable_by_key(|entry| entry.0);
+                if timeline.columns() > 1 {
+                    keyed.sort_by(|a, b| timeline.compare_times(reading, index(a.1), index(b.1)));
+                }
+                events.iter_mut().zip(&keyed).for_each(|(event, entry)| *event = entry.1);
+                for pair in events.windows(2).filter(|_| timeline.may_doubt(readings)) {
+                    let (early, late) = (index(pair[0]), index(pair[1]));
+                    if let Some(doubt) = timeline.doubt(early, late, readings, has_durations) {
+                        return Err(in_doubt(places, early, late, doubt));
+                    }
                 }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Whether the cases step back in time as a rule. One step back may be just a late row.
     fn is_newest_first(&self, timeline: &Timeline, reading: Reading) -> bool {
         let (mut back, mut forward) = (0, 0);
         let pairs = self.each().flat_map(|case| case.windows(2));
-        for pair in pairs.filter(|pair| self.file(pair[0]) == self.file(pair[1])) {
-            let order = timeline.compare_times(reading, pair[0].index(), pair[1].index());
+        let is_one_file = !self.places.has_several_files();
+        for pair in pairs.filter(|pair| is_one_file || self.file(pair[0]) == self.file(pair[1])) {
+            let order = timeline.compare_times(reading, index(pair[0]), index(pair[1]));
             back += usize::from(order.is_gt());
             forward += usize::from(order.is_lt());
-            if 10 * forward > self.events.len() {
+            if 10 * forward > self.events.len() - self.ids.len() {
                 return false;
             }
         }
@@ -198,7 +209,7 @@ impl Cases {
         notes: &mut Notes,
     ) -> Result<bool, Fault> {
         let Some(values) = counter.values() else { return Ok(false) };
-        let value = |event: &Event| values[event.index()];
+        let value = |&event: &Event| values[index(event)];
         let (name, is_named_so) = (&counter.rule.name, counter.rule.is_named_so);
         let (mut found, mut own, mut first_fall) = (Findings::NONE_YET, Vec::new(), None);
         for case in self.each() {
@@ -206,7 +217,7 @@ impl Cases {
             own.extend(case.iter().map(value));
             found.add(&mut own);
             for pair in case.windows(2).filter(|pair| value(&pair[0]) > value(&pair[1])) {
-                let (early, late) = (pair[0].index(), pair[1].index());
+                let (early, late) = (index(pair[0]), index(pair[1]));
                 first_fall.get_or_insert((early, late));
                 // Beside times, a counter can only settle their ties.
                 if times.is_some_and(|(times, reading)| {
@@ -257,33 +268,56 @@ impl Source for CaseReader {
     }
 }
 
-impl Event {
-    fn index(self) -> usize {
-        self.number as usize
-    }
+fn index(event: Event) -> usize {
+    event.1 as usize
 }
 
-/// The events of each case in turn, in the order of the files, and where each case begins.
+/// The events of each case in turn, in the order of the files.
 fn grouped(
-    ids: &CaseIds,
+    cases: Vec<u32>,
     symbols: Vec<SymbolId>,
+    starts: &[u32],
     options: &ReadOptions,
-) -> Result<(Vec<Event>, Vec<u32>)> {
-    let mut starts = vec![0; ids.len() + 1];
-    ids.of_events().for_each(|case| starts[case + 1] += 1);
-    (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
-    let (mut events, mut next) = (vec![Event::default(); symbols.len()], starts.clone());
-    for ((case, symbol), number) in ids.of_events().zip(symbols).zip(0..) {
-        options.cancel.check()?;
-        events[next[case] as usize] = Event { symbol, number };
-        next[case] += 1;
+) -> Result<Vec<Event>> {
+    let mut events = vec![(0, 0); symbols.len()];
+    in_halves(&mut events, starts, |half, events| {
+        let first = starts[half.start];
+        let mut next: Vec<u32> = starts[half.clone()].iter().map(|start| start - first).collect();
+        for ((&case, &symbol), number) in cases.iter().zip(&symbols).zip(0..) {
+            if let Some(next) = next.get_mut((case as usize).wrapping_sub(half.start)) {
+                options.cancel.check()?;
+                events[*next as usize] = (symbol.index() as u32, number);
+                *next += 1;
+            }
+        }
+        Ok::<_, Error>(())
+    })?;
+    Ok(events)
+}
+
+/// Does `work` on two halves of the cases and their events, side by side if that repays a thread.
+fn in_halves<E: Send>(
+    events: &mut [Event],
+    starts: &[u32],
+    work: impl Fn(Range<usize>, &mut [Event]) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    const FEW: usize = 1 << 14;
+    let count = starts.len() - 1;
+    if events.len() < FEW {
+        return work(0..count, events);
     }
-    Ok((events, starts))
+    let middle = starts.partition_point(|&start| (start as usize) < events.len() / 2);
+    let (first, second) = events.split_at_mut(starts[middle] as usize);
+    std::thread::scope(|scope| {
+        let later = scope.spawn(|| work(middle..count, second));
+        let earlier = work(0..middle, first);
+        earlier.and(later.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 /// Fails if the ids have lost digits, or turn out to be those of events.
 fn refuse_ids(ids: &CaseIds, places: &Places, if_all_alone: Option<&Refusal>) -> Result<(), Fault> {
-    let event_count = ids.of_events().len();
+    let event_count = ids.of_event.len();
     if let Some(refusal) = if_all_alone.filter(|_| event_count > 1 && event_count == ids.len()) {
         return Err((places.of(0).file, refusal.clone().into()));
     }
@@ -291,7 +325,7 @@ fn refuse_ids(ids: &CaseIds, places: &Places, if_all_alone: Option<&Refusal>) ->
     let Some((case, id)) = (0..ids.len()).find_map(|case| Some((case, rounded(case)?))) else {
         return Ok(());
     };
-    let place = places.of(ids.of_events().position(|own| own == case).unwrap_or(0));
+    let place = places.of(ids.of_event.iter().position(|&own| own as usize == case).unwrap_or(0));
     let error = Error::invalid(format!(
         "the case id {} is a long number that was rounded, as spreadsheets do, so different cases \
          may have become one; export the data again with the ids as text",

@@ -17,13 +17,13 @@ pub(in crate::data) struct Place {
 }
 
 impl Places {
-    /// Adds `event`, which follows those added before.
+    /// Adds `count` events on consecutive lines, from `event` on.
     #[inline]
-    pub(super) fn push(&mut self, event: usize, place: Place) {
+    pub(super) fn push(&mut self, event: usize, place: Place, count: u64) {
         if self.expected != Some(place) {
             self.runs.push((event, place));
         }
-        self.expected = Some(Place { line: place.line.wrapping_add(1), ..place });
+        self.expected = Some(Place { line: place.line.wrapping_add(count), ..place });
     }
 
     pub(super) fn has_several_files(&self) -> bool {

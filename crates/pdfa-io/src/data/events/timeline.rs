@@ -66,17 +66,17 @@ impl Timeline {
     }
 
     #[inline]
-    fn columns(&self) -> usize {
+    pub(super) fn columns(&self) -> usize {
         self.kinds.len()
     }
 
-    /// Adds an event whose one time came with a type.
+    /// Adds events whose one time came with a type.
     #[inline(always)]
-    pub(in crate::data) fn push_known(&mut self, stamp: Stamp) -> Result<()> {
+    pub(in crate::data) fn push_known(&mut self, stamps: &[Stamp]) -> Result<()> {
         if *self.kinds[0].get_or_insert(Kind::DateAndClock) != Kind::DateAndClock {
             return Err(other_kind("this"));
         }
-        self.stamps.push(stamp);
+        stamps.iter().for_each(|&stamp| self.stamps.push(stamp));
         Ok(())
     }
 
@@ -89,10 +89,14 @@ impl Timeline {
     ) -> Result<()> {
         let mut date: Option<Stamp> = None;
         for (column, value) in values.enumerate() {
-            if date.is_none()
-                && self.kinds[column] == Some(Kind::Number)
-                && let Some(stamp) = time::whole_seconds(value)
-            {
+            // Most times are the last or only one of their event, and like those above them.
+            let usual = match self.kinds[column..] {
+                _ if date.is_some() || self.rules.format.is_some() => None,
+                [Some(Kind::DateAndClock)] => time::iso(value),
+                [Some(Kind::Number), ..] => time::whole_seconds(value),
+                _ => None,
+            };
+            if let Some(stamp) = usual {
                 self.stamps.push(stamp);
                 continue;
             }
@@ -141,26 +145,26 @@ impl Timeline {
     /// does, and one pass through the stamps costs less than fetching them case by case.
     pub(super) fn unsettled_cases(
         &self,
-        case_of_events: impl Iterator<Item = usize>,
+        case_of_events: &[u32],
         count: usize,
         readings: &[Reading],
     ) -> Vec<bool> {
-        let (&[reading], 1) = (readings, self.columns()) else {
+        let (&[reading], 1, false) = (readings, self.columns(), self.mixes_offsets) else {
             return vec![self.columns() > 0; count];
         };
         let mut is_unsettled = vec![false; count];
-        // Cases are numbered in order of first appearance.
-        let mut latest: Vec<(i64, u32, bool)> = Vec::with_capacity(count);
-        for (event, case) in case_of_events.enumerate() {
-            let stamp = self.stamps.get(event);
-            let (seconds, nanoseconds) = stamp.key(reading);
-            let now = (seconds, nanoseconds, stamp.has_offset);
-            match latest.get_mut(case) {
-                None => latest.push(now),
-                Some(before) => {
-                    is_unsettled[case] |= now < *before || now.2 != before.2;
-                    *before = now;
-                }
+        if self.stamps.is_sorted() {
+            return is_unsettled;
+        }
+        let (mut latest, mut steps_back) = (vec![(i64::MIN, 0); count], 0);
+        for (event, &case) in case_of_events.iter().enumerate() {
+            let now = self.stamps.key(event, reading);
+            let is_back = now < std::mem::replace(&mut latest[case as usize], now);
+            is_unsettled[case as usize] |= is_back;
+            steps_back += usize::from(is_back);
+            // By now hardly any case would be spared its sorting.
+            if steps_back > count {
+                return vec![true; count];
             }
         }
         is_unsettled
@@ -169,24 +173,15 @@ impl Timeline {
     /// When `event` was, by the given column.
     #[inline]
     pub(super) fn instant(&self, event: usize, column: usize, reading: Reading) -> Instant {
-        self.stamp(event, column).key(reading)
+        self.stamps.key(event * self.columns() + column, reading)
     }
 
     /// Orders two events by all columns.
+    #[inline]
     pub(super) fn compare_times(&self, reading: Reading, a: usize, b: usize) -> Ordering {
-        let keys = |event| (0..self.columns()).map(move |at| self.instant(event, at, reading));
-        keys(a).cmp(keys(b))
-    }
-
-    /// The same, with ties as the file has them or else reversed.
-    pub(super) fn compare(
-        &self,
-        reading: Reading,
-        is_reversed: bool,
-        a: usize,
-        b: usize,
-    ) -> Ordering {
-        self.compare_times(reading, a, b).then(if is_reversed { b.cmp(&a) } else { a.cmp(&b) })
+        (0..self.columns()).fold(Ordering::Equal, |order, at| {
+            order.then(self.instant(a, at, reading).cmp(&self.instant(b, at, reading)))
+        })
     }
 
     /// The seconds in one of whatever the times count, if they are real times and not just an order.

@@ -7,13 +7,17 @@ use arrow_array::{RecordBatch, RecordBatchReader};
 use arrow_ipc::reader::{FileReader, StreamReader};
 use arrow_schema::SchemaRef;
 
-use super::arrow_cells::{Instants, Leaf, Texts, leaves};
+use super::arrow_cells::{Leaf, Texts, Ticks, leaves};
 use super::guard::guarded;
-use crate::data::row::Row;
+use crate::data::row::{Block, Row};
 use crate::data::summary::Notes;
 use crate::data::table::Rows;
+use crate::data::time::is_missing_time;
 use crate::error::{Error, Result, quote};
 use crate::limits::Limits;
+
+/// Few enough that a batch is still in the cache when it is used.
+pub(super) const BATCH_ROWS: usize = 4096;
 
 pub(in crate::data) type Batches = Box<dyn Iterator<Item = Result<RecordBatch>> + Send>;
 
@@ -32,8 +36,9 @@ pub(in crate::data) struct ArrowRows {
     selected: Vec<(usize, Leaf)>,
     instant: Option<usize>,
     batches: Batches,
+    batch: Option<RecordBatch>,
     texts: Vec<(usize, Texts)>,
-    instants: Option<(usize, Instants)>,
+    instants: Option<(usize, Ticks)>,
     /// The rows of the batch that are left.
     indices: std::ops::Range<usize>,
     line: u64,
@@ -47,6 +52,7 @@ impl ArrowRows {
             selected: Vec::new(),
             instant: None,
             batches: Box::new(std::iter::empty()),
+            batch: None,
             texts: Vec::new(),
             instants: None,
             indices: 0..0,
@@ -96,6 +102,7 @@ impl ArrowRows {
             self.texts.push((*column, texts));
         }
         self.indices = 0..batch.num_rows();
+        self.batch = Some(batch);
         Ok(true)
     }
 }
@@ -117,10 +124,44 @@ impl Rows for ArrowRows {
             row.set(*column, |out| texts(index, out));
         }
         if let Some((column, instants)) = &self.instants {
-            let instant = instants(index);
+            let instant = instants.instant(index);
             row.set(*column, |out| out.extend(instant.map(|_| b'0')));
             row.instant = instant;
         }
+        Ok(true)
+    }
+
+    fn read_block(&mut self, take: &mut dyn FnMut(&Block<'_>) -> Result<()>) -> Result<bool> {
+        if !self.indices.is_empty() || !self.next_batch()? {
+            return Ok(false);
+        }
+        let (rows, mut written) = (self.indices.clone(), vec![Vec::new(); self.texts.len()]);
+        let mut instants = Vec::new();
+        if let Some((_, ticks)) = &self.instants {
+            if ticks.has_nulls() {
+                return Ok(false);
+            }
+            instants.extend(rows.clone().map(|index| ticks.stamp(index)));
+        }
+        let mut block = Block { line: self.line + 1, columns: Vec::new(), instants: &instants };
+        for ((column, texts), out) in self.texts.iter().zip(&mut written) {
+            let leaf = self.selected.iter().find(|own| own.0 == *column);
+            let held = leaf.zip(self.batch.as_ref()).and_then(|(own, batch)| own.1.strings(batch));
+            let cells = held.unwrap_or_else(|| {
+                let mut ends = vec![0];
+                for index in rows.clone() {
+                    texts(index, out);
+                    ends.push(out.len());
+                }
+                ends.windows(2).map(|ends| &out[ends[0]..ends[1]]).collect()
+            });
+            if cells.iter().any(|cell| is_missing_time(cell)) {
+                return Ok(false);
+            }
+            block.columns.push((*column, cells));
+        }
+        take(&block)?;
+        (self.line, self.indices) = (self.line + rows.len() as u64, 0..0);
         Ok(true)
     }
 
@@ -134,13 +175,24 @@ impl Rows for ArrowRows {
             }
             leaf.path[0] = columns.len() - 1;
         }
-        (self.instant, self.batches) = (instant, self.source.batches(&columns, None)?);
+        let batches = self.source.batches(&columns, None)?;
+        (self.instant, self.batches) = (instant, Box::new(batches.flat_map(sliced)));
         Ok(())
     }
 
     fn may_block(&self) -> bool {
         false
     }
+}
+
+/// A batch in pieces that suit the cache. A piece of a list would keep all of its items.
+fn sliced(batch: Result<RecordBatch>) -> Batches {
+    let Ok(batch) = batch else { return Box::new([batch].into_iter()) };
+    let is_flat = batch.columns().iter().all(|column| !column.data_type().is_nested());
+    let (rows, most) = (batch.num_rows(), if is_flat { BATCH_ROWS } else { usize::MAX });
+    Box::new(
+        (0..rows).step_by(most).map(move |first| Ok(batch.slice(first, most.min(rows - first)))),
+    )
 }
 
 /// Batches that a program handed over. Their clones share the arrays.

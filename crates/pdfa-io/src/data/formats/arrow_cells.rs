@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{self, ArrowPrimitiveType};
+use arrow_array::types;
 use arrow_array::{Array, ArrayRef, ListLikeArray, RecordBatch, downcast_integer};
 use arrow_schema::{DataType, Fields, TimeUnit};
 use jiff::SignedDuration;
@@ -17,8 +17,13 @@ const DEEPEST: usize = 32;
 /// Appends the text of the value at an index. A null has none.
 pub(super) type Texts = Box<dyn Fn(usize, &mut Vec<u8>) + Send>;
 
-/// The time at an index, unless it is null.
-pub(super) type Instants = Box<dyn Fn(usize) -> Option<Stamp> + Send>;
+/// The values of a temporal array, from 1970 or from midnight.
+pub(super) struct Ticks {
+    array: ArrayRef,
+    values: Vec<i64>,
+    unit: TimeUnit,
+    has_offset: bool,
+}
 
 /// A column, or a field of a struct within one.
 #[derive(Clone)]
@@ -59,8 +64,34 @@ impl Leaf {
     }
 
     /// Its times in `batch`, if it is a column of dates or timestamps.
-    pub(super) fn instants(&self, batch: &RecordBatch) -> Option<Instants> {
-        instants(batch.column(self.path[0]))
+    pub(super) fn instants(&self, batch: &RecordBatch) -> Option<Ticks> {
+        let array = batch.column(self.path[0]);
+        is_instant(array.data_type()).then(|| Ticks::of(array))?
+    }
+
+    /// Its cells in `batch` with no copy, if it is a column of text with no nulls.
+    pub(super) fn strings<'a>(&self, batch: &'a RecordBatch) -> Option<Vec<&'a [u8]>> {
+        let array = Some(batch.column(self.path[0])).filter(|array| array.null_count() == 0)?;
+        match array.as_any_dictionary_opt() {
+            Some(own) if own.values().is_empty() || own.values().null_count() > 0 => None,
+            Some(own) => strings(own.values(), own.normalized_keys().into_iter()),
+            None => strings(array, 0..array.len()),
+        }
+    }
+}
+
+fn strings(array: &ArrayRef, indices: impl Iterator<Item = usize>) -> Option<Vec<&[u8]>> {
+    macro_rules! of {
+        ($typed:expr) => {{
+            let typed = $typed;
+            Some(indices.map(|index| typed.value(index).as_bytes()).collect())
+        }};
+    }
+    match array.data_type() {
+        DataType::Utf8 => of!(array.as_string::<i32>()),
+        DataType::LargeUtf8 => of!(array.as_string::<i64>()),
+        DataType::Utf8View => of!(array.as_string_view()),
+        _ => None,
     }
 }
 
@@ -110,16 +141,18 @@ fn texts(array: &ArrayRef) -> Option<Texts> {
         DataType::Decimal32(..) => decimals!(types::Decimal32Type),
         DataType::Decimal64(..) => decimals!(types::Decimal64Type),
         DataType::Decimal128(..) => decimals!(types::Decimal128Type),
-        DataType::Date32 | DataType::Date64 | DataType::Timestamp(..) => {
-            let instants = instants(array)?;
-            Box::new(move |index, out| instants(index).into_iter().for_each(|own| write_instant(own, out)))
+        kind if is_instant(kind) => {
+            let ticks = Ticks::of(array)?;
+            Box::new(move |index, out| write_instant(ticks.stamp(index), out))
         }
         DataType::Time32(_) | DataType::Time64(_) | DataType::Duration(_) => {
-            let (lengths, is_clock) = (lengths(array)?, !matches!(array.data_type(), DataType::Duration(_)));
+            let (ticks, is_clock) = (Ticks::of(array)?, !matches!(array.data_type(), DataType::Duration(_)));
             Box::new(move |index, out| {
+                let stamp = ticks.stamp(index);
+                let length = SignedDuration::new(stamp.seconds, stamp.nanoseconds as i32);
                 let _ = match is_clock {
-                    true => write!(out, "{}", jiff::civil::Time::MIN.wrapping_add(lengths(index))),
-                    false => write!(out, "{:.9}", lengths(index).as_secs_f64()),
+                    true => write!(out, "{}", jiff::civil::Time::MIN.wrapping_add(length)),
+                    false => write!(out, "{:.9}", length.as_secs_f64()),
                 };
             })
         }
@@ -176,50 +209,54 @@ fn lists(array: impl ListLikeArray + 'static) -> Option<Texts> {
     }))
 }
 
-fn instants(array: &ArrayRef) -> Option<Instants> {
-    let has_offset = match array.data_type() {
-        DataType::Timestamp(_, zone) => zone.is_some(),
-        DataType::Date32 | DataType::Date64 => false,
-        _ => return None,
-    };
-    let (lengths, nulls) = (lengths(array)?, array.nulls().cloned());
-    Some(Box::new(move |index| {
-        let is_valid = nulls.as_ref().is_none_or(|nulls| nulls.is_valid(index));
-        is_valid.then(|| Stamp::of(lengths(index), has_offset))
-    }))
+fn is_instant(kind: &DataType) -> bool {
+    matches!(kind, DataType::Date32 | DataType::Date64 | DataType::Timestamp(..))
 }
 
-type Lengths = Box<dyn Fn(usize) -> SignedDuration + Send>;
-
-/// The values of a temporal array, from 1970 or from midnight.
-fn lengths(array: &ArrayRef) -> Option<Lengths> {
-    use TimeUnit::{Microsecond, Millisecond, Nanosecond, Second};
-    fn of<T: ArrowPrimitiveType<Native: Into<i64>>>(
-        array: &ArrayRef,
-        length: impl Fn(i64) -> SignedDuration + Send + 'static,
-    ) -> Lengths {
-        let values = array.as_primitive::<T>().values().clone();
-        Box::new(move |index| length(values[index].into()))
+impl Ticks {
+    fn of(array: &ArrayRef) -> Option<Self> {
+        let data = array.to_data();
+        let narrow = |scale: i64| {
+            data.buffer::<i32>(0)[..data.len()].iter().map(|&own| scale * i64::from(own)).collect()
+        };
+        let wide = || data.buffer::<i64>(0)[..data.len()].to_vec();
+        let (values, unit) = match *array.data_type() {
+            DataType::Date32 => (narrow(DAY), TimeUnit::Second),
+            DataType::Time32(unit) => (narrow(1), unit),
+            DataType::Date64 => (wide(), TimeUnit::Millisecond),
+            DataType::Timestamp(unit, _) | DataType::Time64(unit) | DataType::Duration(unit) => {
+                (wide(), unit)
+            }
+            _ => return None,
+        };
+        let has_offset = matches!(array.data_type(), DataType::Timestamp(_, Some(_)));
+        Some(Self { array: array.clone(), values, unit, has_offset })
     }
-    let (seconds, millis) = (SignedDuration::from_secs, SignedDuration::from_millis);
-    let (micros, nanos) = (SignedDuration::from_micros, SignedDuration::from_nanos);
-    Some(match array.data_type() {
-        DataType::Date32 => of::<types::Date32Type>(array, move |days| seconds(days * DAY)),
-        DataType::Date64 => of::<types::Date64Type>(array, millis),
-        DataType::Timestamp(Second, _) => of::<types::TimestampSecondType>(array, seconds),
-        DataType::Timestamp(Millisecond, _) => of::<types::TimestampMillisecondType>(array, millis),
-        DataType::Timestamp(Microsecond, _) => of::<types::TimestampMicrosecondType>(array, micros),
-        DataType::Timestamp(Nanosecond, _) => of::<types::TimestampNanosecondType>(array, nanos),
-        DataType::Time32(Second) => of::<types::Time32SecondType>(array, seconds),
-        DataType::Time32(Millisecond) => of::<types::Time32MillisecondType>(array, millis),
-        DataType::Time64(Microsecond) => of::<types::Time64MicrosecondType>(array, micros),
-        DataType::Time64(Nanosecond) => of::<types::Time64NanosecondType>(array, nanos),
-        DataType::Duration(Second) => of::<types::DurationSecondType>(array, seconds),
-        DataType::Duration(Millisecond) => of::<types::DurationMillisecondType>(array, millis),
-        DataType::Duration(Microsecond) => of::<types::DurationMicrosecondType>(array, micros),
-        DataType::Duration(Nanosecond) => of::<types::DurationNanosecondType>(array, nanos),
-        _ => return None,
-    })
+
+    pub(super) fn has_nulls(&self) -> bool {
+        self.array.null_count() > 0
+    }
+
+    pub(super) fn instant(&self, index: usize) -> Option<Stamp> {
+        self.array.is_valid(index).then(|| self.stamp(index))
+    }
+
+    #[inline(always)]
+    pub(super) fn stamp(&self, index: usize) -> Stamp {
+        let ticks = self.values[index];
+        // Each arm divides by a constant, which is many times quicker.
+        let split = |per_second: i64| {
+            let rest = ticks.rem_euclid(per_second) * (1_000_000_000 / per_second);
+            (ticks.div_euclid(per_second), rest as u32)
+        };
+        let (seconds, nanoseconds) = match self.unit {
+            TimeUnit::Second => split(1),
+            TimeUnit::Millisecond => split(1_000),
+            TimeUnit::Microsecond => split(1_000_000),
+            TimeUnit::Nanosecond => split(1_000_000_000),
+        };
+        Stamp { seconds, nanoseconds, has_offset: self.has_offset, ..Stamp::default() }
+    }
 }
 
 fn write_instant(stamp: Stamp, out: &mut Vec<u8>) {

@@ -108,7 +108,7 @@ impl LogEvents {
         let mut time = times.next().filter(|_| options.splitting.columns.time.is_empty());
         let mut log = EventLog::new();
         for held in self.events {
-            log.paths.resize_with(held.file + 1, Default::default);
+            log.file = held.file;
             time = time.map(|last| if held.time.is_nan() { last } else { held.time });
             let (case, symbol) = (self.cases.name(held.case), names[held.shape.index()]);
             log.push(Event { case, symbol, time, line: held.line })

@@ -1,6 +1,5 @@
 //! Events and sequences that a program hands over.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use pdfa_core::{Alphabet, SymbolId};
@@ -46,7 +45,8 @@ pub struct Event<'a> {
 pub struct EventLog {
     builder: Builder,
     symbols: Symbols,
-    pub(in crate::data) paths: Vec<PathBuf>,
+    /// The position of the file that the next events are from.
+    pub(super) file: usize,
     /// Whether the events have times, once there is one.
     has_times: Option<bool>,
 }
@@ -95,12 +95,7 @@ impl EventLog {
         // The reader's own limit applies once the symbols reach it.
         let limits = Limits::default().with(Limit::Alphabet, u32::MAX.into());
         let symbols = Symbols::new(Alphabet::new(), limits);
-        Self { builder: Builder::new(None), symbols, paths: Vec::new(), has_times: None }
-    }
-
-    /// Says which file the events that follow are from.
-    pub fn begin_file(&mut self, path: impl Into<PathBuf>) {
-        self.paths.push(path.into());
+        Self { builder: Builder::new(None), symbols, file: 0, has_times: None }
     }
 
     /// Adds an event. Those of a case with equal times, or none, keep their order.
@@ -109,22 +104,7 @@ impl EventLog {
     ///
     /// If only some events have times, a time is not finite, or there are 2^32 events.
     pub fn push(&mut self, event: Event<'_>) -> Result<()> {
-        self.add(event).map_err(|error| match self.paths.last() {
-            Some(path) => error.at(event.line).in_file(path),
-            None => error.at(event.line),
-        })
-    }
-
-    /// Gives each symbol so far a new name, which several may share.
-    ///
-    /// # Errors
-    ///
-    /// If there are 2^32 names.
-    pub fn rename(&mut self, mut new_name: impl FnMut(&str) -> String) -> Result<()> {
-        let old = std::mem::replace(&mut self.symbols, Self::new().symbols).into_alphabet();
-        let ids: Result<Vec<_>> =
-            old.names().map(|name| self.symbols.id(&new_name(name))).collect();
-        ids.map(|ids| self.builder.rename(&ids))
+        self.add(event).map_err(|error| error.at(event.line))
     }
 
     fn add(&mut self, Event { case, symbol, time, line }: Event<'_>) -> Result<()> {
@@ -141,7 +121,7 @@ impl EventLog {
             }
             None => When::Written(std::iter::empty()),
         };
-        let place = Place { file: self.paths.len().saturating_sub(1), line };
+        let place = Place { file: self.file, line };
         self.builder.push([case.as_bytes()].into_iter(), self.symbols.id(symbol)?, when, place)
     }
 

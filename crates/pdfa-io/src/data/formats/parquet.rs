@@ -9,13 +9,10 @@ use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
 };
 
-use super::arrow::{BYTES_A_VALUE, Batches, Columnar};
+use super::arrow::{BATCH_ROWS, BYTES_A_VALUE, Batches, Columnar};
 use super::guard::guarded;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-
-/// Few enough that a batch is still in the cache when it is used.
-const BATCH_ROWS: usize = 8192;
 
 pub(in crate::data) struct Parquet {
     file: File,
@@ -68,7 +65,7 @@ impl Columnar for Parquet {
                 self.metadata.clone(),
             )
             .with_projection(mask)
-            .with_batch_size(most_rows.unwrap_or(BATCH_ROWS))
+            .with_batch_size(most_rows.unwrap_or(4 * BATCH_ROWS))
             .build()
         })?;
         let batches = std::iter::from_fn(move || guarded(|| reader.next().transpose()).transpose());
@@ -76,7 +73,7 @@ impl Columnar for Parquet {
             return Ok(Box::new(batches));
         }
         // Decoding goes on beside the grouping, and stops once nothing listens.
-        let (sender, receiver) = mpsc::sync_channel(4);
+        let (sender, receiver) = mpsc::sync_channel(8);
         let decode = move || {
             for batch in batches {
                 let is_last = batch.is_err();

@@ -59,6 +59,11 @@ impl<'a> EventRows<'a> {
         let time: Vec<usize> = plan.times.iter().flat_map(Field::columns).collect();
         let is_plain = plan.times.iter().all(|field| field.plain().is_some());
         let (mut name, mut has_begun) = (Vec::new(), false);
+        let has_blocks = self.options.most_rows.is_none()
+            && (plan.case.len(), plan.symbol.len()) == (1, 1)
+            && time.len() < 2
+            && (is_plain && plan.owners.is_empty() && self.twins.is_empty())
+            && (self.table.plan.filters.0.is_empty() && self.table.plan.constants.is_empty());
         // The usual shapes are compiled apart, with no loops over their columns.
         macro_rules! read {
             ($case:expr, $symbol:expr, $time:expr) => {
@@ -95,6 +100,12 @@ impl<'a> EventRows<'a> {
                     if !plan.owners.is_empty() {
                         self.check_owners(first_owners).map_err(at_line)?;
                     }
+                    if has_blocks {
+                        let roles =
+                            ($case[0], $symbol[0], time.first().copied(), &plan.counters[..]);
+                        self.table
+                            .read_blocks(|block| builder.extend(block, roles, file, symbols))?;
+                    }
                 }
             };
         }
@@ -123,7 +134,7 @@ impl<'a> EventRows<'a> {
             let (field, at_line) =
                 (|column: &usize| row.get(*column), |error: Error| error.at(row.line));
             match row.instant {
-                Some(stamp) => timeline.push_known(stamp),
+                Some(stamp) => timeline.push_known(&[stamp]),
                 None => timeline.push(self.times.fields(), row.line),
             }
             .map_err(at_line)?;

@@ -3,7 +3,7 @@
 use pdfa_core::CancelToken;
 
 use super::plan::{Plan, Shape};
-use crate::data::row::Row;
+use crate::data::row::{Block, Row};
 use crate::data::summary::{Note, Notes};
 use crate::error::Result;
 use crate::options::ReadOptions;
@@ -19,6 +19,11 @@ pub(in crate::data) trait Rows: Send {
     /// given as [`Row::instant`], with any text in their field.
     fn select(&mut self, _used: &[usize], _instant: Option<usize>) -> Result<()> {
         Ok(())
+    }
+
+    /// Gives `take` the next rows at once, or returns `false` if the next one is to be read alone.
+    fn read_block(&mut self, _take: &mut dyn FnMut(&Block<'_>) -> Result<()>) -> Result<bool> {
+        Ok(false)
     }
 
     /// Whether the next read may wait for a writer.
@@ -64,6 +69,18 @@ impl Table {
             }
         }
         Ok(false)
+    }
+
+    /// Gives `take` as many blocks as come next. The plan must have no filters or constants.
+    #[inline]
+    pub(super) fn read_blocks(
+        &mut self,
+        mut take: impl FnMut(&Block<'_>) -> Result<()>,
+    ) -> Result<()> {
+        while self.rows.read_block(&mut take)? {
+            self.cancel.check()?;
+        }
+        Ok(())
     }
 
     pub(in crate::data) fn may_block(&self) -> bool {

@@ -63,8 +63,8 @@ impl Time {
 #[inline]
 pub(in crate::data) fn parse(text: &[u8], year_may_lead: bool) -> Option<Time> {
     let text = trim(text);
-    if let Some(time) = iso(text) {
-        return Some(time);
+    if let Some(stamp) = iso(text) {
+        return Some(Time::exact(stamp, Kind::DateAndClock));
     }
     let number = |stamp, has_marks| Time { has_marks, ..Time::exact(stamp, Kind::Number) };
     if let Some(stamp) = whole_seconds(text) {
@@ -107,18 +107,41 @@ pub(in crate::data) fn kind_of(value: &[u8]) -> Option<Kind> {
     }
 }
 
-/// The common case, without the search for parts: `2024-03-01 10:00:00` and any zone.
+/// The common case, without the search for parts: `2024-03-01 10:00:00`, any fraction and offset.
+#[inline(always)]
+pub(in crate::data) fn iso(text: &[u8]) -> Option<Stamp> {
+    let (lead, mut rest) = text.split_first_chunk::<19>()?;
+    let marks = [lead[4], lead[7], lead[10], lead[13], lead[16]];
+    let mut is_sound = matches!(marks, [b'-' | b'/', b'-' | b'/', b'T' | b' ', b':', b':']);
+    let digit = |byte: u8| u64::from(byte.wrapping_sub(b'0'));
+    let mut pair = |text: &[u8], at: usize, most: u64| {
+        let [tens, ones] = [digit(text[at]), digit(text[at + 1])];
+        is_sound &= (ones < 10) & (10 * tens + ones <= most);
+        10 * tens + ones
+    };
+    let year = 100 * pair(lead, 0, 99) + pair(lead, 2, 99);
+    let (month, day) = (pair(lead, 5, 12), pair(lead, 8, 31));
+    let clock = 3600 * pair(lead, 11, 23) + 60 * pair(lead, 14, 59) + pair(lead, 17, 59);
+    let nanoseconds =
+        after(&mut rest, b".,").map_or(Some(0), |digits| billionths(digits, false))?;
+    let offset = match rest {
+        [] | b"Z" => 0,
+        [sign @ (b'+' | b'-'), _, _, b':', _, _] => {
+            let seconds = (3600 * pair(rest, 1, 23) + 60 * pair(rest, 4, 59)) as i64;
+            if *sign == b'+' { seconds } else { -seconds }
+        }
+        _ => return None,
+    };
+    let seconds = days(year, month, day).filter(|_| is_sound)? * DAY + clock as i64 - offset;
+    Some(Stamp { seconds, nanoseconds, has_offset: !rest.is_empty(), ..Stamp::default() })
+}
+
+/// The `digits` of a fraction. If it `is_counted` in thousandths or millionths, it may lack its zeros.
 #[inline]
-fn iso(text: &[u8]) -> Option<Time> {
-    let (date, mut rest) = text.split_first_chunk::<11>()?;
-    if !matches!(date, [_, _, _, _, b'-' | b'/', _, _, b'-' | b'/', _, _, b'T' | b' ']) {
-        return None;
-    }
-    let day =
-        days(whole_number(&date[..4])?, whole_number(&date[5..7])?, whole_number(&date[8..10])?)?;
-    let mut stamp = clock(&mut rest)?;
-    stamp.seconds += day * DAY;
-    rest.is_empty().then_some(Time::exact(stamp, Kind::DateAndClock))
+fn billionths(digits: &[u8], is_counted: bool) -> Option<u32> {
+    let digits = &digits[..digits.len().min(9)];
+    let places = if is_counted { digits.len().next_multiple_of(3) } else { digits.len() };
+    Some(whole_number(digits)? as u32 * 10u32.pow(9 - places as u32))
 }
 
 /// An ISO week date, `2024-W02-1` or `2024W021`, and any time of day.
@@ -216,10 +239,7 @@ fn clock(text: &mut &[u8]) -> Option<Stamp> {
     if let Some(digits) = after(text, b".,:") {
         // With no seconds this is `mm:ss.0`, which is all that a spreadsheet kept of the time.
         second?;
-        let digits = &digits[..digits.len().min(9)];
-        // After a colon comes a count of thousandths or millionths, which may lack its zeros.
-        let places = if is_counted { digits.len().next_multiple_of(3) } else { digits.len() };
-        stamp.nanoseconds = whole_number(digits)? as u32 * 10u32.pow(9 - places as u32);
+        stamp.nanoseconds = billionths(digits, is_counted)?;
     }
     let half = if matches!(*text, [] | b"Z" | [b'+', ..]) { None } else { half_of_day(text) };
     match half {
@@ -273,14 +293,14 @@ fn zone(text: &mut &[u8]) -> Option<i64> {
     seconds.inspect(|_| *text = rest)
 }
 
-#[inline]
+/// The days from 1970 to a date, if there is such a date.
+#[inline(always)]
 fn days(year: u64, month: u64, day: u64) -> Option<i64> {
-    if month > 12 {
-        return None;
-    }
-    let date =
-        Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()?;
-    Some(date.duration_since(Date::constant(1970, 1, 1)).as_secs() / DAY)
+    Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()?;
+    // With years that begin in March, the leap day comes last. One cycle more keeps them above zero.
+    let (year, month) = if month > 2 { (year + 400, month - 3) } else { (year + 399, month + 9) };
+    let days = 365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day;
+    Some(days as i64 - 865_566)
 }
 
 /// The first of the space-separated `names` that begins with `word`.
@@ -306,4 +326,29 @@ fn after<'a>(text: &mut &'a [u8], marks: &[u8]) -> Option<&'a [u8]> {
         *text = &text[1..];
         take(text, u8::is_ascii_digit)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dates_agree_with_jiff() {
+        let first: jiff::Timestamp = "0000-01-02T00:00:00Z".parse().unwrap();
+        for step in 0..40_000 {
+            let instant = first + jiff::SignedDuration::from_millis(step * 7_777_777_001);
+            let offset = jiff::tz::Offset::from_seconds((step % 49 - 24) as i32 * 1800).unwrap();
+            let text = instant.display_with_offset(offset).to_string();
+            let expected = Stamp::of(instant.as_duration(), true);
+            for found in
+                [iso(text.as_bytes()), free_form(text.as_bytes(), false).map(|own| own.stamp)]
+            {
+                let found = found.map(|stamp| (stamp.seconds, stamp.nanoseconds));
+                assert_eq!(found, Some((expected.seconds, expected.nanoseconds)), "{text}");
+            }
+        }
+        for text in ["2023-02-29 10:00:00", "2024-03-01 1a:00:00", "2024-03-01 10:00:00+25:00"] {
+            assert!(parse(text.as_bytes(), false).is_none(), "{text}");
+        }
+    }
 }

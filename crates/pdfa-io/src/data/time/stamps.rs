@@ -26,8 +26,10 @@ pub(in crate::data) struct Stamp {
 #[derive(Default)]
 pub(in crate::data) struct Stamps {
     seconds: Vec<i64>,
-    /// Nanoseconds and flags.
+    /// Nanoseconds and flags, XOR `usual`.
     details: Vec<u32>,
+    /// The flags of the first stamp.
+    usual: u32,
     shifts: Vec<[i32; 2]>,
 }
 
@@ -84,16 +86,21 @@ impl Stamp {
 impl Stamps {
     #[inline(always)]
     pub(in crate::data) fn push(&mut self, stamp: Stamp) {
-        let flags = FLAGS.iter().position(|&flags| flags == (stamp.open_mark, stamp.has_offset));
-        let detail = stamp.nanoseconds | (flags.unwrap_or(0) as u32) << NANOSECOND_BITS;
-        put(&mut self.details, self.seconds.len(), detail);
+        let flags = match stamp.open_mark {
+            None => u32::from(stamp.has_offset),
+            Some(mark) => 2 + u32::from(mark == b'.'),
+        } << NANOSECOND_BITS;
+        if self.seconds.is_empty() {
+            self.usual = flags;
+        }
+        put(&mut self.details, self.seconds.len(), (stamp.nanoseconds | flags) ^ self.usual);
         put(&mut self.shifts, self.seconds.len(), stamp.shifts);
         self.seconds.push(stamp.seconds);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::data) fn get(&self, index: usize) -> Stamp {
-        let detail = self.details.get(index).copied().unwrap_or_default();
+        let detail = self.details.get(index).copied().unwrap_or_default() ^ self.usual;
         let (open_mark, has_offset) = FLAGS[(detail >> NANOSECOND_BITS) as usize];
         Stamp {
             seconds: self.seconds[index],
@@ -102,6 +109,20 @@ impl Stamps {
             open_mark,
             has_offset,
         }
+    }
+
+    #[inline(always)]
+    pub(in crate::data) fn key(&self, index: usize, reading: Reading) -> (i64, u32) {
+        self.get(index).key(reading)
+    }
+
+    /// Whether they never step back, under any reading.
+    pub(in crate::data) fn is_sorted(&self) -> bool {
+        let detail = |index| self.details.get(index).copied().unwrap_or_default();
+        let is_plain = self.shifts.is_empty()
+            && self.usual >> NANOSECOND_BITS < 2
+            && self.details.iter().all(|detail| detail >> NANOSECOND_BITS == 0);
+        is_plain && self.seconds.iter().enumerate().map(|(at, &own)| (own, detail(at))).is_sorted()
     }
 
     pub(in crate::data) fn clear(&mut self) {
@@ -118,11 +139,7 @@ impl Stamps {
 
     /// Whether some stamps have an offset and others lack one.
     pub(in crate::data) fn mixes_offsets(&self, stride: usize) -> bool {
-        let has_offset = |index: usize| self.get(index).has_offset;
-        !self.details.is_empty()
-            && (0..self.seconds.len())
-                .step_by(stride)
-                .any(|index| has_offset(index) != has_offset(0))
+        self.details.iter().step_by(stride).any(|detail| detail >> NANOSECOND_BITS != 0)
     }
 
     /// Whether the order of some date's parts matters.
@@ -132,7 +149,7 @@ impl Stamps {
 }
 
 /// Sets an entry past the end of a list in which those left out are zero.
-#[inline]
+#[inline(always)]
 fn put<T: Copy + Default + PartialEq>(list: &mut Vec<T>, index: usize, value: T) {
     if value != T::default() {
         list.resize(index, T::default());
