@@ -1,7 +1,7 @@
 //! Gives a new model its times, and corrects it for open cases.
 
-use pdfa_core::Alphabet;
 use pdfa_core::message::option;
+use pdfa_core::{Alphabet, Pdfa, Sample};
 use pdfa_io::Model;
 use pdfa_learn::cases::{CaseSample, RefineOptions};
 
@@ -18,6 +18,9 @@ pub(crate) fn refine(
     job: &Job,
 ) -> Result<u64> {
     // The end of a window is not that of a case.
+    if model.splitting.window.is_some() && !options.ends_with.is_empty() {
+        return Err(not_for_windows());
+    }
     if cases.is_empty() || model.splitting.window.is_some() {
         return Ok(0);
     }
@@ -31,12 +34,11 @@ pub(crate) fn refine(
             true => format!("about {cases} ({share}) may not have ended when the log was cut"),
             false => format!("{cases} ({share}) had not ended"),
         };
-        match options.keeps_probabilities {
-            true => job.warn(format_args!(
-                "{found}; a model for detection takes them for whole, so leave them out"
-            )),
-            false => job.note(format_args!("{found}, which the model allows for")),
-        }
+        let handling = match options.keeps_probabilities {
+            true => "and a model for detection leaves those out",
+            false => "which the model allows for",
+        };
+        job.note(format_args!("{found}, {handling}"));
     }
     for (half_life, what) in
         [(refined.next_half_life, "next symbols"), (refined.remaining_half_life, "remaining times")]
@@ -51,6 +53,29 @@ pub(crate) fn refine(
         model.automaton = automaton;
     }
     Ok(open)
+}
+
+pub(crate) fn not_for_windows() -> Error {
+    Error::usage(format_args!("{} does not apply to windows; leave it out", option("ends_with")))
+}
+
+/// `sample` without its open cases, which a detector would take for normal early ends.
+pub(crate) fn ended(
+    sample: &Sample,
+    pdfa: &Pdfa,
+    (cases, alphabet): (&CaseSample, &Alphabet),
+    ends_with: &[String],
+) -> Result<Sample> {
+    let ends_with = symbols_named(ends_with, pdfa.alphabet(), "ends_with")?;
+    let ended = cases.ended(sample, pdfa, alphabet, &ends_with);
+    if ended.is_empty() {
+        return Err(Error::unsuitable(format_args!(
+            "no case has ended, and a model for detection needs whole ones; give more data, or \
+             name the symbols that end a case with {}",
+            option("ends_with")
+        )));
+    }
+    Ok(ended)
 }
 
 /// The ids of the symbols that the option `name` gives.

@@ -1,5 +1,6 @@
 //! Names in results, and numbers as people read them.
 
+pub use pdfa_core::duration;
 use pdfa_core::{Alphabet, SymbolId};
 
 /// A symbol's name or a short text. It derefs to `str`, and a short one needs no allocation.
@@ -41,19 +42,4 @@ pub fn significant(value: f64, digits: usize) -> f64 {
 #[inline]
 pub fn plain_zero(value: f64) -> f64 {
     value + 0.0
-}
-
-/// A length of time in its two largest units, such as `3 d 4 h`.
-pub fn duration(seconds: f64) -> String {
-    let units = [(86_400.0, "d"), (3600.0, "h"), (60.0, "min"), (1.0, "s")];
-    let rounded = |small: f64| (seconds / small).round() * small;
-    let Some(&[(large, name), (small, small_name)]) =
-        units.array_windows().find(|[large, small]| rounded(small.0) >= large.0)
-    else {
-        return format!("{} s", significant(seconds, 3));
-    };
-    match ((rounded(small) / large).floor(), rounded(small) % large / small) {
-        (whole, 0.0) => format!("{whole} {name}"),
-        (whole, rest) => format!("{whole} {name} {rest} {small_name}"),
-    }
 }

@@ -1,8 +1,8 @@
 //! Outcomes and times, on a simulated process whose true figures are known.
 
 use pdfa_api::{
-    Data, Event, EventLog, Goal, InfoOptions, Job, LearnOptions, Model, PredictOptions, PredictRow,
-    eval, fit, info, learn, predict,
+    Data, Event, EventLog, FitOptions, Goal, InfoOptions, Job, LearnOptions, Model, PredictOptions,
+    PredictRow, eval, fit, info, learn, predict,
 };
 use pdfa_core::seeded_rng;
 use rand::Rng;
@@ -78,7 +78,10 @@ fn finished_cases_give_outcomes_and_times() {
     assert_near(figures.in_range, 0.8, 0.02);
 
     let untimed = Data::sequences([["apply", "review", "reject"]]);
-    assert_eq!(fit(&model, untimed, &Job::new()).unwrap().timing, model.timing);
+    assert_eq!(
+        fit(&model, untimed, &FitOptions::default(), &Job::new()).unwrap().timing,
+        model.timing
+    );
 }
 
 #[test]
@@ -88,13 +91,14 @@ fn counts_carry_their_cases() {
         Job::new(),
     );
     let part = |seed| {
-        let counts = pdfa_api::count(&model, steady(40.0, seed), &job).unwrap();
+        let counts =
+            pdfa_api::count(&model, steady(40.0, seed), &FitOptions::default(), &job).unwrap();
         pdfa_api::Counts::from_bytes(&counts.to_bytes()).unwrap()
     };
     let [forward, backward] = [[1, 2], [2, 1]].map(|[first, second]| {
         let mut counts = part(first);
         counts.merge(&part(second)).unwrap();
-        pdfa_api::fit_counts(&model, &counts, &job).unwrap()
+        pdfa_api::fit_counts(&model, &counts, None, &FitOptions::default(), &job).unwrap()
     });
     assert!(forward.automaton == backward.automaton);
     assert!(forward.timing == backward.timing && forward.timing != model.timing);
@@ -102,19 +106,34 @@ fn counts_carry_their_cases() {
 }
 
 #[test]
+fn a_detector_that_is_fitted_from_counts_stays_calibrated() {
+    let (options, job) = (LearnOptions { goal: Goal::Detect, ..Default::default() }, Job::new());
+    let (model, options) =
+        (learn(steady(f64::INFINITY, 1), &options, &job).unwrap().model, FitOptions::default());
+    let counts = pdfa_api::count(&model, steady(f64::INFINITY, 2), &options, &job).unwrap();
+    let fit_with = |normal| pdfa_api::fit_counts(&model, &counts, normal, &options, &job);
+    let whole = fit(&model, steady(f64::INFINITY, 2), &options, &job).unwrap();
+    assert!(fit_with(Some(steady(f64::INFINITY, 2))).unwrap().calibration == whole.calibration);
+    assert!(whole.calibration.is_some() && fit_with(None).is_err());
+    let error = fit(&model, Data::sequences([["other", "words"]]), &options, &job).unwrap_err();
+    assert!(error.to_string().contains("no symbol in common"), "{error}");
+}
+
+#[test]
 fn a_slow_step_stands_out_and_normal_ones_keep_to_their_p_values() {
     let model =
         learn(steady(f64::INFINITY, 1), &LearnOptions::default(), &Job::new()).unwrap().model;
-    let (timing, mut rng) = (model.timing.as_ref().unwrap(), seeded_rng(7));
+    let (slowness, mut rng) = (model.timing.as_ref().unwrap().slowness(), seeded_rng(7));
     let symbols =
         ["apply", "review", "reject"].map(|name| model.automaton.alphabet().id(name).unwrap());
     let slowest = |review: f64, reject: f64| {
-        timing.slowest(&symbols, &[0.0, review * DAY, (review + reject) * DAY]).unwrap()
+        let found = slowness.slowest(&symbols, &[0.0, review * DAY, (review + reject) * DAY]);
+        found.map_or((0, 1.0), |(position, step)| (position, slowness.p_value(step.surprise)))
     };
     let planted = slowest(7.0, 20.0 * 2.0 * LN_2);
-    assert!(planted.position == 2 && planted.p_value < 0.001, "{planted:?}");
+    assert!(planted.0 == 2 && planted.1 < 0.001, "{planted:?}");
     let mut wait = |mean: f64| -mean * (1.0 - rng.random::<f64>()).ln();
-    let alarms = (0..20_000).filter(|_| slowest(wait(10.0), wait(2.0)).p_value <= 0.01).count();
+    let alarms = (0..20_000).filter(|_| slowest(wait(10.0), wait(2.0)).1 <= 0.01).count();
     assert!((50..=230).contains(&alarms), "{alarms}");
 }
 
@@ -122,8 +141,11 @@ fn a_slow_step_stands_out_and_normal_ones_keep_to_their_p_values() {
 fn detect_names_a_slow_step_within_its_rate() {
     let (options, job) = (LearnOptions { goal: Goal::Detect, ..Default::default() }, Job::new());
     let model = learn(steady(f64::INFINITY, 1), &options, &job).unwrap().model;
-    let (rate, mut log, mut rows) =
-        (pdfa_api::DetectOptions { false_alarm: 0.01 }, EventLog::new(), Vec::new());
+    let (rate, mut log, mut rows) = (
+        pdfa_api::DetectOptions { false_alarm: 0.01, ..Default::default() },
+        EventLog::new(),
+        Vec::new(),
+    );
     for (line, (symbol, day)) in (1..).zip([("apply", 0.0), ("review", 140.0), ("reject", 141.0)]) {
         log.push(Event { case: "A", symbol, time: Some(day * DAY), line }).unwrap();
     }
@@ -166,7 +188,7 @@ fn open_cases_are_not_taken_for_ended() {
     let open = learned.each_ref().map(|learned| learned.summary.open_cases.unwrap() as f64);
     assert!(open[2] > 0.4 * 4000.0);
     open.iter().for_each(|own| assert_near(own / open[2], 1.0, 0.03));
-    let refitted = fit(&whole, steady(40.0, 3), &Job::new()).unwrap();
+    let refitted = fit(&whole, steady(40.0, 3), &FitOptions::default(), &Job::new()).unwrap();
     for model in learned.iter().map(|learned| &learned.model).chain([&refitted]) {
         assert_near(approval(model), 0.6, 0.03);
         for (symbol, mean) in [("review", 10.0), ("approve", 12.0), ("reject", 2.0), ("pay", 4.0)] {
@@ -182,12 +204,16 @@ fn last_symbols_settle_it_where_there_are_no_times() {
         (&["apply", "review", "approve"], 300),
         (&["apply", "review", "reject"], 100),
     ];
-    let data = Data::sequences(cases.iter().flat_map(|&(symbols, count)| vec![symbols; count]));
+    let data = || Data::sequences(cases.iter().flat_map(|&(symbols, count)| vec![symbols; count]));
     let options =
         LearnOptions { ends_with: vec!["approve".into(), "reject".into()], ..Default::default() };
-    let learned = learn(data, &options, &Job::new()).unwrap();
+    let learned = learn(data(), &options, &Job::new()).unwrap();
     assert_eq!((learned.summary.open_cases, &learned.model.timing), (Some(500), &None));
     assert_near(approval(&learned.model), 0.75, 0.01);
+    let fitting = FitOptions { ends_with: options.ends_with.clone() };
+    assert_near(approval(&fit(&learned.model, data(), &fitting, &Job::new()).unwrap()), 0.75, 0.01);
+    let options = LearnOptions { goal: Goal::Detect, ..options };
+    assert_near(approval(&learn(data(), &options, &Job::new()).unwrap().model), 0.75, 0.01);
 }
 
 #[test]

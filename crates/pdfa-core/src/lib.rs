@@ -35,6 +35,7 @@ mod renumber;
 mod sample;
 mod sampler;
 mod scorer;
+mod slowness;
 mod survey;
 mod timing;
 
@@ -53,5 +54,8 @@ pub use random::{RandomTarget, SeededRng, seeded_rng};
 pub use sample::{Sample, SampleBuilder};
 pub use sampler::{Sampler, TooLong};
 pub use scorer::{Scorer, Step};
+pub use slowness::{SlowStep, Slowness, Tail};
 pub use survey::{Surprise, Survey};
-pub use timing::{Feature, RemainingNode, Situation, SlowStep, Spread, Timing, TimingError, Wait};
+pub use timing::{
+    Feature, RemainingNode, Situation, Spread, Timing, TimingError, Wait, duration, log_end,
+};

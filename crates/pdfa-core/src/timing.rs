@@ -1,6 +1,6 @@
 //! How long the steps of a process take, and how long a case has left. All times are seconds.
 
-use crate::{Pdfa, StateId, SymbolId};
+use crate::{Pdfa, Slowness, StateId, SymbolId};
 
 /// What is known of the times in the data that an automaton was learned from.
 #[derive(Clone, Debug, PartialEq)]
@@ -9,8 +9,7 @@ pub struct Timing {
     nodes: Vec<RemainingNode>,
     /// Sorted by their two symbols.
     waits: Vec<Wait>,
-    /// Falling slowness scores, each with the share of normal cases that may pass it.
-    slowness: Vec<(f64, f64)>,
+    slowness: Slowness,
 }
 
 /// A length of time: its median, and a range that holds it 80% of the time.
@@ -67,26 +66,10 @@ pub struct Wait {
     pub symbol: SymbolId,
     /// The time between them.
     pub spread: Spread,
-    /// Its 98th percentile.
-    pub far: f64,
     /// The mean time that a case spends on this step, repeats included.
     pub per_case: f64,
     /// How many such steps were seen.
     pub count: f64,
-}
-
-/// The step of a case that is slowest for its kind.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct SlowStep {
-    /// The position of its later symbol, from 0.
-    pub position: usize,
-    /// How long it took.
-    pub seconds: f64,
-    /// The median for such a step.
-    pub usual: f64,
-    /// The share of normal cases with a step at least as slow, rounded up.
-    pub p_value: f64,
 }
 
 /// The parts of a [`Timing`] do not fit each other or their automaton.
@@ -107,7 +90,7 @@ impl Timing {
         pdfa: &Pdfa,
         nodes: Vec<RemainingNode>,
         waits: Vec<Wait>,
-        slowness: Vec<(f64, f64)>,
+        slowness: Slowness,
     ) -> Result<Self, TimingError> {
         let rises = |values: &[f64]| {
             values.is_sorted() && values.iter().all(|value| (0.0..f64::INFINITY).contains(value))
@@ -123,7 +106,6 @@ impl Timing {
         };
         let is_wait = |wait: &Wait| {
             is_spread(wait.spread)
-                && rises(&[wait.spread.high, wait.far])
                 && rises(&[wait.per_case])
                 && rises(&[wait.count])
                 && wait.after.max(wait.symbol).index() < pdfa.alphabet().len()
@@ -132,10 +114,8 @@ impl Timing {
             Err(TimingError("remaining times"))
         } else if !waits.iter().all(is_wait) || !waits.is_sorted_by(|a, b| a.key() < b.key()) {
             Err(TimingError("waits"))
-        } else if !slowness.is_sorted_by(|a, b| a.0 >= b.0 && a.1 <= b.1)
-            || !slowness.iter().all(|own| own.1 > 0.0 && own.1 <= 1.0)
-        {
-            Err(TimingError("slowness scores"))
+        } else if !slowness.is_valid(pdfa.alphabet().len()) {
+            Err(TimingError("slow steps"))
         } else {
             Ok(Self { nodes, waits, slowness })
         }
@@ -163,20 +143,13 @@ impl Timing {
 
     /// How long `symbol` takes to follow `after`, if it was seen to.
     pub fn wait(&self, after: SymbolId, symbol: SymbolId) -> Option<&Wait> {
-        Wait::find(&self.waits, after, symbol)
+        let found = self.waits.binary_search_by_key(&(after, symbol), Wait::key);
+        found.ok().map(|found| &self.waits[found])
     }
 
-    /// Falling slowness scores, each with the share of normal cases that may pass it.
-    pub fn slowness(&self) -> &[(f64, f64)] {
+    /// How rare long waits are.
+    pub fn slowness(&self) -> &Slowness {
         &self.slowness
-    }
-
-    /// The step that is slowest for its kind, if any has a kind that was seen often enough to tell.
-    pub fn slowest(&self, symbols: &[SymbolId], times: &[f64]) -> Option<SlowStep> {
-        let (position, wait, score) = Wait::slowest(&self.waits, symbols, times)?;
-        let passed = self.slowness.iter().find(|own| score > own.0);
-        let (seconds, usual) = (times[position] - times[position - 1], wait.spread.median);
-        Some(SlowStep { position, seconds, usual, p_value: passed.map_or(1.0, |own| own.1) })
     }
 }
 
@@ -229,34 +202,38 @@ impl Situation {
 }
 
 impl Wait {
-    /// Fewer steps than this say too little of how long such a step may take.
-    const FEWEST_TO_JUDGE: f64 = 10.0;
-
-    /// The position, kind and score of the slowest step. A score is 0 at the median and 1 at
-    /// [`Self::far`], on a log scale. `waits` must be sorted by their symbols.
-    pub fn slowest<'a>(
-        waits: &'a [Self],
-        symbols: &[SymbolId],
-        times: &[f64],
-    ) -> Option<(usize, &'a Self, f64)> {
-        /// The least ratio of far to median, for steps that always take the same time.
-        const LEAST_SPREAD: f64 = 1.5;
-        let scored = (1..symbols.len().min(times.len())).filter_map(|position| {
-            let wait = Self::find(waits, symbols[position - 1], symbols[position])
-                .filter(|wait| wait.count >= Self::FEWEST_TO_JUDGE)?;
-            // A second is added to each, so that a step that takes no time has a ratio.
-            let ratio = |seconds: f64| (seconds.max(0.0) + 1.0) / (wait.spread.median + 1.0);
-            let seconds = times[position] - times[position - 1];
-            Some((position, wait, ratio(seconds).ln() / ratio(wait.far).max(LEAST_SPREAD).ln()))
-        });
-        scored.max_by(|a, b| a.2.total_cmp(&b.2))
-    }
-
-    fn find(waits: &[Self], after: SymbolId, symbol: SymbolId) -> Option<&Self> {
-        waits.binary_search_by_key(&(after, symbol), Self::key).ok().map(|found| &waits[found])
-    }
-
     fn key(&self) -> (SymbolId, SymbolId) {
         (self.after, self.symbol)
     }
+}
+
+/// A length of time in its two largest units, such as `3 d 4 h`.
+pub fn duration(seconds: f64) -> String {
+    let units = [(86_400.0, "d"), (3600.0, "h"), (60.0, "min"), (1.0, "s")];
+    let rounded = |small: f64| (seconds / small).round() * small;
+    let Some(&[(large, name), (small, small_name)]) =
+        units.array_windows().find(|[large, small]| rounded(small.0) >= large.0)
+    else {
+        return format!("{} s", format!("{seconds:.2e}").parse().unwrap_or(seconds) + 0.0);
+    };
+    match ((rounded(small) / large).floor(), rounded(small) % large / small) {
+        (whole, 0.0) => format!("{whole} {name}"),
+        (whole, rest) => format!("{whole} {name} {rest} {small_name}"),
+    }
+}
+
+/// When a log was cut, given the time of each case's last event. That is the latest of them, unless
+/// a gap sets a few so far apart that they are slips or placeholders, such as the year 9999.
+pub fn log_end(mut last_times: Vec<f64>) -> f64 {
+    /// The gap that sets cases apart, in spans of the others: at least, and for each share of all.
+    const GAP: (f64, f64) = (0.1, 100.0);
+    last_times.sort_unstable_by(f64::total_cmp);
+    let count = last_times.len();
+    let is_followed_by_slips = |&at: &usize| {
+        let (span, later) =
+            (last_times[at] - last_times[0], (count - 1 - at) as f64 / count as f64);
+        span > 0.0 && last_times[at + 1] - last_times[at] > span * (GAP.0 + GAP.1 * later)
+    };
+    let last = (count / 2..count.saturating_sub(1)).find(is_followed_by_slips);
+    last.or(count.checked_sub(1)).map_or(f64::INFINITY, |last| last_times[last])
 }

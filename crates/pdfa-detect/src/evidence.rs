@@ -127,7 +127,7 @@ fn excess(fit: &Fit, scoring: &Scoring) -> f64 {
 }
 
 /// The value of `part` that only the unusual among the possible sequences pass.
-fn edge(normal: &[(Evidence, u64)], part: impl Fn(&Evidence) -> f64) -> f64 {
+pub(crate) fn edge(normal: &[(Evidence, u64)], part: impl Fn(&Evidence) -> f64) -> f64 {
     quantile(normal, UNUSUAL, part)
 }
 

@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
-use pdfa_core::{Alphabet, SymbolId};
+use pdfa_core::{Alphabet, SlowStep, SymbolId, duration};
 
 /// The oddest thing about a sequence.
 ///
@@ -43,6 +44,10 @@ pub enum Cause {
     TooShort,
     /// Many steps were each a little unlikely, and most of them had this symbol.
     UnlikelySteps(SymbolId),
+    /// The second symbol came far too long after the first.
+    SlowStep(SymbolId, SymbolId),
+    /// Nothing has followed this symbol for far too long.
+    Overdue(SymbolId),
 }
 
 /// What would have been normal.
@@ -60,16 +65,41 @@ pub enum Expectation {
         /// The counts of other symbols from which `usual` follows.
         given: Vec<(SymbolId, i64)>,
     },
+    /// The time between two events.
+    Wait {
+        /// The sequence's own.
+        found: Duration,
+        /// The median.
+        usual: Duration,
+    },
 }
 
 const END: &str = "(end)";
 
 impl Finding {
+    /// That of a slow step, whose later symbol has this `index` or would have.
+    pub(crate) fn slow(index: usize, step: SlowStep) -> Self {
+        let [found, usual] = [step.seconds, step.usual]
+            .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+        let cause = (step.symbol)
+            .map_or(Cause::Overdue(step.after), |symbol| Cause::SlowStep(step.after, symbol));
+        Self { cause, position: index + 1, expectation: Expectation::Wait { found, usual } }
+    }
+
     /// What the sequence has: `commit`, `(end)`, `retry 14 times in a row`.
     pub fn found<'a>(&'a self, alphabet: &'a Alphabet) -> impl Display + 'a {
         fmt::from_fn(move |out| match (&self.expectation, self.cause) {
             (Expectation::Amount { found, .. }, _) => {
                 self.write_amount(out, alphabet, &(*found..=*found))
+            }
+            (Expectation::Wait { found, .. }, cause) => {
+                let found = duration(found.as_secs_f64());
+                match cause {
+                    Cause::SlowStep(_, symbol) => {
+                        write!(out, "{} after {found}", alphabet.name(symbol))
+                    }
+                    _ => write!(out, "nothing for {found}"),
+                }
             }
             (_, Cause::UnknownSymbol(symbol) | Cause::WrongStep(symbol)) => {
                 out.write_str(alphabet.name(symbol))
@@ -85,6 +115,13 @@ impl Finding {
                 out.write_str(if index == 0 { "" } else { " or " })?;
                 out.write_str(step.map_or(END, |symbol| alphabet.name(symbol)))
             }),
+            Expectation::Wait { usual, .. } => {
+                let next = match self.cause {
+                    Cause::SlowStep(_, symbol) => alphabet.name(symbol),
+                    _ => "the next event",
+                };
+                write!(out, "{next} after about {}", duration(usual.as_secs_f64()))
+            }
             Expectation::Amount { usual, given, .. } => {
                 self.write_amount(out, alphabet, usual)?;
                 given.iter().enumerate().try_for_each(|(index, &(symbol, count))| {
@@ -131,12 +168,18 @@ impl Cause {
             Self::TooMany(symbol) => ("too many ", Some(symbol)),
             Self::TooFew(symbol) => ("too few ", Some(symbol)),
             Self::UnlikelySteps(symbol) => ("many unlikely steps, most often ", Some(symbol)),
+            Self::SlowStep(after, _) => ("slow step from ", Some(after)),
+            Self::Overdue(symbol) => ("overdue after ", Some(symbol)),
             Self::TooLong => ("too long", None),
             Self::TooShort => ("too short", None),
         };
         fmt::from_fn(move |out| {
             out.write_str(words)?;
-            out.write_str(symbol.map_or("", |symbol| alphabet.name(symbol)))
+            out.write_str(symbol.map_or("", |symbol| alphabet.name(symbol)))?;
+            match self {
+                Self::SlowStep(_, symbol) => write!(out, " to {}", alphabet.name(symbol)),
+                _ => Ok(()),
+            }
         })
     }
 }

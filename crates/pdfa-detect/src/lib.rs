@@ -52,10 +52,10 @@ mod tallies;
 mod windows;
 
 pub use calibration::{calibrate, calibrate_windows, learn, learn_windows, refit};
-pub use detector::Detector;
+pub use detector::{Detector, IfOpen, Judged};
 pub use error::DetectError;
 pub use finding::{Cause, Expectation, Finding};
 pub use groups::{Group, Groups};
-pub use outliers::{Outlier, Outliers, outliers};
+pub use outliers::{Outlier, Outliers, TimedCase, outliers, outliers_with_times};
 pub use p_values::Verdict;
-pub use sessions::{Event, Report, Sessions};
+pub use sessions::{Event, Report, Sessions, StartOrder};

@@ -29,7 +29,6 @@ impl PValues {
     pub(crate) fn new(calibration: &Calibration, rate: f64) -> Self {
         let apart = |sequences: u64| sequences as f64 / calibration.overlap();
         let (total, mut as_high) = (apart(calibration.sequences()), apart(calibration.impossible));
-        let rate = rate.max(p_value(as_high, total));
         let mut p_values = vec![p_value(as_high, total)];
         for &(_, count) in calibration.scores.iter().rev() {
             as_high += apart(count);
@@ -37,12 +36,24 @@ impl PValues {
         }
         p_values.reverse();
         let scores: Vec<f64> = calibration.scores.iter().map(|score| score.0).collect();
+        Self { scores, p_values, rate, highest_normal: f64::MAX }.at(rate)
+    }
+
+    /// The same ranks at another rate.
+    pub(crate) fn at(self, rate: f64) -> Self {
+        let rate = rate.max(self.lowest());
+        let Self { scores, p_values, .. } = self;
         // Where the rate in force is 1, the calibration says nothing, which is no cause for alarm.
         let highest_normal = match p_values.iter().position(|&p| p <= rate && p < 1.0) {
             Some(below) => below.checked_sub(1).map_or(f64::NEG_INFINITY, |last| scores[last]),
             None => f64::MAX,
         };
         Self { scores, p_values, rate, highest_normal }
+    }
+
+    /// The lowest rate that can be resolved.
+    pub(crate) fn lowest(&self) -> f64 {
+        self.p_values[self.scores.len()]
     }
 
     #[inline]

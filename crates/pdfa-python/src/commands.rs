@@ -60,11 +60,11 @@ pub(crate) fn run(command: &str, mut with: Request) -> Result<Answer> {
             let summary = plain(learned.summary);
             Box::new(|py| (Model(learned.model), summary(py)?).into_bound_py_any(py))
         }
-        "fit" => object(Model(api::fit(model(0), next(), job)?)),
-        "count" => object(Counts(api::count(model(0), next(), job)?)),
+        "fit" => object(Model(api::fit(model(0), next(), &with.options()?, job)?)),
+        "count" => object(Counts(api::count(model(0), next(), &with.options()?, job)?)),
         "fit_counts" => {
             let counts = with.counts.as_ref().expect("the package passes the counts");
-            object(Model(api::fit_counts(model(0), counts, job)?))
+            object(Model(api::fit_counts(model(0), counts, data.next(), &with.options()?, job)?))
         }
         "calibrate" => object(Model(api::calibrate(model(0), next(), &with.options()?, job)?)),
         "score" => with.rows(|job, rows| api::score(model(0), next(), job, rows))?,

@@ -24,6 +24,7 @@ fn groups() -> Vec<Group> {
     vec![
         group::<api::DataOptions>("Read", "Call"),
         group::<api::LearnOptions>("Learn", "Read"),
+        group::<api::FitOptions>("Fit", "Read"),
         group::<api::PredictOptions>("Predict", "Read"),
         group::<api::DetectOptions>("Detect", "Read"),
         group::<api::FollowOptions>("Follow", "Read"),

@@ -1,6 +1,6 @@
 //! `eval`.
 
-use pdfa_core::{Pdfa, SampleBuilder, Situation, Timing};
+use pdfa_core::{Pdfa, SampleBuilder, Situation, Timing, log_end};
 use pdfa_io::Record;
 use pdfa_learn::baseline::Baseline;
 use serde::{Serialize, Serializer};
@@ -32,6 +32,7 @@ pub struct Evaluation {
 }
 
 /// How well the time to the end of a case is predicted, after each of its events but the last.
+/// Cases that may still be open are left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TimeFigures {
@@ -66,18 +67,27 @@ pub struct Figures {
 pub fn eval(model: &Model, data: Data, train: Option<Data>, job: &Job) -> Result<Evaluation> {
     let pdfa = &model.automaton;
     let (mut pass, mut sample) = (Pass::for_model(data, model, job)?, SampleBuilder::new());
-    let mut times = TimeFigures::default();
+    let (mut times, mut last_times) = (TimeFigures::default(), Vec::new());
+    // The figures of each case that is open if the log ends before some time.
+    let mut doubtful = Vec::new();
     while let Some(record) = pass.next_record()? {
         sample.push(record.symbols, record.count);
-        if let Some(timing) = &model.timing {
-            times.add(timing, pdfa, record);
+        if let Some((timing, &last)) = model.timing.as_ref().zip(record.times.last()) {
+            let own = TimeFigures::of(timing, pdfa, record);
+            last_times.push(last);
+            match timing.slowness().longest_silence(pdfa, record.symbols) {
+                Some(silence) => doubtful.push((last + silence, own)),
+                None => times.add(own),
+            }
         }
     }
+    let end = log_end(last_times);
+    doubtful.into_iter().filter(|own| own.0 < end).for_each(|own| times.add(own.1));
     pass.reader.require_sequences()?;
     pass.note_reading(pdfa);
     let sample = sample.finish(pass.reader.alphabet().clone());
     if model.was_trained_on(&sample) {
-        job.warn("this is the model's training data, which flatters it");
+        job.warn("this is the model's training data, so the figures look better than they would on new data");
     }
     let read = |train| Pass::for_model(train, model, job)?.into_sample();
     let training = train.map(read).transpose()?.map(|(sample, _)| sample);
@@ -106,13 +116,13 @@ pub fn eval(model: &Model, data: Data, train: Option<Data>, job: &Job) -> Result
 }
 
 impl TimeFigures {
-    fn add(&mut self, timing: &Timing, pdfa: &Pdfa, record: Record<'_>) {
+    fn of(timing: &Timing, pdfa: &Pdfa, record: Record<'_>) -> Self {
         /// Times are rounded to under a microsecond.
         const ROUNDING: f64 = 1e-6;
         let Some(end) = record.times.last().filter(|_| pdfa.walk(record.symbols).is_some()) else {
-            return;
+            return Self::default();
         };
-        let mut state = pdfa.start();
+        let (mut figures, mut state) = (Self::default(), pdfa.start());
         for length in 1..record.times.len() {
             let (symbols, times) = (&record.symbols[..length], &record.times[..length]);
             state = pdfa.step(state, symbols[length - 1]).map_or(state, |edge| edge.target);
@@ -120,13 +130,21 @@ impl TimeFigures {
                 timing.remaining(pdfa, &Situation::new(symbols, times, state)),
                 end - times[length - 1],
             );
-            self.prefixes += record.count;
-            let share = record.count as f64 / self.prefixes as f64;
             let is_in_range = (guess.low - ROUNDING..=guess.high + ROUNDING).contains(&truth);
-            self.mean_error_seconds +=
-                share * ((guess.median - truth).abs() - self.mean_error_seconds);
-            self.in_range += share * (f64::from(is_in_range) - self.in_range);
+            figures.add(Self {
+                prefixes: record.count,
+                mean_error_seconds: (guess.median - truth).abs(),
+                in_range: f64::from(is_in_range),
+            });
         }
+        figures
+    }
+
+    fn add(&mut self, other: Self) {
+        self.prefixes += other.prefixes;
+        let share = other.prefixes as f64 / self.prefixes.max(1) as f64;
+        self.mean_error_seconds += share * (other.mean_error_seconds - self.mean_error_seconds);
+        self.in_range += share * (other.in_range - self.in_range);
     }
 }
 

@@ -1,18 +1,31 @@
 //! `fit`.
 
-use pdfa_core::message::{command, option};
+use pdfa_core::message::command;
 use pdfa_core::{Cases, Fingerprint, Fingerprinter};
 use pdfa_io::Record;
 use pdfa_learn::cases::{CaseSample, RefineOptions};
 use pdfa_learn::fit::Fitter;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::detect::Normal;
-use crate::cases::refine;
+use crate::cases::{refine, symbols_named};
 use crate::pass::Pass;
+use crate::text::counted;
 use crate::{Counts, Data, Error, Job, Model, Result};
 
 /// How much of the data is held to calibrate a detector again.
 const CALIBRATION_BYTES: usize = 64 << 20;
+
+/// How [`fit`] takes its data.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct FitOptions {
+    /// The symbols that end a case. Cases that end otherwise count as still open.
+    #[serde(deserialize_with = "crate::values::texts")]
+    #[schemars(with = "crate::values::Texts")]
+    pub ends_with: Vec<String>,
+}
 
 /// Re-estimates a model's probabilities on new data, keeping its structure.
 ///
@@ -23,14 +36,22 @@ const CALIBRATION_BYTES: usize = 64 << 20;
 /// # Errors
 ///
 /// If the data cannot be read, or the model rules out all of it.
-pub fn fit(old: &Model, data: Data, job: &Job) -> Result<Model> {
+pub fn fit(old: &Model, data: Data, options: &FitOptions, job: &Job) -> Result<Model> {
     let mut pass = Pass::for_model(data, old, job)?.keeping_cases(Cases::STORED);
     let window = pass.reader.summary().splitting.window;
     let mut normal = old.calibration.as_ref().map(|_| Normal::new(window, CALIBRATION_BYTES));
     let keep = |record: Record<'_>| normal.iter_mut().for_each(|normal| normal.push(record));
-    let mut model = refit(old, &count_in(&mut pass, old, job, keep)?, job)?;
+    let counts = count_in(&mut pass, old, options, job, keep)?;
+    let mut model = refit(old, &counts, options, job)?;
     if let Some((normal, earlier)) = normal.zip(old.calibration.as_ref()) {
-        normal.recalibrate((&old.automaton, earlier), &mut model, pass.reader.alphabet(), job)?;
+        normal.recalibrate(
+            (&old.automaton, earlier),
+            &mut model,
+            pass.reader.alphabet(),
+            &counts.cases,
+            &options.ends_with,
+            job,
+        )?;
     }
     Ok(model.into())
 }
@@ -38,31 +59,39 @@ pub fn fit(old: &Model, data: Data, job: &Job) -> Result<Model> {
 /// The first half of [`fit`]: counts one part of the data, wherever that part is.
 ///
 /// ```
-/// use pdfa_api::{Data, Job, Model, count, fit_counts};
+/// use pdfa_api::{Data, FitOptions, Job, Model, count, fit_counts};
 ///
 /// let (model, job) = (Model::load("../../fixtures/service-target.json")?, Job::new());
-/// let mut counts = count(&model, Data::path("../../fixtures/service-normal.txt"), &job)?;
-/// counts.merge(&count(&model, Data::path("../../fixtures/service-test.txt"), &job)?)?;
-/// assert_eq!(fit_counts(&model, &counts, &job)?.training[0].sequences, 3500);
+/// let options = FitOptions::default();
+/// let mut counts = count(&model, Data::path("../../fixtures/service-normal.txt"), &options, &job)?;
+/// counts.merge(&count(&model, Data::path("../../fixtures/service-test.txt"), &options, &job)?)?;
+/// assert_eq!(fit_counts(&model, &counts, None, &options, &job)?.training[0].sequences, 3500);
 /// # Ok::<(), pdfa_api::Error>(())
 /// ```
 ///
 /// # Errors
 ///
 /// If the data cannot be read or is empty.
-pub fn count(old: &Model, data: Data, job: &Job) -> Result<Counts> {
-    count_in(&mut Pass::for_model(data, old, job)?.keeping_cases(Cases::STORED), old, job, |_| {})
+pub fn count(old: &Model, data: Data, options: &FitOptions, job: &Job) -> Result<Counts> {
+    count_in(
+        &mut Pass::for_model(data, old, job)?.keeping_cases(Cases::STORED),
+        old,
+        options,
+        job,
+        |_| {},
+    )
 }
 
 fn count_in(
     pass: &mut Pass<'_>,
     old: &Model,
+    options: &FitOptions,
     job: &Job,
     mut keep: impl FnMut(Record<'_>),
 ) -> Result<Counts> {
     let mut fitter = Fitter::new(&old.automaton);
     let mut seen = Fingerprinter::default();
-    let mut cases = CaseSample::new(false);
+    let mut cases = CaseSample::new(!options.ends_with.is_empty());
     let (mut left_out, mut first_left_out) = (0, None);
     pass.stage("counting")?;
     while let Some(record) = pass.next_record()? {
@@ -91,25 +120,44 @@ fn count_in(
 
 /// The second half of [`fit`]: re-estimates the model that `counts` were made on.
 ///
+/// A detector is calibrated again on `normal`, a random share of the data that was counted.
+///
 /// # Errors
 ///
-/// If they were made on another model, or it ruled out every sequence.
-pub fn fit_counts(old: &Model, counts: &Counts, job: &Job) -> Result<Model> {
+/// If they were made on another model, it ruled out every sequence, or a detector gets no `normal`.
+pub fn fit_counts(
+    old: &Model,
+    counts: &Counts,
+    normal: Option<Data>,
+    options: &FitOptions,
+    job: &Job,
+) -> Result<Model> {
     if !counts.steps.belong_to(&old.automaton) {
         return Err(Error::unsuitable("the counts were made on another model"));
     }
-    if old.calibration.is_some() {
-        job.warn(format_args!(
-            "the new model is not calibrated, since counts do not hold the sequences; give {} other \
-             normal data with {}",
-            command("detect"),
-            option("calibrate")
-        ));
+    let mut model = refit(old, counts, options, job)?;
+    if let Some(earlier) = &old.calibration {
+        let data = normal.ok_or_else(|| {
+            Error::usage("a detector needs some of the counted sequences too, to be calibrated on")
+        })?;
+        let mut pass = Pass::for_model(data, &model.clone().into(), job)?;
+        let mut normal = Normal::new(pass.reader.summary().splitting.window, CALIBRATION_BYTES);
+        while let Some(record) = pass.next_record()? {
+            normal.push(record);
+        }
+        normal.recalibrate(
+            (&old.automaton, earlier),
+            &mut model,
+            pass.reader.alphabet(),
+            &counts.cases,
+            &options.ends_with,
+            job,
+        )?;
     }
-    Ok(refit(old, counts, job)?.into())
+    Ok(model.into())
 }
 
-fn refit(old: &Model, counts: &Counts, job: &Job) -> Result<pdfa_io::Model> {
+fn refit(old: &Model, counts: &Counts, options: &FitOptions, job: &Job) -> Result<pdfa_io::Model> {
     if let Some((place, left_out)) = &counts.left_out {
         if *left_out == counts.data.sequences {
             return Err(Error::unsuitable(format_args!(
@@ -118,8 +166,21 @@ fn refit(old: &Model, counts: &Counts, job: &Job) -> Result<pdfa_io::Model> {
             )));
         }
         job.warn(format_args!(
-            "left out {left_out} that the model rules out, the first at {place}"
+            "left out {} that the model rules out, the first at {place}",
+            counted(*left_out, "sequence")
         ));
+    }
+    let known = counts.steps.known;
+    let mut taken =
+        counts.steps.rows.iter().flat_map(|row| &row.edges).filter(|edge| edge.probability > 0.0);
+    if known > 0
+        && counts.steps.alphabet.len() > known
+        && !taken.any(|edge| edge.symbol.index() < known)
+    {
+        return Err(Error::unsuitable(format_args!(
+            "the data has no symbol in common with the model; check how it is read, or use {} for it",
+            command("learn")
+        )));
     }
     job.stage("estimating")?;
     let mut model = pdfa_io::Model::new(counts.steps.refit(&old.automaton));
@@ -131,6 +192,8 @@ fn refit(old: &Model, counts: &Counts, job: &Job) -> Result<pdfa_io::Model> {
     let (cases, alphabet) = &counts.cases;
     let mut refining = RefineOptions::default();
     refining.keeps_probabilities = old.calibration.is_some();
+    refining.ends_with =
+        symbols_named(&options.ends_with, model.automaton.alphabet(), "ends_with")?;
     refine(&mut model, cases, alphabet, counts.data.sequences, &refining, job)?;
     model.timing = model.timing.or_else(|| old.timing.clone());
     model.training = old.training.clone();

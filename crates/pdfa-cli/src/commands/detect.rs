@@ -77,7 +77,7 @@ pub(crate) fn run(args: Args, job: &Job) -> Result<u8> {
     let inputs = args.files.iter().chain(&args.calibrate);
     let output = args.save.as_ref().map(|path| args.force.output(path).apart_from(inputs));
     let file = output.map(|output| output.updating(&args.model).for_model(true)).transpose()?;
-    let options = DetectOptions { false_alarm: args.false_alarm };
+    let options = DetectOptions { false_alarm: args.false_alarm, ..Default::default() };
     let mut model = args.data.load_model(&args.model)?;
     if let Some(normal) = args.data.of_any(&args.calibrate) {
         progress::start_workers(None);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pdfa_api::{Job, Result};
+use pdfa_api::{FitOptions, Job, Result};
 
 use crate::data_args::{DataArgs, ForceArgs};
 use crate::progress;
@@ -24,6 +24,9 @@ pub(crate) struct Args {
     /// The model to write, which may be MODEL itself
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// A symbol that ends a case; cases that end otherwise are still open [default: from the times]
+    #[arg(long, value_name = "SYMBOL", num_args = 1..)]
+    ends_with: Vec<String>,
     #[command(flatten)]
     force: ForceArgs,
     #[command(flatten)]
@@ -39,5 +42,6 @@ pub(crate) fn run(args: Args, job: &Job) -> Result<()> {
     let output = args.force.output(&args.output).apart_from(&args.data).updating(&args.model);
     let file = output.for_model(false)?;
     let old = args.reading.load_model(&args.model)?;
-    file.write(&progress::show(|| pdfa_api::fit(&old, args.reading.of(&args.data), job))?)
+    let options = FitOptions { ends_with: args.ends_with };
+    file.write(&progress::show(|| pdfa_api::fit(&old, args.reading.of(&args.data), &options, job))?)
 }

@@ -1,15 +1,19 @@
 //! Interleaved sessions, judged while they happen.
 
 mod session;
+mod start_order;
 mod table;
 
-use pdfa_core::{SymbolId, Windowing};
+use std::collections::BTreeSet;
 
-use crate::detector::Detector;
+use pdfa_core::{SymbolId, Tail, Windowing};
+
+use crate::detector::{Detector, Judged};
 use crate::examiner::Extent;
 use crate::finding::Finding;
 use crate::p_values::Verdict;
 use session::Session;
+pub use start_order::StartOrder;
 use table::Table;
 
 /// Follows many sessions at once, and reports each one once, as soon as its verdict is certain.
@@ -17,7 +21,8 @@ use table::Table;
 /// A session is flagged early only if [`Detector::judge`] would flag it however it went on, so the
 /// false-alarm rate is that of whole sessions. It ends when it reaches a state from which normal
 /// sessions do not go on, or when [`Self::end_quiet`] says so. Under a calibration for windows,
-/// each window of each session is reported instead.
+/// each window of each session is reported instead. A detector [with times](Detector::with_times)
+/// also flags a step that is too slow, and by [`Self::flag_overdue`] one that has not come.
 ///
 /// ```
 /// use pdfa_core::Sample;
@@ -40,11 +45,14 @@ use table::Table;
 pub struct Sessions<'a> {
     judge: Judge<'a>,
     table: Table<Session>,
+    /// When each session will be overdue, and its slot.
+    deadlines: BTreeSet<(i64, usize)>,
     /// The events held by all open sessions.
     held: usize,
     most_sessions: usize,
     most_events: usize,
     given_up: u64,
+    begun: u64,
 }
 
 /// One event of a session.
@@ -56,6 +64,8 @@ pub struct Event<'e> {
     pub symbol: SymbolId,
     /// When it came, in seconds on any clock that does not go back.
     pub time: f64,
+    /// Its own time in seconds, if the log gives one. Waits are measured by this.
+    pub stamp: Option<f64>,
     /// Where it stands in the input.
     pub line: u64,
     /// What an alarm should quote, if anything.
@@ -70,6 +80,8 @@ pub struct Event<'e> {
 pub struct Report<'r> {
     /// The session's id.
     pub session: &'r str,
+    /// How many sessions began before it.
+    pub number: u64,
     /// For a window, where in the session it begins, from 1.
     pub window_start: Option<usize>,
     /// The symbols that were judged.
@@ -93,13 +105,15 @@ struct Judge<'a> {
     windowing: Option<Windowing>,
     /// Indexed by state: whether sessions end there.
     is_final: Vec<bool>,
+    /// Indexed by symbol, if waits are judged: the longest silence after it that is no alarm.
+    patience: Vec<f64>,
     symbols: Vec<SymbolId>,
 }
 
 impl<'e> Event<'e> {
     /// An event with no time, line or text.
     pub fn new(session: &'e str, symbol: SymbolId) -> Self {
-        Self { session, symbol, time: 0.0, line: 0, text: "", is_continued: false }
+        Self { session, symbol, time: 0.0, stamp: None, line: 0, text: "", is_continued: false }
     }
 }
 
@@ -116,13 +130,22 @@ impl<'a> Sessions<'a> {
         let negligible = (-detector.unheard_of).exp().max(detector.rate() / 4.0).min(0.25);
         let is_final = pdfa.states().map(|state| 1.0 - pdfa.stop(state) <= negligible).collect();
         let windowing = detector.weights.scoring.and_then(|scoring| scoring.windowing);
+        let patience = detector.timed.as_ref().map_or_else(Vec::new, |timed| {
+            let tails = (0..pdfa.alphabet().len())
+                .map(|symbol| timed.slowness.tail(SymbolId::new(symbol), None));
+            let longest =
+                |tail: &Tail| tail.longest_within(timed.most_surprise, timed.slowness.tick);
+            tails.map(|tail| tail.map_or(f64::INFINITY, longest)).collect()
+        });
         Self {
-            judge: Judge { detector, windowing, is_final, symbols: Vec::new() },
+            judge: Judge { detector, windowing, is_final, patience, symbols: Vec::new() },
             table: Table::new(),
+            deadlines: BTreeSet::new(),
             held: 0,
             most_sessions: Self::MOST_SESSIONS as usize,
             most_events: Self::MOST_EVENTS as usize,
             given_up: 0,
+            begun: 0,
         }
     }
 
@@ -143,10 +166,16 @@ impl<'a> Sessions<'a> {
     /// Takes in an event, and gives `report` each verdict that is now certain.
     #[inline]
     pub fn push(&mut self, event: Event<'_>, report: &mut impl FnMut(Report<'_>)) {
-        let slot = self.table.touch(event.session).0;
+        let (slot, is_new) = self.table.touch(event.session);
         let (name, session) = self.table.get(slot);
+        if is_new {
+            (session.number, self.begun) = (self.begun, self.begun + 1);
+        }
         session.time = event.time;
         self.held -= session.events.len();
+        if let Some(due) = session.due.take() {
+            self.deadlines.remove(&(due, slot));
+        }
         let has_ended = match self.judge.windowing {
             Some(windowing) => self.judge.slide(windowing, name, session, &event, report),
             None => self.judge.advance(name, session, &event, report),
@@ -154,6 +183,12 @@ impl<'a> Sessions<'a> {
         self.held += session.events.len();
         if has_ended && !event.is_continued {
             self.close(slot, Extent::Whole, report);
+        } else if let Some((stamp, patience)) =
+            session.stamp.zip(self.judge.patience.get(event.symbol.index()))
+        {
+            let due = microseconds(stamp + patience).saturating_add(1);
+            session.due = Some(due);
+            self.deadlines.insert((due, slot));
         }
         while self.table.len() > self.most_sessions || self.held > self.most_events {
             let Some(oldest) = self.table.oldest() else { break };
@@ -180,6 +215,22 @@ impl<'a> Sessions<'a> {
         }
     }
 
+    /// Flags the sessions that are overdue at `now`, on the clock of the events' stamps: whatever
+    /// comes next is too late, and to end where they stand would be an alarm too.
+    #[inline]
+    pub fn flag_overdue(&mut self, now: f64, report: &mut impl FnMut(Report<'_>)) {
+        while let Some(&(_, slot)) =
+            self.deadlines.first().filter(|first| first.0 < microseconds(now))
+        {
+            self.deadlines.pop_first();
+            let (name, session) = self.table.get(slot);
+            session.due = None;
+            self.held -= session.events.len();
+            self.judge.flag_overdue(name, session, now, report);
+            self.held += session.events.len();
+        }
+    }
+
     /// Reports the sessions that are still open as unfinished, which is no fault.
     pub fn finish(&mut self, report: &mut impl FnMut(Report<'_>)) {
         while let Some(slot) = self.table.oldest() {
@@ -202,6 +253,9 @@ impl<'a> Sessions<'a> {
         if !session.is_reported {
             self.judge.report(name, session, None, extent, report);
         }
+        if let Some(due) = session.due {
+            self.deadlines.remove(&(due, slot));
+        }
         self.held -= session.events.len();
         session.reset();
         self.table.remove(slot);
@@ -222,16 +276,52 @@ impl Judge<'_> {
         if session.is_reported {
             return false;
         }
-        let Detector { examiner, weights, p_values, .. } = &self.detector;
+        let Detector { examiner, weights, timed, .. } = &self.detector;
         session.hold(event.symbol, event.line, event.text);
         session.weigh(examiner);
-        if p_values.is_alarm(weights.single(session.step, session.measure)) {
-            self.report(name, session, None, Extent::Prefix, report);
-            session.reset();
-            (session.time, session.is_reported) = (event.time, true);
+        let is_slow = timed.as_ref().is_some_and(|timed| {
+            session.time(event.stamp, timed.slowness);
+            session.slowest.is_some_and(|slowest| slowest.1.surprise > timed.most_surprise)
+        });
+        let order = self.detector.order(session.stamp.is_some());
+        if is_slow || order.is_alarm(weights.single(session.step, session.measure)) {
+            self.flag(name, session, report);
             return false;
         }
         session.walk.is_some_and(|walk| self.is_final[walk.state.index()])
+    }
+
+    fn flag_overdue(
+        &mut self,
+        name: &str,
+        session: &mut Session,
+        now: f64,
+        report: &mut impl FnMut(Report<'_>),
+    ) {
+        self.read(session);
+        let if_ended = self.detector.score(&self.symbols, Extent::Whole);
+        if self.detector.order(true).is_alarm(if_ended)
+            && let Some((timed, stamp)) = self.detector.timed.as_ref().zip(session.stamp)
+            && let Some(step) =
+                timed.slowness.step(self.symbols[self.symbols.len() - 1], None, now - stamp)
+            && step.surprise > timed.most_surprise
+        {
+            session.slowest = Some((self.symbols.len(), step));
+            self.flag(name, session, report);
+        }
+    }
+
+    /// Raises the alarm of a session that may go on.
+    fn flag(&mut self, name: &str, session: &mut Session, report: &mut impl FnMut(Report<'_>)) {
+        let time = session.time;
+        self.report(name, session, None, Extent::Prefix, report);
+        session.reset();
+        (session.time, session.is_reported) = (time, true);
+    }
+
+    fn read(&mut self, session: &Session) {
+        self.symbols.clear();
+        self.symbols.extend(session.events.iter().map(|held| held.symbol));
     }
 
     fn slide(
@@ -262,15 +352,15 @@ impl Judge<'_> {
         extent: Extent,
         report: &mut impl FnMut(Report<'_>),
     ) {
-        self.symbols.clear();
-        self.symbols.extend(session.events.iter().map(|held| held.symbol));
-        let verdict = self.detector.judge_as(&self.symbols, extent);
-        let finding = verdict.anomaly.then(|| self.detector.explain_as(&self.symbols, extent));
+        self.read(session);
+        let Judged { verdict, finding, .. } =
+            self.detector.assess(&self.symbols, extent, session.stamp.is_some(), session.slowest);
         let (line, text) =
             session.quote(finding.as_ref().map_or(usize::MAX, |found| found.position - 1));
         let (symbols, is_whole) = (&self.symbols[..], extent == Extent::Whole);
         report(Report {
             session: name,
+            number: session.number,
             window_start,
             symbols,
             is_whole,
@@ -280,4 +370,8 @@ impl Judge<'_> {
             text,
         });
     }
+}
+
+fn microseconds(seconds: f64) -> i64 {
+    (seconds * 1e6) as i64
 }

@@ -1,6 +1,6 @@
 //! One open session, with the evidence against it that no later event can undo.
 
-use pdfa_core::SymbolId;
+use pdfa_core::{SlowStep, Slowness, SymbolId};
 
 use crate::examiner::{Examiner, Walk};
 use crate::measures::Loop;
@@ -11,10 +11,18 @@ const KEPT_EVENTS: usize = 32;
 #[derive(Debug, Default)]
 pub(super) struct Session {
     pub(super) events: Vec<Held>,
+    /// How many sessions began before it.
+    pub(super) number: u64,
     /// How many events came before those held.
     pub(super) dropped: usize,
     /// When the latest event came.
     pub(super) time: f64,
+    /// The latest event's own time, if it has one.
+    pub(super) stamp: Option<f64>,
+    /// The index of the event that was most surprisingly late, and its wait.
+    pub(super) slowest: Option<(usize, SlowStep)>,
+    /// When it will be overdue, in microseconds.
+    pub(super) due: Option<i64>,
     /// Whether its alarm has been raised, after which its events are not held.
     pub(super) is_reported: bool,
     pub(super) walk: Option<Walk>,
@@ -56,6 +64,18 @@ impl Session {
         }
         text.clone_into(&mut self.text);
         self.events.push(Held { symbol, count: 1, repeats: 0, line });
+    }
+
+    /// Adds the wait before the event last held.
+    #[inline]
+    pub(super) fn time(&mut self, stamp: Option<f64>, slowness: &Slowness) {
+        let earlier = std::mem::replace(&mut self.stamp, stamp);
+        if let ([.., before, event], Some((from, to))) = (&self.events[..], earlier.zip(stamp))
+            && let Some(step) = slowness.step(before.symbol, Some(event.symbol), to - from)
+            && self.slowest.is_none_or(|slowest| step.surprise > slowest.1.surprise)
+        {
+            self.slowest = Some((self.events.len() - 1, step));
+        }
     }
 
     /// Adds the evidence of the event last held.

@@ -1,6 +1,6 @@
 //! A model's times, as files hold them.
 
-use pdfa_core::{Feature, Pdfa, RemainingNode, Spread, Timing, Wait};
+use pdfa_core::{Feature, Pdfa, RemainingNode, Slowness, Spread, Tail, Timing, Wait};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,8 +13,38 @@ pub(super) struct StoredTiming {
     /// A tree whose root is first, and whose nodes come before their children.
     remaining: Vec<StoredNode>,
     waits: Vec<StoredWait>,
-    /// Falling scores of a case's slowest step, each with the share of normal cases that may pass it.
-    slowness: Vec<(f64, f64)>,
+    slowness: StoredSlowness,
+}
+
+/// How rare long waits are.
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Slowness")]
+struct StoredSlowness {
+    /// The shortest wait that the clock showed, which is added to each.
+    tick: f64,
+    tails: Vec<StoredTail>,
+    /// Falling surprises of a case's slowest step, each with the share of normal cases that may pass it.
+    ranks: Vec<(f64, f64)>,
+    /// Past the first of those, the surprise over which the share falls by a factor of e.
+    decay: f64,
+}
+
+/// The slowest waits of one kind.
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Tail")]
+struct StoredTail {
+    after: String,
+    /// Left out for all waits after that symbol.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    symbol: Option<String>,
+    /// The median of such waits, the start of their tail, and the longest.
+    seconds: [f64; 3],
+    /// The share of such waits that are in the tail.
+    share: f64,
+    /// Their number.
+    count: f64,
+    /// The mean of the logarithm of each over the start of the tail.
+    scale: f64,
 }
 
 #[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -46,8 +76,8 @@ enum StoredFeature {
 struct StoredWait {
     after: String,
     symbol: String,
-    /// The 10th, 50th, 90th and 98th percentiles.
-    seconds: [f64; 4],
+    /// The 10th, 50th and 90th percentiles.
+    seconds: [f64; 3],
     /// The mean time that a case spends on this step.
     per_case: f64,
     count: f64,
@@ -56,8 +86,13 @@ struct StoredWait {
 impl StoredTiming {
     pub(super) fn of(timing: &Timing, pdfa: &Pdfa) -> std::io::Result<Self> {
         // The fields of a model are public, so its times may be another automaton's.
-        Timing::new(pdfa, timing.nodes().to_vec(), timing.waits().to_vec(), Vec::new())
-            .map_err(std::io::Error::other)?;
+        Timing::new(
+            pdfa,
+            timing.nodes().to_vec(),
+            timing.waits().to_vec(),
+            timing.slowness().clone(),
+        )
+        .map_err(std::io::Error::other)?;
         let node = |node: &RemainingNode| StoredNode {
             seconds: [node.remaining.low, node.remaining.median, node.remaining.high],
             by: (!node.children.is_empty()).then_some(match node.feature {
@@ -71,13 +106,23 @@ impl StoredTiming {
         let wait = |wait: &Wait| StoredWait {
             after: pdfa.alphabet().name(wait.after).to_owned(),
             symbol: pdfa.alphabet().name(wait.symbol).to_owned(),
-            seconds: [wait.spread.low, wait.spread.median, wait.spread.high, wait.far],
+            seconds: [wait.spread.low, wait.spread.median, wait.spread.high],
             per_case: wait.per_case,
             count: wait.count,
         };
         let (remaining, waits) =
             (timing.nodes().iter().map(node).collect(), timing.waits().iter().map(wait).collect());
-        Ok(Self { remaining, waits, slowness: timing.slowness().to_vec() })
+        let tail = |tail: &Tail| StoredTail {
+            after: pdfa.alphabet().name(tail.after).to_owned(),
+            symbol: tail.symbol.map(|symbol| pdfa.alphabet().name(symbol).to_owned()),
+            seconds: [tail.median, tail.from, tail.longest],
+            share: tail.share,
+            count: tail.count,
+            scale: tail.scale,
+        };
+        let Slowness { tails, tick, ranks, decay } = timing.slowness().clone();
+        let tails = tails.iter().map(tail).collect();
+        Ok(Self { remaining, waits, slowness: StoredSlowness { tick, tails, ranks, decay } })
     }
 
     pub(super) fn resolve(self, pdfa: &Pdfa) -> Result<Timing> {
@@ -101,19 +146,31 @@ impl StoredTiming {
             },
             children,
         };
-        let wait =
-            |StoredWait { after, symbol, seconds: [low, median, high, far], per_case, count }| {
-                Ok(Wait {
-                    after: id(&after)?,
-                    symbol: id(&symbol)?,
-                    spread: Spread { low, median, high },
-                    far,
-                    per_case,
-                    count,
-                })
-            };
+        let wait = |StoredWait { after, symbol, seconds: [low, median, high], per_case, count }| {
+            Ok(Wait {
+                after: id(&after)?,
+                symbol: id(&symbol)?,
+                spread: Spread { low, median, high },
+                per_case,
+                count,
+            })
+        };
         let waits = self.waits.into_iter().map(wait).collect::<Result<_>>()?;
-        Timing::new(pdfa, self.remaining.into_iter().map(node).collect(), waits, self.slowness)
+        let tail = |StoredTail {
+                        after,
+                        symbol,
+                        seconds: [median, from, longest],
+                        share,
+                        count,
+                        scale,
+                    }| {
+            let (after, symbol) = (id(&after)?, symbol.as_deref().map(id).transpose()?);
+            Ok(Tail { after, symbol, median, from, longest, share, count, scale })
+        };
+        let StoredSlowness { tick, tails, ranks, decay } = self.slowness;
+        let tails = tails.into_iter().map(tail).collect::<Result<_>>()?;
+        let slowness = Slowness { tails, tick, ranks, decay };
+        Timing::new(pdfa, self.remaining.into_iter().map(node).collect(), waits, slowness)
             .map_err(|error| broken(error.to_string()))
     }
 }

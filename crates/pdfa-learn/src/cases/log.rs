@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use pdfa_core::{Alphabet, Pdfa, StateId, SymbolId};
+use pdfa_core::{Alphabet, Pdfa, StateId, SymbolId, log_end};
 
 use super::sample::CaseSample;
+use super::waits::Waits;
 
 pub(super) struct Log<'a> {
     /// With the automaton's ids.
@@ -24,7 +25,7 @@ pub(super) struct Case<'a> {
     pub(super) symbols: &'a [SymbolId],
     /// The state after each symbol.
     pub(super) states: &'a [StateId],
-    /// Empty if it has none.
+    /// Empty if it has none, or one past the end of the log.
     pub(super) times: &'a [f64],
     pub(super) count: f64,
 }
@@ -60,14 +61,11 @@ impl<'a> Log<'a> {
                 .then_with(|| bits(a).cmp(bits(b)))
                 .then_with(|| names(a).cmp(names(b)))
         });
-        Self {
-            symbols,
-            states,
-            times: &sample.times,
-            cases,
-            start: pdfa.start(),
-            end: sample.log_end,
-        }
+        let last_times = cases.iter().filter_map(|(span, _)| sample.times[span.clone()].last());
+        let last_times =
+            last_times.copied().chain([sample.log_end]).filter(|time| time.is_finite());
+        let end = log_end(last_times.collect());
+        Self { symbols, states, times: &sample.times, cases, start: pdfa.start(), end }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -77,7 +75,7 @@ impl<'a> Log<'a> {
     pub(super) fn cases(&self) -> impl ExactSizeIterator<Item = Case<'_>> + Clone {
         self.cases.iter().map(|(span, count)| {
             let times = Some(&self.times[span.clone()])
-                .filter(|times| times.first().is_some_and(|time| !time.is_nan()));
+                .filter(|times| times.last().is_some_and(|&time| time <= self.end));
             Case {
                 symbols: &self.symbols[span.clone()],
                 states: &self.states[span.clone()],
@@ -85,6 +83,10 @@ impl<'a> Log<'a> {
                 count: *count,
             }
         })
+    }
+
+    pub(super) fn waits(&self) -> Waits {
+        Waits::of(self.cases().map(|case| (case.symbols, case.times, case.count)))
     }
 
     /// Whether any case takes any time.

@@ -18,13 +18,16 @@
 //! # Ok::<(), pdfa_learn::adaptive::LearnError>(())
 //! ```
 
+mod far_tail;
 mod log;
 mod open;
 mod recency;
 mod refine;
 mod remaining;
 mod sample;
+mod slowness;
 mod waits;
 
 pub use refine::{RefineOptions, Refined};
 pub use sample::CaseSample;
+pub use slowness::robust_slowness;

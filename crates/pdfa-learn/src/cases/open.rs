@@ -129,6 +129,12 @@ impl OpenCases {
         self.states.values().map(|silent| silent.open).sum()
     }
 
+    /// The share of the cases that are open, of those that go no further than `state` and `last`.
+    pub(super) fn share(&self, state: StateId, last: Option<SymbolId>) -> f64 {
+        let silent = self.states.get(&state).or(self.lasts.get(&last));
+        silent.map_or(0.0, |silent| silent.open / silent.all)
+    }
+
     /// Moves the probability that `draft` has from taking open cases for ended, to their next steps.
     ///
     /// A learner pools the stops of rare states, so a state's share of open cases is pooled with that

@@ -1,13 +1,14 @@
 //! Puts the estimates together.
 
-use pdfa_core::{Alphabet, Pdfa, SymbolId, Timing};
+use pdfa_core::{Alphabet, Pdfa, Sample, SymbolId, Timing};
 
+use super::far_tail::share_out;
 use super::log::Log;
 use super::open::OpenCases;
 use super::recency::favour_recent;
 use super::remaining::Prefixes;
 use super::sample::CaseSample;
-use super::waits::Waits;
+use super::slowness::slowness;
 use crate::draft::Draft;
 
 /// The prefixes that remaining times are estimated from: usually, and for the best predictions.
@@ -44,7 +45,40 @@ pub struct Refined {
     pub remaining_half_life: Option<f64>,
 }
 
+/// Where more than this share of the silent cases seem to be open, all are left out.
+const NEARLY_ALL: f64 = 0.9;
+
 impl CaseSample {
+    /// `sample` without its open cases. `pdfa` was learned from it as if all had ended, and these
+    /// are some of its cases, whose symbols `alphabet` names. If `ends_with` has any symbols, they
+    /// settle it. Otherwise each state loses the share of its silent cases that seem to be open.
+    pub fn ended(
+        &self,
+        sample: &Sample,
+        pdfa: &Pdfa,
+        alphabet: &Alphabet,
+        ends_with: &[SymbolId],
+    ) -> Sample {
+        let renumbered = sample.renumbered(pdfa.alphabet());
+        let last = |index| renumbered.get(index).0.last().copied();
+        if !ends_with.is_empty() {
+            let has_ended = |index| last(index).is_some_and(|last| ends_with.contains(&last));
+            return sample.with_counts(|index, count| if has_ended(index) { count } else { 0 });
+        }
+        let log = Log::new(self, alphabet, pdfa);
+        let open = OpenCases::estimate(&log, pdfa, &mut log.waits(), &[]);
+        // By state, the part of a case that rounding has yet to leave out.
+        let mut owed = vec![0.0; pdfa.state_count()];
+        sample.with_counts(|index, count| {
+            let Some(state) = pdfa.walk(renumbered.get(index).0) else { return count };
+            let (share, owed) = (open.share(state, last(index)), &mut owed[state.index()]);
+            *owed += count as f64 * if share > NEARLY_ALL { 1.0 } else { share };
+            let left_out = (owed.round() as u64).min(count);
+            *owed -= left_out as f64;
+            count - left_out
+        })
+    }
+
     /// Estimates times for `pdfa`, which was learned from these cases as if all had ended, and
     /// corrects it for those that had not. `alphabet` names the cases' symbols.
     pub fn refine(&self, pdfa: &Pdfa, alphabet: &Alphabet, options: &RefineOptions) -> Refined {
@@ -53,8 +87,9 @@ impl CaseSample {
         if !has_durations && options.ends_with.is_empty() {
             return refined;
         }
-        let mut waits = Waits::of(&log);
+        let mut waits = log.waits();
         let open = OpenCases::estimate(&log, pdfa, &mut waits, &options.ends_with);
+        share_out(&mut waits);
         let cases: f64 = log.cases().map(|case| case.count).sum();
         refined.open_share = open.count() / cases.max(1.0);
         let (has_open, favours_recent) =
@@ -82,10 +117,12 @@ impl CaseSample {
                 let half_life = may_try.then(|| prefixes.best_half_life()).flatten();
                 (prefixes.tree(half_life), half_life)
             };
-            let ((nodes, half_life), slowness) = rayon::join(remaining, || waits.slowness(&log));
+            let timed = log.cases().filter(|case| !case.times.is_empty()).count();
+            let ((nodes, half_life), slowness) =
+                rayon::join(remaining, || slowness(&waits, log.len(), timed));
             refined.remaining_half_life = half_life;
             // Only times too far apart for a float are refused.
-            refined.timing = Timing::new(pdfa, nodes, waits.summaries(cases, None), slowness).ok();
+            refined.timing = Timing::new(pdfa, nodes, waits.summaries(cases), slowness).ok();
         }
         refined
     }

@@ -3,7 +3,6 @@
 //! The root is split by the last symbol. Below it, each node takes whichever of the previous symbol,
 //! the state and the time so far most lowers the absolute error, and keeps the children that pay.
 
-use foldhash::HashMap;
 use pdfa_core::{Feature, RemainingNode, Situation, Spread};
 use rayon::prelude::*;
 
@@ -116,13 +115,18 @@ impl Prefixes {
             Some(Prefix { weight: prefix.weight * weights.get(prefix.case as usize)?, ..*prefix })
         };
         let mut nodes = Vec::new();
-        grow(self.all.iter().filter_map(weighed).collect(), 0, &mut nodes);
+        grow(self.all.iter().filter_map(weighed).collect(), 0, &mut nodes, &mut Vec::new());
         nodes
     }
 }
 
 /// Adds the node of `prefixes` and all below it, and returns its position.
-fn grow(prefixes: Vec<Prefix>, depth: usize, nodes: &mut Vec<RemainingNode>) -> u32 {
+fn grow(
+    prefixes: Vec<Prefix>,
+    depth: usize,
+    nodes: &mut Vec<RemainingNode>,
+    numbers: &mut Vec<u32>,
+) -> u32 {
     let position = nodes.len();
     nodes.push(RemainingNode {
         remaining: spread(&prefixes),
@@ -132,9 +136,16 @@ fn grow(prefixes: Vec<Prefix>, depth: usize, nodes: &mut Vec<RemainingNode>) -> 
     let features = match depth {
         0 => vec![Feature::Last],
         DEEPEST.. => Vec::new(),
+        // No child could have enough prefixes, or save any time.
+        _ if prefixes.len() as f64 <= FEWEST[1]
+            || prefixes[0].seconds == prefixes[prefixes.len() - 1].seconds =>
+        {
+            Vec::new()
+        }
         _ => vec![Feature::Previous, Feature::Elapsed(middle_elapsed(&prefixes)), Feature::State],
     };
-    let splits = features.into_iter().map(|feature| (feature, split(&prefixes, feature, depth)));
+    let splits =
+        features.into_iter().map(|feature| (feature, split(&prefixes, feature, depth, numbers)));
     let Some((feature, (_, keys))) =
         splits.filter(|split| split.1.0 > 0.0).reduce(|a, b| if b.1.0 > a.1.0 { b } else { a })
     else {
@@ -149,7 +160,7 @@ fn grow(prefixes: Vec<Prefix>, depth: usize, nodes: &mut Vec<RemainingNode>) -> 
     let children = keys
         .into_iter()
         .zip(children)
-        .map(|(key, child)| (key, grow(child, depth + 1, nodes)))
+        .map(|(key, child)| (key, grow(child, depth + 1, nodes, numbers)))
         .collect();
     nodes[position] = RemainingNode { feature, children, ..nodes[position] };
     position as u32
@@ -167,28 +178,34 @@ struct Sums {
 }
 
 /// What splitting by `feature` saves, and the sorted keys of the children that are worth having.
-fn split(prefixes: &[Prefix], feature: Feature, depth: usize) -> (f64, Vec<u32>) {
-    let (mut numbers, mut children) = (HashMap::default(), Vec::new());
-    let mut whole = Sums::default();
-    let mut last = (u32::MAX, 0);
-    let mut number = |prefix: &Prefix| {
+///
+/// `numbers` is room for each key's position among the children, from 1. It is all zero between calls.
+fn split(
+    prefixes: &[Prefix],
+    feature: Feature,
+    depth: usize,
+    numbers: &mut Vec<u32>,
+) -> (f64, Vec<u32>) {
+    let (mut children, mut owners) = (Vec::new(), Vec::with_capacity(prefixes.len()));
+    for prefix in prefixes {
         let key = prefix.situation.key(feature).unwrap_or(0);
-        if key != last.0 {
-            last = (
-                key,
-                *numbers.entry(key).or_insert_with(|| {
-                    children.push((key, Sums::default()));
-                    children.len() - 1
-                }),
-            );
+        if numbers.len() <= key as usize {
+            numbers.resize(key as usize + 1, 0);
         }
-        let weight = f64::from(prefix.weight);
-        for sums in [&mut children[last.1].1, &mut whole] {
-            (sums.weight, sums.squares) = (sums.weight + weight, sums.squares + weight * weight);
+        if numbers[key as usize] == 0 {
+            children.push((key, Sums::default()));
+            numbers[key as usize] = children.len() as u32;
         }
-        last.1 as u32
-    };
-    let owners: Vec<u32> = prefixes.iter().map(&mut number).collect();
+        let owner = numbers[key as usize] - 1;
+        let (sums, weight) = (&mut children[owner as usize].1, f64::from(prefix.weight));
+        (sums.weight, sums.squares) = (sums.weight + weight, sums.squares + weight * weight);
+        owners.push(owner);
+    }
+    let mut whole = Sums::default();
+    for (key, sums) in &children {
+        numbers[*key as usize] = 0;
+        (whole.weight, whole.squares) = (whole.weight + sums.weight, whole.squares + sums.squares);
+    }
     let mut passed = 0.0;
     let is_past_half = |prefix: &&Prefix| {
         passed += f64::from(prefix.weight);
@@ -220,7 +237,7 @@ fn split(prefixes: &[Prefix], feature: Feature, depth: usize) -> (f64, Vec<u32>)
 
 /// The time so far that halves the weight of `prefixes`, judged from a few hundred of them.
 fn middle_elapsed(prefixes: &[Prefix]) -> f64 {
-    let some = prefixes.iter().step_by(prefixes.len().div_ceil(1000).max(1));
+    let some = prefixes.iter().step_by(prefixes.len().div_ceil(500).max(1));
     let mut some: Vec<(f64, f64)> =
         some.map(|own| (own.situation.elapsed(), f64::from(own.weight))).collect();
     some.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));

@@ -1,11 +1,9 @@
-//! The waits between each pair of symbols, and how slow the slowest step of a normal case is.
+//! The waits between each pair of symbols.
 
 use std::ops::Range;
 
 use foldhash::HashMap;
 use pdfa_core::{Spread, SymbolId, Wait};
-
-use super::log::Log;
 
 /// Every wait of a log, sorted within each pair of symbols.
 pub(super) struct Waits {
@@ -20,8 +18,8 @@ pub(super) struct Step {
     pub(super) count: f64,
     /// The count, and the shares of open cases that are expected to wait just as long.
     pub(super) mass: f64,
-    /// Which half of the cases it is from.
-    half: bool,
+    /// Its case's position.
+    pub(super) case: u32,
 }
 
 pub(super) struct Pair {
@@ -31,16 +29,13 @@ pub(super) struct Pair {
 }
 
 impl Waits {
-    pub(super) fn of(log: &Log<'_>) -> Self {
+    /// Each case has its symbols, their times and its count.
+    pub(super) fn of<'a>(cases: impl Iterator<Item = (&'a [SymbolId], &'a [f64], f64)>) -> Self {
         let mut by_pair: HashMap<(SymbolId, SymbolId), Vec<Step>> = HashMap::default();
-        for (index, case) in log.cases().enumerate() {
-            for (symbols, times) in case.symbols.windows(2).zip(case.times.windows(2)) {
-                let step = Step {
-                    seconds: times[1] - times[0],
-                    count: case.count,
-                    mass: case.count,
-                    half: index % 2 == 1,
-                };
+        for (case, (symbols, times, count)) in (0..).zip(cases) {
+            for (symbols, times) in symbols.windows(2).zip(times.windows(2)) {
+                let seconds = (times[1] - times[0]).max(0.0);
+                let step = Step { seconds, count, mass: count, case };
                 by_pair.entry((symbols[0], symbols[1])).or_default().push(step);
             }
         }
@@ -66,54 +61,25 @@ impl Waits {
             ..self.pairs.partition_point(|pair| pair.after <= after)
     }
 
-    /// The summary of each pair, from one half of the cases or from all.
-    pub(super) fn summaries(&self, cases: f64, half: Option<bool>) -> Vec<Wait> {
-        let summary = |pair: &Pair| {
-            let steps = self.steps[pair.steps.clone()]
-                .iter()
-                .filter(|step| half.is_none_or(|half| step.half == half));
-            let sum = |term: fn(&Step) -> f64| steps.clone().map(term).sum::<f64>();
-            let (mass, mut passed, mut rising) = (sum(|step| step.mass), 0.0, steps.clone());
-            let mut seconds = None;
-            let [low, median, high, far] = [0.1, 0.5, 0.9, 0.98].map(|share| {
+    /// The summary of each pair, in a log of so many `cases`.
+    pub(super) fn summaries(&self, cases: f64) -> Vec<Wait> {
+        let summary = |&Pair { after, symbol, ref steps }: &Pair| {
+            let steps = &self.steps[steps.clone()];
+            let sum = |term: fn(&Step) -> f64| steps.iter().map(term).sum::<f64>();
+            let (mass, mut passed, mut rising) = (sum(|step| step.mass), 0.0, steps.iter());
+            let mut seconds = 0.0;
+            let [low, median, high] = [0.1, 0.5, 0.9].map(|share| {
                 while passed < share * mass
                     && let Some(step) = rising.next()
                 {
-                    (passed, seconds) = (passed + step.mass, Some(step.seconds));
+                    (passed, seconds) = (passed + step.mass, step.seconds);
                 }
                 seconds
             });
             let (per_case, count) =
                 (sum(|step| step.mass * step.seconds) / cases, sum(|step| step.count));
-            let spread = Spread { low: low?, median: median?, high: high? };
-            Some(Wait {
-                after: pair.after,
-                symbol: pair.symbol,
-                spread,
-                far: far?,
-                per_case,
-                count,
-            })
+            Wait { after, symbol, spread: Spread { low, median, high }, per_case, count }
         };
-        self.pairs.iter().filter_map(summary).collect()
-    }
-
-    /// Falling scores of the cases' slowest steps, each with the share of cases that may pass it.
-    ///
-    /// Each case is scored by the waits of the other half, as a new case is by waits that lack it.
-    pub(super) fn slowness(&self, log: &Log<'_>) -> Vec<(f64, f64)> {
-        let others = [true, false].map(|half| self.summaries(1.0, Some(half)));
-        let timed = log.cases().enumerate().filter(|(_, case)| !case.times.is_empty());
-        let score = |waits: &[Wait], symbols, times| {
-            Wait::slowest(waits, symbols, times).map_or(0.0, |slowest| slowest.2.max(0.0))
-        };
-        let mut scores: Vec<f64> = timed
-            .map(|(index, case)| score(&others[index % 2], case.symbols, case.times))
-            .collect();
-        scores.sort_unstable_by(|a, b| b.total_cmp(a));
-        // A case that passes the score of rank r has at most r - 1 above it.
-        let ranks = std::iter::successors(Some(1), |rank| Some(rank + 1 + rank / 8))
-            .take_while(|&rank| rank <= scores.len());
-        ranks.map(|rank| (scores[rank - 1], rank as f64 / (scores.len() + 1) as f64)).collect()
+        self.pairs.iter().map(summary).collect()
     }
 }

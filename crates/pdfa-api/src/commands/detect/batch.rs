@@ -1,10 +1,8 @@
 //! Detection on data that has an end.
 
-use std::collections::BTreeMap;
-
+use pdfa_core::Fingerprinter;
 use pdfa_core::message::command;
-use pdfa_core::{Fingerprinter, SlowStep};
-use pdfa_detect::{Detector, Finding, Group, Groups, Verdict};
+use pdfa_detect::{Detector, Group, Groups, Judged};
 use pdfa_io::Record;
 
 use super::calibrate::{check_window, detector_of};
@@ -12,8 +10,9 @@ use super::departure::Lookout;
 use super::results::{
     Alarm, AlarmGroup, DetectOptions, DetectRow, DetectSummary, DetectTotals, Place,
 };
-use super::slow::{self, SlowSteps};
+use super::waiting::{Cut, Queue};
 use crate::pass::Pass;
+use crate::text::counted;
 use crate::{Data, Id, Job, Model, Result, Sink};
 
 /// Sends `sink` the verdict on each sequence, with the reason for each alarm.
@@ -33,14 +32,15 @@ pub fn detect(
 ) -> Result<DetectTotals> {
     let columns = DetectRow::columns(data.options.is_log(model));
     let (mut pass, mut judge) = Judge::open(model, data, options, job)?;
+    let mut queue = Queue::default();
     pass.stream_any(&columns, sink, |sink, record| {
-        let (verdict, finding, slow_step) = judge.judge(record);
-        if let Some(step) = slow_step {
-            return sink.row(slow::row(slow::alarm(record, step), verdict));
-        }
+        let Judged { verdict, finding, if_open, .. } = judge.judge(record);
         let told = finding.as_ref().map(|finding| (finding, Place::of(record, finding)));
-        sink.row(DetectRow::new(record.id.into(), verdict, told, record.alphabet))
+        let row = DetectRow::new(record.id.into(), verdict, told, record.alphabet);
+        queue.offer(row, if_open).map_or(Ok(()), |row| sink.row(row))
     })?;
+    queue.finish(|if_open| judge.cut.excuses(if_open)).try_for_each(|row| sink.row(row))?;
+    sink.flush()?;
     let totals = judge.finish(&pass, job);
     job.note(totals);
     Ok(totals)
@@ -54,19 +54,19 @@ pub fn detect_summary(
     job: &Job,
 ) -> Result<DetectSummary> {
     let (mut pass, mut judge) = Judge::open(model, data, options, job)?;
-    let (mut groups, mut slow_groups) = (Groups::default(), BTreeMap::new());
+    let (mut groups, mut doubtful) = (Groups::default(), Vec::new());
     while let Some(record) = pass.next_record()? {
-        let (_, finding, slow_step) = judge.judge(record);
-        if let Some(alarm) = slow_step.map(|step| slow::alarm(record, step)) {
-            slow_groups
-                .entry(alarm.cause.clone())
-                .or_insert(AlarmGroup { count: 0, ..alarm })
-                .count += record.count;
-        }
-        let Some(finding) = finding else { continue };
+        let Judged { finding: Some(finding), if_open, .. } = judge.judge(record) else { continue };
         let Place { path, line, text } = Place::of(record, &finding);
         let place = || (path.to_string_lossy().into_owned(), line, text.map(str::to_owned));
-        groups.add(finding, record.count, || (Id::from(record.id), place()));
+        let example = || (Id::from(record.id), place());
+        match if_open {
+            Some(if_open) => doubtful.push((if_open, finding, example())),
+            None => groups.add(finding, record.count, example),
+        }
+    }
+    for (_, finding, example) in doubtful.into_iter().filter(|own| !judge.cut.excuses(own.0)) {
+        groups.add(finding, 1, || example);
     }
     let names = pass.reader.alphabet();
     let describe = |Group { alarms, finding, example: (id, (file, line, text)), .. }| AlarmGroup {
@@ -82,9 +82,7 @@ pub fn detect_summary(
             text,
         },
     };
-    let mut findings: Vec<_> =
-        groups.into_sorted().into_iter().map(describe).chain(slow_groups.into_values()).collect();
-    findings.sort_by_key(|group| std::cmp::Reverse(group.count));
+    let findings = groups.into_sorted().into_iter().map(describe).collect();
     Ok(DetectSummary { totals: judge.finish(&pass, job), findings })
 }
 
@@ -92,10 +90,12 @@ pub fn detect_summary(
 struct Judge<'a> {
     model: &'a Model,
     detector: Detector<'a>,
-    slow_steps: Option<SlowSteps<'a>>,
     lookout: Lookout<'a>,
     has_counts: bool,
+    /// Before any is excused as open.
     anomalies: u64,
+    is_pipe: bool,
+    cut: Cut,
     /// Identifies the data, until it is larger than any that the model was learned from.
     seen: Fingerprinter,
     /// How many more sequences that takes.
@@ -112,19 +112,19 @@ impl<'a> Judge<'a> {
         let pass = Pass::adjusted(data, Some(model), job, |reading| reading.keeps_text = true)?;
         let detector = detector_of(model, options, job)?;
         check_window(model, pass.reader.summary().splitting.window, job);
-        let slow_steps = SlowSteps::of(model, detector.rate(), job);
-        let lookout =
-            Lookout::new(model, pass.reader.summary().splitting.window, options.false_alarm, job);
+        let lookout = Lookout::new(model, pass.reader.summary().splitting.window, options, job);
+        let is_pipe = !pass.reader.can_rewind();
         let room = model.training.iter().map(|training| training.sequences).max();
         Ok((
             pass,
             Self {
                 model,
                 detector,
-                slow_steps,
                 lookout,
                 has_counts: false,
                 anomalies: 0,
+                is_pipe,
+                cut: Cut::default(),
                 seen: Fingerprinter::default(),
                 room,
             },
@@ -132,25 +132,38 @@ impl<'a> Judge<'a> {
     }
 
     #[inline]
-    fn judge(&mut self, record: Record<'_>) -> (Verdict, Option<Finding>, Option<SlowStep>) {
+    fn judge(&mut self, record: Record<'_>) -> Judged {
         self.room = self.room.and_then(|room| room.checked_sub(record.count));
         if self.room.is_some() {
             self.seen.push(record.symbols, record.count, record.alphabet);
         }
-        let mut verdict = self.detector.judge(record.symbols);
-        let slow_step = self.slow_steps.as_ref().and_then(|slow| slow.join(&mut verdict, record));
+        let mut judged = self.detector.judge_case(record.symbols, record.times);
+        // A sequence on one line of a pipe is whole, and is answered at once.
+        if self.model.timing.is_some()
+            && record.count == 1
+            && (!self.is_pipe || !record.event_lines.is_empty())
+        {
+            self.cut.see(record.times);
+        } else {
+            judged.if_open = None;
+        }
         // A table of counts has no order to watch.
         self.has_counts |= record.count > 1;
-        if !self.has_counts {
+        if !self.has_counts && judged.if_open.is_none() {
             self.lookout.observe(record.symbols);
         }
-        self.anomalies += if verdict.anomaly { record.count } else { 0 };
-        let is_of_order = verdict.anomaly && slow_step.is_none();
-        (verdict, is_of_order.then(|| self.detector.explain(record.symbols)), slow_step)
+        self.anomalies += if judged.verdict.anomaly { record.count } else { 0 };
+        judged
     }
 
     fn finish(self, pass: &Pass<'_>, job: &Job) -> DetectTotals {
         pass.note_reading(&self.model.automaton);
+        if self.cut.excused > 0 {
+            let open = counted(self.cut.excused, "case");
+            job.note(format_args!(
+                "{open} may not have ended when the log was cut, with no fault so far"
+            ));
+        }
         let seen = self.seen.fingerprint();
         if self.room.is_some() && self.model.training.iter().any(|training| training.matches(&seen))
         {
@@ -163,7 +176,7 @@ impl<'a> Judge<'a> {
         let sequences = pass.reader.summary().sequences;
         DetectTotals {
             sequences,
-            anomalies: self.anomalies,
+            anomalies: self.anomalies - self.cut.excused,
             false_alarm: self.detector.rate(),
             drift_after: self.lookout.left_after,
         }

@@ -1,7 +1,7 @@
 //! Calibrating a model, and the rate that its calibration can resolve.
 
 use pdfa_core::message::{option, option_set};
-use pdfa_core::{Calibration, Pdfa, SampleBuilder};
+use pdfa_core::{Calibration, SampleBuilder};
 use pdfa_detect::Detector;
 use pdfa_learn::certify::check_fresh;
 
@@ -52,7 +52,7 @@ pub fn calibrate(model: &Model, normal: Data, options: &DetectOptions, job: &Job
         }
         None => pdfa_detect::calibrate(pdfa, earlier, &sample)?,
     };
-    detector_for(&model.automaton, &calibration, options.false_alarm, job)?;
+    detector_for(model, &calibration, options.false_alarm, job)?;
     let mut calibrated = pdfa_io::Model::clone(model);
     (calibrated.calibration, calibrated.splitting.window) = (Some(calibration), window);
     Ok(Model::from(calibrated).named(model.name()))
@@ -73,23 +73,31 @@ pub(super) fn detector_of<'a>(
             option("calibrate")
         ))
     })?;
-    detector_for(&model.automaton, calibration, options.false_alarm, job)
+    detector_for(model, calibration, options.false_alarm, job)
 }
 
 /// A detector at `rate`, or with a warning at the lowest rate that can be resolved, if any can.
 pub(in crate::commands) fn detector_for<'a>(
-    pdfa: &'a Pdfa,
+    model: &'a pdfa_io::Model,
     calibration: &Calibration,
     rate: f64,
     job: &Job,
 ) -> Result<Detector<'a>> {
-    let detector = Detector::new(pdfa, calibration, rate)?;
+    let mut detector = Detector::new(&model.automaton, calibration, rate)?;
+    let of_order = detector.rate();
+    if let Some(timing) = model.timing.as_ref().filter(|_| calibration.windowing().is_none()) {
+        detector = detector.with_times(timing.slowness());
+    }
     if detector.rate() > rate {
         let sequences = match calibration.windowing() {
             Some(_) => counted(apart(calibration), "separate calibration window"),
             None => counted(apart(calibration), "calibration sequence"),
         };
-        let (asked, reason) = (readable(rate), shortfall(calibration, rate));
+        let asked = readable(rate);
+        let reason = match of_order > rate {
+            true => shortfall(calibration, rate),
+            false => "slow steps take a part of it".to_owned(),
+        };
         if detector.rate() >= 1.0 {
             return Err(Error::unsuitable(format_args!(
                 "{sequences} cannot resolve any false-alarm rate, let alone {asked}, as {reason}; \

@@ -5,6 +5,7 @@ use pdfa_core::message::command;
 use pdfa_detect::change::StreamWatch;
 use pdfa_io::Window;
 
+use super::results::DetectOptions;
 use crate::text::percent;
 use crate::{Job, Model};
 
@@ -18,10 +19,17 @@ pub(super) struct Lookout<'a> {
 }
 
 impl<'a> Lookout<'a> {
-    pub(super) fn new(model: &'a Model, window: Option<Window>, rate: f64, job: &'a Job) -> Self {
+    pub(super) fn new(
+        model: &'a Model,
+        window: Option<Window>,
+        options: &DetectOptions,
+        job: &'a Job,
+    ) -> Self {
         let learned_from = model.training.iter().map(|data| data.sequences).max();
-        let watch = (window.is_none_or(|window| window.stride >= window.size))
-            .then(|| StreamWatch::new(&model.automaton, learned_from.unwrap_or(u64::MAX), rate));
+        let rate = options.false_alarm;
+        let watch = (options.watch_stream
+            && window.is_none_or(|window| window.stride >= window.size))
+        .then(|| StreamWatch::new(&model.automaton, learned_from.unwrap_or(u64::MAX), rate));
         Self { watch, model, job, left_after: None }
     }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use pdfa_core::message::option;
 use pdfa_core::{Alphabet, SymbolId, Windowing};
-use pdfa_detect::{Event, Report, Sessions};
+use pdfa_detect::{Event, Report, Sessions, StartOrder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
@@ -20,6 +20,8 @@ use crate::{Data, Error, Id, Job, Model, Result, Sink};
 
 /// How often quiet sessions and cancelling are looked at while nothing comes.
 const TICK: Duration = Duration::from_millis(20);
+/// A line may arrive this long after its time without making its session overdue.
+const DELAY: Duration = Duration::from_secs(5);
 /// Later bad lines are only counted.
 const MOST_WARNINGS: u64 = 100;
 /// The bytes of names that are kept for symbols that the model does not know.
@@ -84,7 +86,8 @@ pub fn follow(
         sessions: Sessions::new(detector).windowing(windowing),
         rows: Rows {
             sink,
-            lookout: Lookout::new(model, window, options.detect.false_alarm, job),
+            lookout: Lookout::new(model, window, &options.detect, job),
+            order: StartOrder::default(),
             names,
             paths: Vec::new(),
             totals,
@@ -95,11 +98,13 @@ pub fn follow(
         job,
         idle,
         now: f64::NEG_INFINITY,
+        log_time: f64::NEG_INFINITY,
         unknown_bytes: 0,
         bad_lines: 0,
     };
     let inbox = Inbox::open(data.into_source(), reading, model.clone())?;
     let (mut batch, mut last_taken, mut is_timed) = (Batch::default(), Instant::now(), false);
+    let mut last_event = Instant::now();
     loop {
         let waiting_since = Instant::now();
         inbox.take(&mut batch, TICK);
@@ -108,6 +113,11 @@ pub fn follow(
         last_taken = Instant::now();
         watch.now = watch.now.max(0.0) + passed.as_secs_f64();
         is_timed |= watch.take(&batch);
+        if batch.items.is_empty() {
+            watch.flag_overdue(last_event.elapsed().saturating_sub(DELAY));
+        } else {
+            last_event = Instant::now();
+        }
         watch.rows.flush()?;
         job.token().check()?;
         if let Some(outcome) = batch.outcome.take() {
@@ -124,6 +134,8 @@ struct Watch<'a, S> {
     /// In seconds, as is `now`.
     idle: f64,
     now: f64,
+    /// The time of the latest event that its successor bore out.
+    log_time: f64,
     unknown_bytes: usize,
     bad_lines: u64,
 }
@@ -132,6 +144,7 @@ struct Watch<'a, S> {
 struct Rows<'a, S> {
     sink: &'a mut S,
     lookout: Lookout<'a>,
+    order: StartOrder,
     names: Alphabet,
     paths: Vec<PathBuf>,
     totals: DetectTotals,
@@ -161,11 +174,16 @@ impl<S: Sink<DetectRow>> Watch<'_, S> {
                         session: &batch.text[case.clone()],
                         symbol: self.symbol(&batch.text[symbol.clone()]),
                         time: self.now,
+                        stamp: *time,
                         line: (self.rows.paths.len().saturating_sub(1) as u64) << LINE_BITS | line,
                         text: &batch.text[text.clone()],
                         is_continued: *is_of_sequence,
                     };
                     self.sessions.push(event, &mut |report| self.rows.send(report));
+                    if let Some(time) = time {
+                        self.log_time = time.min(next);
+                        self.flag_overdue(Duration::ZERO);
+                    }
                 }
                 Item::End(case) => self
                     .sessions
@@ -193,6 +211,13 @@ impl<S: Sink<DetectRow>> Watch<'_, S> {
         is_timed
     }
 
+    /// `quiet` is how long the log has surely had no event.
+    #[inline]
+    fn flag_overdue(&mut self, quiet: Duration) {
+        let now = self.log_time + quiet.as_secs_f64();
+        self.sessions.flag_overdue(now, &mut |report| self.rows.send(report));
+    }
+
     #[inline]
     fn end_quiet(&mut self) {
         if self.idle.is_finite() {
@@ -215,6 +240,8 @@ impl<S: Sink<DetectRow>> Watch<'_, S> {
 
     fn finish(mut self) -> Result<DetectTotals> {
         self.sessions.finish(&mut |report| self.rows.send(report));
+        self.rows.order.finish(|symbols| self.rows.lookout.observe(symbols));
+        self.rows.totals.drift_after = self.rows.lookout.left_after;
         self.rows.flush()?;
         if self.bad_lines > MOST_WARNINGS {
             self.job.warn(format_args!("skipped {} in all", counted(self.bad_lines, "bad line")));
@@ -232,9 +259,11 @@ impl<S: Sink<DetectRow>> Watch<'_, S> {
 
 impl<S: Sink<DetectRow>> Rows<'_, S> {
     fn send(&mut self, report: Report<'_>) {
-        if report.is_whole {
+        if report.window_start.is_some() {
             self.lookout.observe(report.symbols);
-            self.totals.drift_after = self.lookout.left_after;
+        } else if report.is_whole || report.verdict.anomaly {
+            let symbols = report.is_whole.then_some(report.symbols);
+            self.order.push(report.number, symbols, |symbols| self.lookout.observe(symbols));
         }
         self.totals.sequences += 1;
         self.totals.anomalies += u64::from(report.verdict.anomaly);

@@ -8,8 +8,8 @@ mod inbox;
 mod outliers;
 mod results;
 mod retrain;
-mod slow;
 mod streams;
+mod waiting;
 
 pub use batch::{detect, detect_summary};
 pub use calibrate::calibrate;

@@ -1,12 +1,12 @@
 //! `outliers`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::PathBuf;
 
 use pdfa_core::message::{option, option_set};
 use pdfa_core::{SampleBuilder, SymbolId};
-use pdfa_detect::{DetectError, Detector, Finding};
+use pdfa_detect::{DetectError, Detector, Finding, TimedCase};
 use pdfa_io::Record;
 use pdfa_learn::adaptive::Learner;
 use schemars::JsonSchema;
@@ -70,23 +70,35 @@ pub fn outliers(
     log.indices = HashMap::new();
     let sample = std::mem::take(&mut log.sample).finish(pass.reader.alphabet().clone());
     let learner = Learner::new().seed(options.seed).cancel(job.token().clone());
-    let found =
-        pdfa_detect::outliers(&sample, &learner, options.false_alarm).map_err(
-            |error| match error {
-                DetectError::TooFewToCompare(_) => Error::from(error).remedy(format_args!(
-                    "cut one long stream into sequences with {}",
-                    option_set("window", "N")
-                )),
-                error => error.into(),
-            },
-        )?;
+    let timed = log.timed();
+    let cases = Vec::from_iter(
+        timed
+            .iter()
+            .map(|&(index, case)| TimedCase { index, times: &log.times[case.times.clone()] }),
+    );
+    let found = pdfa_detect::outliers_with_times(&sample, &cases, &learner, options.false_alarm)
+        .map_err(|error| match error {
+            DetectError::TooFewToCompare(_) => Error::from(error).remedy(format_args!(
+                "cut one long stream into sequences with {}",
+                option_set("window", "N")
+            )),
+            error => error.into(),
+        })?;
 
     sink.begin(&DetectRow::columns(read.splitting.templates.is_some()));
     let mut anomalies = 0;
+    // A case's places are its own, so they tell it from others with its id.
+    let apart: HashSet<usize> = found
+        .ranked
+        .iter()
+        .filter_map(|outlier| Some(timed[outlier.case?].1.places.start))
+        .collect();
     for outlier in &found.ranked {
         job.token().check()?;
-        anomalies += if outlier.verdict.anomaly { sample.get(outlier.index).1 } else { 0 };
-        for case in &log.cases[outlier.index] {
+        anomalies += if outlier.verdict.anomaly { outlier.count } else { 0 };
+        let alone = outlier.case.map(|case| timed[case].1);
+        let alike = if alone.is_some() { &[][..] } else { &log.cases[outlier.index] };
+        for case in alike.iter().filter(|case| !apart.contains(&case.places.start)).chain(alone) {
             let told = outlier.finding.as_ref().map(|finding| {
                 let (path, line) = log.place(case, finding);
                 (finding, Place { path, line, text: pass.reader.line_text(path, line) })
@@ -115,11 +127,13 @@ struct Log {
     /// The index in `paths` and the line of each event, or one for a case that has a line to itself.
     places: Vec<(usize, u64)>,
     paths: Vec<PathBuf>,
+    times: Vec<f64>,
 }
 
 struct Case {
     id: Id,
     places: Range<usize>,
+    times: Range<usize>,
 }
 
 impl Log {
@@ -138,7 +152,20 @@ impl Log {
             self.places.push((known.unwrap_or(self.paths.len()), line));
             self.paths.extend(known.is_none().then(|| path.to_owned()));
         }
-        self.cases[index].push(Case { id: record.id.into(), places: start..self.places.len() });
+        let first_time = self.times.len();
+        self.times.extend(record.times.iter().filter(|_| record.count == 1));
+        let (places, times) = (start..self.places.len(), first_time..self.times.len());
+        self.cases[index].push(Case { id: record.id.into(), places, times });
+    }
+
+    /// The cases with times, each with the index of its sequence.
+    fn timed(&self) -> Vec<(usize, &Case)> {
+        let all = self
+            .cases
+            .iter()
+            .enumerate()
+            .flat_map(|(index, own)| own.iter().map(move |case| (index, case)));
+        all.filter(|(_, case)| !case.times.is_empty()).collect()
     }
 
     fn place(&self, case: &Case, finding: &Finding) -> (&PathBuf, u64) {

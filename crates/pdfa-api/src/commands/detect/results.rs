@@ -19,11 +19,13 @@ use crate::text::{counted, readable};
 pub struct DetectOptions {
     /// The share of normal sequences that may be flagged.
     pub false_alarm: f64,
+    /// Warn if the data as a whole has left the model.
+    pub watch_stream: bool,
 }
 
 impl Default for DetectOptions {
     fn default() -> Self {
-        Self { false_alarm: Detector::DEFAULT_RATE }
+        Self { false_alarm: Detector::DEFAULT_RATE, watch_stream: true }
     }
 }
 
@@ -73,6 +75,12 @@ impl<'a> Place<'a> {
 impl DetectRow {
     pub(super) fn columns(is_log: bool) -> Vec<Column> {
         columns::<Self>(&[("file", is_log), ("text", is_log)])
+    }
+
+    /// That of a sequence which is no alarm.
+    pub(super) fn normal(id: Id, p_value: f64) -> Self {
+        let (position, found, expected, cause, line, file, text) = Default::default();
+        Self { id, anomaly: false, p_value, position, found, expected, cause, line, file, text }
     }
 
     #[inline]

@@ -4,10 +4,12 @@ use pdfa_core::{Alphabet, Calibration, Fingerprinter, Pdfa, Sample, Windowing};
 use pdfa_detect::Detector;
 use pdfa_io::{Record, Window};
 use pdfa_learn::adaptive::Learner;
+use pdfa_learn::cases::CaseSample;
 use pdfa_learn::stream::BoundedSample;
 
 use super::calibrate::detector_for;
 use super::streams::Streams;
+use crate::cases::ended;
 use crate::pass::{Pass, note_training};
 use crate::{Job, Result};
 
@@ -42,16 +44,22 @@ impl Normal {
         (old, earlier): (&Pdfa, &Calibration),
         fitted: &mut pdfa_io::Model,
         alphabet: &Alphabet,
+        (cases, names): &(CaseSample, Alphabet),
+        ends_with: &[String],
         job: &Job,
     ) -> Result<()> {
         job.stage("calibrating")?;
-        let (sample, windowing) = self.finish(alphabet, job);
+        let (mut sample, windowing) = self.finish(alphabet, job);
+        let read = sample.sequence_count();
+        if windowing.is_none() && !cases.is_empty() {
+            sample = ended(&sample, &fitted.automaton, (cases, names), ends_with)?;
+        }
         let (automaton, calibration) = pdfa_detect::refit(old, earlier, &sample, windowing)?;
-        // Counting overlapping windows would count each symbol many times.
-        if windowing.is_some() {
+        // The counts have each symbol of overlapping windows many times, and open cases as ended.
+        if windowing.is_some() || sample.sequence_count() < read {
             fitted.automaton = automaton;
         }
-        match detector_for(&fitted.automaton, &calibration, Detector::DEFAULT_RATE, job) {
+        match detector_for(fitted, &calibration, Detector::DEFAULT_RATE, job) {
             Ok(_) => fitted.calibration = Some(calibration),
             Err(error) => job.warn(format_args!(
                 "the new model is not calibrated: {}",
@@ -100,11 +108,11 @@ pub(in crate::commands) fn learn_on_windows(
     let streams = normal.finish(pass.reader.alphabet(), job).0;
     let windowing = Windowing { size: window.size, stride: window.stride };
     let (automaton, calibration) = pdfa_detect::learn_windows(&streams, windowing, learner)?;
-    detector_for(&automaton, &calibration, Detector::DEFAULT_RATE, job)?;
+    let mut model = pdfa_io::Model::new(automaton);
+    detector_for(&model, &calibration, Detector::DEFAULT_RATE, job)?;
     job.note(
         "windows of one stream depend on each other, so their false-alarm rate is approximate",
     );
-    let mut model = pdfa_io::Model::new(automaton);
     (model.calibration, model.splitting) = (Some(calibration), read.splitting);
     model.add_training(seen.fingerprint());
     Ok(model)

@@ -12,7 +12,7 @@ use pdfa_learn::certify::Certifier;
 use super::intake::Intake;
 use super::options::{Goal, LearnOptions};
 use super::summary::{HeldOut, LearnSummary, Learned};
-use crate::cases::{refine, symbols_named};
+use crate::cases::{ended, not_for_windows, refine, symbols_named};
 use crate::commands::certify::{Certificate, check_independent};
 use crate::commands::detect::{detector_for, learn_on_windows};
 use crate::pass::{Pass, note_training};
@@ -27,9 +27,11 @@ pub(super) fn learn(data: Data, options: &LearnOptions, job: &Job) -> Result<Lea
     let will_count = options.goal != Goal::Detect;
     let learner = learner(options, job);
     let pass = Pass::open(data, job)?.keeping_cases(Cases::STORED);
-    if let (Goal::Detect, None, Some(window)) =
-        (options.goal, options.holdout, pass.reader.summary().splitting.window)
-    {
+    let window = pass.reader.summary().splitting.window;
+    if window.is_some() && !options.ends_with.is_empty() {
+        return Err(not_for_windows());
+    }
+    if let (Goal::Detect, None, Some(window)) = (options.goal, options.holdout, window) {
         let model = learn_on_windows(pass, window, &learner, options.memory, job)?;
         return Ok(Learned { summary: LearnSummary::of(&model.automaton), model: model.into() });
     }
@@ -53,18 +55,16 @@ pub(super) fn learn(data: Data, options: &LearnOptions, job: &Job) -> Result<Lea
         check_independent(&intake.summary().splitting)?;
     }
 
-    if !options.ends_with.is_empty() && (!will_count || intake.summary().splitting.window.is_some())
-    {
-        return Err(Error::usage(format_args!(
-            "{} does not apply to windows or to a model for detection; leave the open cases out of the data",
-            option("ends_with")
-        )));
-    }
-
     job.stage("learning")?;
     let sample = &intake.sample;
+    let whole_cases = (!will_count && !intake.cases.is_empty() && window.is_none())
+        .then(|| {
+            let cases = (&intake.cases, intake.alphabet());
+            ended(sample, &learner.learn(sample)?, cases, &options.ends_with)
+        })
+        .transpose()?;
     let (model, training) = rayon::join(
-        || learn_for_goal(options.goal, &learner, sample, job),
+        || learn_for_goal(options.goal, &learner, whole_cases.as_ref().unwrap_or(sample)),
         || Fingerprint::of(sample),
     );
     let mut model = model?;
@@ -86,13 +86,16 @@ pub(super) fn learn(data: Data, options: &LearnOptions, job: &Job) -> Result<Lea
         &refining,
         job,
     )?;
+    if let Some(calibration) = &model.calibration {
+        detector_for(&model, calibration, pdfa_detect::Detector::DEFAULT_RATE, job)?;
+    }
     let mut summary = LearnSummary {
         open_cases: (open > 0).then_some(open),
         ..LearnSummary::of(&model.automaton)
     };
     // After counting the rest, the sample is only the part that the model fits best.
     if intake.is_whole() || !will_count {
-        summary.add_fit(&model.automaton, &intake.sample);
+        summary.add_fit(&model.automaton, whole_cases.as_ref().unwrap_or(&intake.sample));
     }
     let training = Fingerprint { cases: intake.cases(), ..training };
     std::iter::once(training).chain(intake.input()).for_each(|data| model.add_training(data));
@@ -126,12 +129,11 @@ fn note_intake(intake: &Intake<'_>, will_count: bool, job: &Job) {
     }
 }
 
-fn learn_for_goal(goal: Goal, learner: &Learner, sample: &Sample, job: &Job) -> Result<Model> {
+fn learn_for_goal(goal: Goal, learner: &Learner, sample: &Sample) -> Result<Model> {
     Ok(match goal {
         Goal::Compact | Goal::Predict => Model::new(learner.learn(sample)?),
         Goal::Detect => {
             let (automaton, calibration) = pdfa_detect::learn(sample, learner)?;
-            detector_for(&automaton, &calibration, pdfa_detect::Detector::DEFAULT_RATE, job)?;
             let mut model = Model::new(automaton);
             model.calibration = Some(calibration);
             model

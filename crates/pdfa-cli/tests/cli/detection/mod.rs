@@ -2,6 +2,7 @@
 
 mod follow;
 mod logs;
+mod times;
 mod unlabelled;
 
 use serde_json::Value;

@@ -25,6 +25,7 @@ fn all_data_that_a_model_depends_on_is_recognised() {
     let folder = folder_with_draws(500);
     folder.text("sample target.json -n 400 --seed 2 -o fresh.txt");
     folder.text("learn data.txt --holdout 0.2 -o held.json");
+    folder.write("drawn.txt", [folder.read("drawn.txt"), b"open close\n".into()].concat());
     folder.text("fit held.json drawn.txt -o fitted.pdfa");
     for pair in ["held.json data.txt", "fitted.pdfa data.txt", "fitted.pdfa drawn.txt"] {
         folder.fails(&format!("certify {pair}"), 1, &["learned on"]);
