@@ -1,6 +1,7 @@
 //! The command line of `pdfa`. It is a library only so that its reference and shell completions
 //! can be generated; programs use `pdfa-api`.
 
+mod change_args;
 mod commands;
 mod data_args;
 mod figures;

@@ -1,5 +1,7 @@
 //! Differences, drift and departures, on logs whose truth is known.
 
+use std::ops::Range;
+
 use pdfa_core::{Alphabet, CancelToken, Sample, SeededRng, SymbolId, seeded_rng};
 use pdfa_detect::change::{Log, StreamWatch, Study};
 use pdfa_learn::adaptive::Learner;
@@ -63,6 +65,81 @@ fn cases_cut_off_at_either_end_are_no_change() {
         (whole[kept].to_vec(), Vec::new())
     };
     assert_eq!(study((0..2000).map(cut), 0.01).drift().unwrap(), []);
+}
+
+/// Sessions that begin at each whole time of `starts`, with a mean `wait` between events, as far as
+/// a log from 0 to 3,000 has them. The chances of a failure and of a read depend on the moment.
+fn under_way(starts: Range<i32>, wait: f64, chances: impl Fn(f64) -> [f64; 2]) -> [Study; 2] {
+    let mut rng = seeded_rng(5);
+    let mut cases = Vec::from_iter(starts.map(|start| {
+        let (mut now, mut events) = (f64::from(start), Vec::new());
+        for symbol in [0, 1, 2, 0, 2, 0, 2, 3, 4] {
+            if symbol % 2 == 0 || rng.random_bool(chances(now)[symbol / 2]) {
+                events.extend((0.0..3000.0).contains(&now).then_some((SymbolId::new(symbol), now)));
+                now -= wait * (1.0 - rng.random::<f64>()).ln();
+            }
+        }
+        events.into_iter().unzip::<_, _, Vec<_>, Vec<_>>()
+    }));
+    cases.retain(|case| !case.0.is_empty());
+    cases.sort_by(|a, b| a.1[0].total_cmp(&b.1[0]));
+    let untimed = cases.iter().map(|case| (case.0.clone(), Vec::new()));
+    [study(untimed, 0.01), study(cases.into_iter(), 0.01)]
+}
+
+fn ranges(study: &Study) -> Vec<[usize; 2]> {
+    study.drift().unwrap().iter().map(|change| [change.during.start, change.during.end]).collect()
+}
+
+#[test]
+fn a_change_that_catches_cases_under_way_is_one_range() {
+    for study in under_way(0..2400, 25.0, |now| [if now < 1200.0 { 0.1 } else { 0.8 }; 2]) {
+        let found = ranges(&study);
+        assert!(matches!(found[..], [[850..1100, 1140..1260]]), "{found:?}");
+    }
+}
+
+#[test]
+fn two_sharp_changes_stay_two() {
+    let chances = |now| [1400.0, 1700.0].map(|at| if now < at { 0.05 } else { 0.95 });
+    for study in under_way(0..2900, 0.01, chances) {
+        let found = ranges(&study);
+        assert!(matches!(found[..], [[1390..1410, _], [1690..1710, _]]), "{found:?}");
+    }
+}
+
+#[test]
+fn an_export_with_cases_under_way_at_both_ends_has_only_its_own_change() {
+    for study in under_way(-1000..3000, 25.0, |_| [0.3; 2]) {
+        assert_eq!(study.drift().unwrap(), []);
+    }
+    for study in under_way(-1000..3000, 25.0, |now| [if now < 1500.0 { 0.1 } else { 0.6 }, 0.3]) {
+        let found = study.drift().unwrap();
+        assert!(
+            matches!(&found[..], [change] if (1550..1750).contains(&change.position)),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
+fn the_counts_of_a_change_include_cases_that_are_cut_off() {
+    let case = |case: usize| {
+        let symbols = [0, if case < 1000 { 2 } else { 1 }, 3, 4].map(SymbolId::new);
+        (symbols[..if case < 1900 { 4 } else { 2 }].to_vec(), Vec::new())
+    };
+    let found = study((0..2000).map(case), 0.01).drift().unwrap();
+    assert!(found.len() == 1 && found[0].position == 1000, "{found:?}");
+    assert!(found[0].differences.iter().any(|own| own.seen == [[0, 1000], [1000, 1000]]));
+}
+
+#[test]
+fn a_study_can_be_cancelled_after_its_model_is_learned() {
+    let (mut log, mut rng, cancel) = (Log::default(), seeded_rng(0), CancelToken::new());
+    (0..100).for_each(|_| log.push(&session(0.5, &mut rng), &[]));
+    let study = Study::new(log, &Alphabet::from_names(NAMES), 0.01, 0, cancel.clone()).unwrap();
+    cancel.cancel();
+    assert!(study.drift().is_err() && study.compare(&[50, 50]).is_err());
 }
 
 #[test]

@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use pdfa_api::text::{counted, readable};
+use pdfa_api::text::counted;
 use pdfa_api::{Drift, DriftOptions, Job, Result};
 
-use super::compare::print_differences;
-use crate::data_args::{DataArgs, ForceArgs};
+use crate::change_args::{ChangeArgs, p_value, print_differences};
 use crate::output::{print, print_table};
 use crate::progress;
 
@@ -24,22 +23,8 @@ pub(crate) struct Args {
     /// Files of sequences or events, or - for standard input
     #[arg(required = true, value_name = "DATA")]
     files: Vec<PathBuf>,
-    /// The chance allowed of reporting any change in a log that has none
-    #[arg(long, value_name = "RATE", default_value_t = DriftOptions::default().false_alarm)]
-    false_alarm: f64,
-    /// The seed of the shuffles
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-    /// Write an offline HTML page with the changes on a timeline and a flow chart
-    #[arg(short, long, value_name = "OUT.html", conflicts_with = "json")]
-    output: Option<PathBuf>,
     #[command(flatten)]
-    force: ForceArgs,
-    #[command(flatten)]
-    data: DataArgs,
+    shared: ChangeArgs,
 }
 
 const EXAMPLES: &str = "\
@@ -47,15 +32,14 @@ Examples:
   pdfa drift log.csv
   pdfa drift log.csv -o changes.html";
 
-pub(crate) fn run(args: Args, job: &Job) -> Result<()> {
-    let page = |path: &PathBuf| args.force.output(path).apart_from(&args.files).for_page();
-    let file = args.output.as_ref().map(page).transpose()?;
-    let options = DriftOptions { false_alarm: args.false_alarm, seed: args.seed };
+pub(crate) fn run(Args { files, shared }: Args, job: &Job) -> Result<()> {
+    let file = shared.page(&files)?;
+    let options = DriftOptions { false_alarm: shared.false_alarm, seed: shared.seed };
     progress::start_workers(None);
-    let found = progress::show(|| pdfa_api::drift(args.data.of(&args.files), &options, job))?;
+    let found = progress::show(|| pdfa_api::drift(shared.data.of(&files), &options, job))?;
     match file {
-        Some(file) => file.write(&found.page(&args.files[0].display().to_string())),
-        None => print(&found, args.json, for_people),
+        Some(file) => file.write(&found.page(&files[0].display().to_string())),
+        None => print(&found, shared.json, for_people),
     }
 }
 
@@ -63,16 +47,21 @@ fn for_people(found: &Drift) -> io::Result<()> {
     let (changes, cases) =
         (counted(found.changes.len() as u64, "change"), counted(found.cases as u64, "case"));
     writeln!(io::stdout(), "{changes} in {cases}, in {} order.", found.order)?;
-    for change in &found.changes {
+    let starts = [1].into_iter().chain(found.changes.iter().map(|change| change.position));
+    let starts = Vec::from_iter(starts.chain([found.cases + 1]));
+    for (change, starts) in found.changes.iter().zip(starts.windows(3)) {
         let place = match change.range {
-            Some([first, last]) => format!("Gradually from {first} to {last}, around"),
+            Some([first, last]) => format!("From {first} to {last}, around"),
             None => "At".to_owned(),
         };
-        let (position, label, p) = (change.position, change.label(), readable(change.p_value));
+        let (position, label, p) = (change.position, change.label(), p_value(change.p_value));
         writeln!(io::stdout())?;
         print_table(&[[format!("{place} {position} ({label}): p = {p}")]])?;
         let shown = &change.differences[..change.differences.len().min(SHOWN)];
-        print_differences(vec!["before".into(), "after".into()], shown)?;
+        print_differences(
+            starts.windows(2).map(|side| format!("cases {} to {}", side[0], side[1] - 1)).collect(),
+            shown,
+        )?;
     }
     Ok(())
 }

@@ -52,7 +52,7 @@ impl Study {
         known: bool,
     ) -> Result<Comparison, DetectError> {
         let all = groups[0].start..groups[groups.len() - 1].end;
-        let (steps, mut rng) = (Steps::of(self, all.clone(), true), seeded_rng(self.seed));
+        let (steps, mut rng) = (Steps::of(self, all.clone(), true)?, seeded_rng(self.seed));
         let smallest = groups.iter().map(Range::len).min().unwrap_or(0);
         let size = (all.len() / MOST_BUNDLES).min(smallest / 64).max(1);
         let (mut bundles, mut sizes) = (Vec::new(), Vec::new());
@@ -108,7 +108,7 @@ impl Study {
             .collect();
         found.sort_by(|a, b| b.2.total_cmp(&a.2));
         found.truncate(2 * MOST_DIFFERENCES);
-        let mut differences = context::describe(self, &steps, groups, &found);
+        let mut differences = context::describe(self, &steps, groups, &found)?;
         differences.truncate(MOST_DIFFERENCES);
         Ok(Comparison { p_value: p_value(0, sum).min(p_value(1, largest)), differences })
     }

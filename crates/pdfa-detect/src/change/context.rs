@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use pdfa_core::{StateId, SymbolId};
+use pdfa_core::{Cancelled, StateId, SymbolId};
 
 use super::steps::{Cell, Information, Steps, median};
 use super::study::Study;
@@ -42,14 +42,15 @@ pub(super) fn describe(
     steps: &Steps,
     groups: &[Range<usize>],
     found: &[(usize, f64, f64)],
-) -> Vec<Difference> {
+) -> Result<Vec<Difference>, Cancelled> {
     let mut differences: Vec<Difference> = Vec::new();
     for &(cell, p_value, effect) in found {
+        study.cancel.check()?;
         let (state, context, symbol, median_wait) = match steps.cells[cell] {
             Cell::Step(state, symbol) => {
                 (state, best_context(study, groups, state, symbol), symbol, None)
             }
-            Cell::Wait(_, false) => continue,
+            Cell::Wait(_, false) | Cell::Stop(..) => continue,
             Cell::Wait(pair, true) => {
                 let state = state_between(study, groups, pair);
                 (state, vec![pair[0]], Some(pair[1]), Some(steps.medians[&pair]))
@@ -99,7 +100,7 @@ pub(super) fn describe(
             examples,
         });
     }
-    differences
+    Ok(differences)
 }
 
 /// What follows each occurrence of `context` in a case.

@@ -21,9 +21,12 @@
 mod compare;
 mod context;
 mod drift;
+mod edges;
+mod ramp;
 mod scan;
 mod steps;
 mod study;
+mod transition;
 mod watch;
 
 pub use compare::Comparison;

@@ -8,10 +8,20 @@ use super::steps::{Bundle, Information, MOST_BUNDLES, Steps, reaches};
 /// The intervals that are scanned are made of so many blocks.
 const BLOCKS: usize = 32;
 
+/// What a test looks for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shapes {
+    /// Any interval that differs from the rest.
+    Intervals,
+    /// One cut in two.
+    Cuts,
+}
+
 /// A stretch of cases, and the weight of the evidence from each choice in it.
 pub(super) struct Scan {
-    pub(super) steps: Steps,
+    steps: Steps,
     weights: Vec<f64>,
+    noises: Vec<f64>,
     information: Information,
 }
 
@@ -20,7 +30,13 @@ impl Scan {
         let weight = |row: &std::ops::Range<usize>| {
             row.len() as f64 / steps.dispersion[row.clone()].iter().sum::<f64>()
         };
+        // The mean of a chi-squared variable, and a standard deviation.
+        let noise = |row: &std::ops::Range<usize>| {
+            let freedom = (row.len() - 1) as f64;
+            freedom + (2.0 * freedom).sqrt()
+        };
         Self {
+            noises: steps.rows.iter().map(noise).collect(),
             weights: steps.rows.iter().map(weight).collect(),
             steps,
             information: Information::new(),
@@ -30,6 +46,7 @@ impl Scan {
     /// If the stretch has a change at `rate`: its p-value, and the interval that stands out most.
     pub(super) fn test(
         &self,
+        shapes: Shapes,
         rate: f64,
         rng: &mut SeededRng,
         cancel: &CancelToken,
@@ -37,12 +54,12 @@ impl Scan {
         let cases: Vec<usize> = (0..self.steps.case_count()).collect();
         let size = (cases.len() / MOST_BUNDLES).max(1);
         let mut bundles = self.steps.bundles(&cases, size);
-        let (observed, interval) = self.best_interval(&bundles);
-        let (trials, mut reached) = ((2.0 / rate).max(200.0).ceil(), 1.0);
+        let (observed, interval) = self.best_interval(&bundles, shapes);
+        let (trials, mut reached) = ((2.0 / rate).max(40.0).ceil(), 1.0);
         for _ in 1..trials as usize {
             cancel.check()?;
             bundles.shuffle(rng);
-            reached += f64::from(reaches(self.best_interval(&bundles).0, observed));
+            reached += f64::from(reaches(self.best_interval(&bundles, shapes).0, observed));
             if reached / trials > rate {
                 return Ok(None);
             }
@@ -66,22 +83,31 @@ impl Scan {
             *sides = [left + 1, right - 1];
             of(left + 1) - of(left) + of(right - 1) - of(right)
         };
-        let (mut gain, mut best) = (0.0, (f64::NEG_INFINITY, start));
+        let (mut gains, mut evidence) = (vec![0.0; rows.len()], 0.0);
+        let mut best = (f64::NEG_INFINITY, start);
         for case in start..end.saturating_sub(1) {
             for &cell in steps.case(case) {
                 let row = row_of[cell as usize];
-                gain +=
-                    self.weights[row] * (shift(&mut cells[cell as usize]) - shift(&mut rows[row]));
+                evidence -= self.evidence(row, gains[row]);
+                gains[row] += shift(&mut cells[cell as usize]) - shift(&mut rows[row]);
+                evidence += self.evidence(row, gains[row]);
             }
-            if gain > best.0 {
-                best = (gain, case + 1);
+            if evidence > best.0 {
+                best = (evidence, case + 1);
             }
         }
         best
     }
 
+    /// That of a choice whose log likelihood gains so much by a split. What noise alone would give is
+    /// left out, so that the many quiet choices do not drown the few that changed.
+    #[inline]
+    fn evidence(&self, row: usize, gain: f64) -> f64 {
+        (2.0 * self.weights[row] * gain - self.noises[row]).max(0.0)
+    }
+
     /// The largest evidence that an interval of blocks differs from the rest, and its bundles.
-    fn best_interval(&self, bundles: &[Bundle]) -> (f64, [usize; 2]) {
+    fn best_interval(&self, bundles: &[Bundle], shapes: Shapes) -> (f64, [usize; 2]) {
         let (width, of) = (self.steps.cells.len(), |n| self.information.of(n));
         let blocks = BLOCKS.min(bundles.len()).max(1);
         let edge = |block: usize| block * bundles.len() / blocks;
@@ -100,22 +126,22 @@ impl Scan {
         let pooled: Vec<_> = self.steps.rows.iter().map(pooled).collect();
         let mut best = (0.0, [0, bundles.len()]);
         // An interval that reaches the end is the rest of one that begins at the start.
-        for (first, last) in (1..blocks).flat_map(|last| (0..last).map(move |first| (first, last)))
-        {
+        let firsts = |last| 0..if shapes == Shapes::Cuts { 1 } else { last };
+        let intervals = (1..blocks).flat_map(|last| firsts(last).map(move |first| (first, last)));
+        // Long intervals that are a block apart have much the same cases.
+        let is_needed = |&(first, last): &(usize, usize)| {
+            first == 0 || (first | last) % ((last - first) / 3).next_power_of_two() == 0
+        };
+        for (first, last) in intervals.filter(is_needed) {
             let mut evidence = 0.0;
-            for ((row, weight), &(visits, fit)) in
-                self.steps.rows.iter().zip(&self.weights).zip(&pooled)
-            {
+            for (index, (row, &(visits, fit))) in self.steps.rows.iter().zip(&pooled).enumerate() {
                 let (mut inside, mut gain) = (0, -fit);
                 let ends = before[last][row.clone()].iter().zip(&before[first][row.clone()]);
                 for ((to, from), total) in ends.zip(&totals[row.clone()]) {
                     inside += to - from;
                     gain += of(to - from) + of(total - (to - from));
                 }
-                // What noise alone would give is left out, so that quiet rows add little.
-                evidence += (2.0 * weight * (gain - of(inside) - of(visits - inside))
-                    - row.len() as f64)
-                    .max(0.0);
+                evidence += self.evidence(index, gain - of(inside) - of(visits - inside));
             }
             if evidence > best.0 {
                 best = (evidence, [edge(first), edge(last)]);

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use pdfa_core::{StateId, SymbolId};
+use pdfa_core::{CancelToken, Cancelled, StateId, SymbolId};
 
 use super::study::Study;
 
@@ -12,11 +12,16 @@ use super::study::Study;
 /// and its time flat.
 pub(super) const MOST_BUNDLES: usize = 2048;
 
+/// An outcome that is taken less often than this says nothing by itself about a change.
+const FEWEST_APART: u32 = 4;
+
 /// One outcome of a choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Cell {
     /// A symbol in a state, or the stop.
     Step(StateId, Option<SymbolId>),
+    /// Whether a case stops in a state, where that is a choice of its own.
+    Stop(StateId, bool),
     /// Whether the wait between two symbols is above its median.
     Wait([SymbolId; 2], bool),
 }
@@ -40,7 +45,11 @@ pub(super) struct Steps {
 pub(super) type Bundle = Vec<(u32, u32)>;
 
 impl Steps {
-    pub(super) fn of(study: &Study, cases: Range<usize>, has_waits: bool) -> Self {
+    pub(super) fn of(
+        study: &Study,
+        cases: Range<usize>,
+        has_waits: bool,
+    ) -> Result<Self, Cancelled> {
         let waits = |case| study.log.waits(case).take(if has_waits { usize::MAX } else { 0 });
         let mut by_pair = HashMap::<_, Vec<f32>>::default();
         cases
@@ -50,11 +59,22 @@ impl Steps {
         let medians: HashMap<_, _> =
             by_pair.into_iter().map(|(pair, all)| (pair, median(all))).collect();
 
+        let cells = |case| {
+            let steps = study.walk(case).map(|(state, symbol)| Cell::Step(state, symbol));
+            steps.chain(waits(case).map(|(pair, wait)| Cell::Wait(pair, wait > medians[&pair])))
+        };
+        let steps = Self::new(cases.map(cells), &study.cancel)?;
+        Ok(Self { medians, ..steps })
+    }
+
+    pub(super) fn new(
+        cases: impl Iterator<Item = impl Iterator<Item = Cell>>,
+        cancel: &CancelToken,
+    ) -> Result<Self, Cancelled> {
         let (mut numbers, mut taken, mut ends) = (HashMap::default(), Vec::new(), Vec::new());
         for case in cases {
-            let steps = study.walk(case).map(|(state, symbol)| Cell::Step(state, symbol));
-            let slow = waits(case).map(|(pair, wait)| Cell::Wait(pair, wait > medians[&pair]));
-            for cell in steps.chain(slow) {
+            cancel.check()?;
+            for cell in case {
                 let next = numbers.len() as u32;
                 taken.push(*numbers.entry(cell).or_insert(next));
             }
@@ -62,6 +82,32 @@ impl Steps {
         }
         let mut sorted: Vec<(Cell, u32)> = numbers.into_iter().collect();
         sorted.sort_unstable();
+        Ok(Self::renumbered(&sorted, taken, ends))
+    }
+
+    /// The steps of some of the cases. The outcomes of a choice that are too rare to tell anything
+    /// apart count as one.
+    pub(super) fn part(&self, cases: Range<usize>) -> Self {
+        let first = cases.start.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let ends = Vec::from_iter(self.ends[cases].iter().map(|end| end - first));
+        let taken = &self.taken[first..first + ends.last().unwrap_or(&0)];
+        let mut totals = vec![0; self.cells.len()];
+        taken.iter().for_each(|&cell| totals[cell as usize] += 1);
+        let (mut sorted, mut numbers) = (Vec::new(), vec![0; totals.len()]);
+        for row in &self.rows {
+            let mut rare = None;
+            for cell in row.clone().filter(|&cell| totals[cell] > 0) {
+                let next = sorted.len() as u32;
+                numbers[cell] =
+                    if totals[cell] < FEWEST_APART { *rare.get_or_insert(next) } else { next };
+                sorted.extend((numbers[cell] == next).then_some((self.cells[cell], next)));
+            }
+        }
+        Self::renumbered(&sorted, taken.iter().map(|&cell| numbers[cell as usize]).collect(), ends)
+    }
+
+    /// `sorted` has each cell with the number that it has in `taken`.
+    fn renumbered(sorted: &[(Cell, u32)], mut taken: Vec<u32>, mut ends: Vec<usize>) -> Self {
         let (mut cells, mut rows, mut places) = (Vec::new(), Vec::new(), vec![None; sorted.len()]);
         for row in sorted.chunk_by(|a, b| a.0.is_beside(b.0)).filter(|row| row.len() > 1) {
             rows.push(cells.len()..cells.len() + row.len());
@@ -81,7 +127,9 @@ impl Steps {
             }
             *end = kept;
         }
-        let mut steps = Self { cells, totals, rows, dispersion: Vec::new(), medians, taken, ends };
+        taken.truncate(kept);
+        let (dispersion, medians) = Default::default();
+        let mut steps = Self { cells, totals, rows, dispersion, medians, taken, ends };
         steps.dispersion = steps.measure_dispersion();
         steps
     }
@@ -152,6 +200,7 @@ impl Cell {
     fn is_beside(self, other: Self) -> bool {
         match (self, other) {
             (Self::Step(own, _), Self::Step(theirs, _)) => own == theirs,
+            (Self::Stop(own, _), Self::Stop(theirs, _)) => own == theirs,
             (Self::Wait(own, _), Self::Wait(theirs, _)) => own == theirs,
             _ => false,
         }

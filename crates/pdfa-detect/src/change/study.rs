@@ -20,6 +20,7 @@ pub struct Log {
     /// Beside `symbols`, up to the last case with times: the seconds since the event before, or NaN.
     waits: Vec<f32>,
     ends: Vec<usize>,
+    lives: Vec<[f64; 2]>,
 }
 
 /// A log and a model of it, ready to be [compared](Self::compare) or searched for [drift](Self::drift).
@@ -38,6 +39,8 @@ impl Log {
         if !symbols.is_empty() && times.len() == symbols.len() {
             self.waits.resize(self.symbols.len() + 1, f32::NAN);
             self.waits.extend(times.windows(2).map(|pair| (pair[1] - pair[0]) as f32));
+            self.lives.resize(self.len(), [f64::NAN; 2]);
+            self.lives.push([times[0], times[times.len() - 1]]);
         }
         self.symbols.extend_from_slice(symbols);
         self.ends.push(self.symbols.len());
@@ -62,6 +65,10 @@ impl Log {
                 selected.waits.resize(selected.symbols.len(), f32::NAN);
                 selected.waits.extend_from_slice(waits);
             }
+            if let Some(&life) = self.lives.get(case) {
+                selected.lives.resize(selected.len(), [f64::NAN; 2]);
+                selected.lives.push(life);
+            }
             selected.push(self.case(case), &[]);
         }
         selected
@@ -69,6 +76,20 @@ impl Log {
 
     pub(super) fn case(&self, case: usize) -> &[SymbolId] {
         &self.symbols[self.span(case)]
+    }
+
+    /// By case, up to the last with times: those of its first and last events, or NaN.
+    pub(super) fn lives(&self) -> &[[f64; 2]] {
+        &self.lives
+    }
+
+    /// Whether one moment can have caught all of `cases` under way: a twentieth of the cases around
+    /// them last as long as they took to begin. `None` unless the times tell.
+    pub(super) fn ran_together(&self, cases: Range<usize>) -> Option<bool> {
+        let around = self.lives.get(cases.start.saturating_sub(cases.len())..cases.end)?;
+        let began = self.lives[cases.end - 1][0] - self.lives[cases.start][0];
+        let lasting = around.iter().filter(|[first, last]| last - first >= began).count();
+        (began >= 0.0).then_some(20 * lasting >= around.len())
     }
 
     /// Each two neighbouring symbols of a case that have a wait between them.

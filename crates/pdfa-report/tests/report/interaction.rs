@@ -348,6 +348,12 @@ fn findings_are_on_the_chart_and_on_a_timeline(browser: &mut Browser) {
         label: format!("day {position}"),
         finding: findings[index].clone(),
     };
+    let close = [change(0, 251, [251, 251]), change(1, 252, [252, 252])];
+    browser.open(&drift_page("log.csv", &model, 1000, &close));
+    browser.click(".track button:last-of-type");
+    browser.click(".track button");
+    assert_eq!(browser.text(".ends b"), "day 251");
+
     let changes = [change(0, 251, [251, 251]), change(1, 751, [700, 800])];
     browser.open(&drift_page("log.csv", &model, 1000, &changes));
     assert_eq!(browser.text(".cell.up text"), "detour");

@@ -7,6 +7,10 @@ import { counted, duration, percent, pValue, whole } from "./format.js";
 /** @typedef {import("./types.js").Finding} Finding */
 /** @typedef {import("./types.js").Place} Place */
 
+/** The pixels that a change's marker needs on the timeline. */
+const MARKER_WIDTH = 30;
+const LANE_HEIGHT = 26;
+
 /**
  * The figure on which the sides differ, for each of them: a wait, or else the step's rate.
  * @param {Place} place
@@ -53,8 +57,10 @@ function sideRows({ sides }, place) {
 export function findingsPanel(findings, timeline, pointOut, follow) {
   const panel = element("section");
   panel.tabIndex = -1;
+  let shown = 0;
   /** @param {number} current */
   const select = (current) => {
+    shown = current;
     const finding = findings.at(current);
     const choices = timeline || findings.length < 2 ? [] : findings.map(({ sides }, index) => choice(index, current, select, sides.join(" and ")));
     const change = timeline?.changes.at(current);
@@ -67,6 +73,7 @@ export function findingsPanel(findings, timeline, pointOut, follow) {
     if (timeline) showTimeline(timeline, current, select);
     pointOut(finding?.places ?? []);
   };
+  if (timeline) addEventListener("resize", () => showTimeline(timeline, shown, select));
   return { panel, select };
 }
 
@@ -110,14 +117,23 @@ function whereIs({ position, range: [first, last] }) {
 function showTimeline({ cases, changes }, current, select) {
   /** @param {number} count */
   const along = (count) => `${(100 * count) / cases}%`;
+  byId("timeline").hidden = false;
+  // A marker that would cover the one before it goes in a lower lane.
+  const apart = (MARKER_WIDTH * cases) / Math.max(byId("timeline").clientWidth - 2 * MARKER_WIDTH, 1);
+  /** @type {number[]} */
+  const lanes = [];
   const parts = changes.flatMap((change, index) => {
     const [span, marker] = [element("i"), choice(index, current, select, `${index + 1}`)];
     Object.assign(span.style, { left: along(change.range[0] - 1), width: along(change.range[1] - change.range[0]) });
-    marker.style.left = along(change.position - 1);
+    const free = lanes.findIndex((last) => change.position - last >= apart);
+    const lane = free < 0 ? lanes.length : free;
+    lanes[lane] = change.position;
+    Object.assign(marker.style, { left: along(change.position - 1), top: `${lane * LANE_HEIGHT}px` });
     marker.title = `Change ${whereIs(change)}: ${change.label}`;
     return [span, marker];
   });
   const ends = element("div.ends", element("span", "case 1"), element("b", changes.at(current)?.label ?? ""), element("span", `case ${whole(cases)}`));
-  byId("timeline").hidden = false;
-  refill(byId("timeline"), element("div.track", ...parts), ends);
+  const track = element("div.track", ...parts);
+  track.style.height = `${Math.max(lanes.length, 1) * LANE_HEIGHT}px`;
+  refill(byId("timeline"), track, ends);
 }

@@ -1,0 +1,147 @@
+//! The steps that the two ends of a log may have cut off or distorted.
+//!
+//! A case that began before the log did lacks its start, and one that was still open lacks its end.
+//! Times say which cases can be so. Without them, any in the first or last fifth can.
+
+use pdfa_core::{SymbolId, log_end};
+
+use super::steps::Cell;
+use super::study::{Log, Study};
+
+/// Without times, cases may be cut off within one so many-th of either end.
+const EDGE_PARTS: usize = 5;
+/// What follows a symbol is taken to be seen fairly once this share of the waits after it would be over.
+const MOSTLY_OVER: f64 = 0.98;
+/// Where this share of the cases plainly lack their start, others lack it and do not show it.
+const CROWDED: f64 = 0.2;
+
+pub(super) struct Edges<'a> {
+    study: &'a Study,
+    /// The cases at the start of the log that may lack theirs.
+    early: usize,
+    /// The first of those, among which so many lack it that none is trusted.
+    crowded: usize,
+    /// By symbol: whether an early case that begins with it is left out. Empty if none is.
+    is_midway: Vec<bool>,
+    clock: Option<Clock>,
+}
+
+struct Clock {
+    end: f64,
+    /// By symbol: the wait after it by which most are over, and the longest.
+    horizons: Vec<[f64; 2]>,
+}
+
+impl<'a> Edges<'a> {
+    pub(super) fn of(study: &'a Study) -> Self {
+        let (log, symbols) = (&study.log, study.model.alphabet().len());
+        let clock = Clock::of(log, symbols);
+        let early = clock.as_ref().map_or(log.len() / EDGE_PARTS, |clock| {
+            let longest = clock.horizons.iter().map(|own| own[1]).fold(0.0, f64::max);
+            let lives = &log.lives()[..log.len() / 2];
+            lives.iter().take_while(|life| life[0] - lives[0][0] < longest).count()
+        });
+        // By symbol: the early cases that begin with it, the others that do, and its later uses.
+        let mut counts = vec![[0.0; 3]; symbols];
+        for case in 0..log.len() {
+            let Some((first, rest)) = log.case(case).split_first() else { continue };
+            counts[first.index()][usize::from(case >= early)] += 1.0;
+            rest.iter().for_each(|symbol| counts[symbol.index()][2] += 1.0);
+        }
+        let is_midway = |&[here, after, inside]: &[f64; 3]| {
+            let expected = after * early as f64 / (log.len() - early) as f64;
+            inside > 0.0 && here > 1.5 * expected + 2.0 * expected.sqrt()
+        };
+        let is_midway = Some(Vec::from_iter(counts.iter().map(is_midway)));
+        let mut edges = Self {
+            study,
+            early,
+            crowded: 0,
+            is_midway: is_midway.filter(|all| all.contains(&true)).unwrap_or_default(),
+            clock,
+        };
+        let (mut excess, mut most) = (0.0, (0.0, 0));
+        for case in 0..early {
+            excess += f64::from(edges.lacks_start(case)) - CROWDED;
+            most = if excess > most.0 { (excess, case + 1) } else { most };
+        }
+        // Such cases thin out slowly.
+        edges.crowded = (2 * most.1).min(early);
+        edges
+    }
+
+    /// The choices of a case that neither end of the log can have distorted. Whether to stop is a
+    /// choice of its own, since a cut spoils that sooner than the choice of a symbol.
+    pub(super) fn cells(&self, case: usize) -> impl Iterator<Item = Cell> {
+        let log = &self.study.log;
+        let is_late = case >= log.len() - log.len() / EDGE_PARTS;
+        let skipped = match self.lacks_start(case) {
+            true => usize::MAX,
+            // With those left out, how the other early cases begin is no fair sample.
+            false => usize::from(case < self.early && !self.is_midway.is_empty()),
+        };
+        let (mut waits, mut seen_for) = (log.waits(case), None);
+        let mut left = self.clock.as_ref().map_or(0.0, |clock| clock.end - log.lives()[case][0]);
+        let cells = self.study.walk(case).map(move |(state, symbol)| {
+            let [is_symbol_fair, is_stop_fair] = match (&self.clock, seen_for) {
+                (None, _) => [true, !is_late],
+                (_, None) => [true; 2],
+                (Some(clock), Some(last)) => {
+                    let are_fair = clock.are_over(last, left);
+                    left -= waits.next().map_or(0.0, |(_, wait)| f64::from(wait));
+                    are_fair
+                }
+            };
+            seen_for = symbol;
+            let step = (symbol.is_some() && is_symbol_fair).then_some(Cell::Step(state, symbol));
+            [step, is_stop_fair.then_some(Cell::Stop(state, symbol.is_none()))]
+        });
+        cells.skip(skipped).flatten().flatten()
+    }
+
+    /// How many cases may lack their start, and how many their end by the times.
+    pub(super) fn cut_off(&self) -> [usize; 2] {
+        let log = &self.study.log;
+        let may_be_open = |case: usize| {
+            let (clock, last) = self.clock.as_ref().zip(log.case(case).last())?;
+            Some(!clock.are_over(*last, clock.end - log.lives()[case][1])[0])
+        };
+        let open = (0..log.len()).filter(|&case| may_be_open(case) == Some(true));
+        [(0..self.early).filter(|&case| self.lacks_start(case)).count(), open.count()]
+    }
+
+    fn lacks_start(&self, case: usize) -> bool {
+        let first = self.study.log.case(case).first().filter(|_| case < self.early);
+        case < self.crowded
+            || first.is_some_and(|first| self.is_midway.get(first.index()) == Some(&true))
+    }
+}
+
+impl Clock {
+    /// `None` unless every case has times, and some step takes any.
+    fn of(log: &Log, symbols: usize) -> Option<Self> {
+        let lives = log.lives();
+        if lives.len() < log.len() || lives.iter().any(|life| life[0].is_nan()) {
+            return None;
+        }
+        let end = log_end(lives.iter().map(|life| life[1]).collect());
+        let mut waits = vec![Vec::new(); symbols];
+        let cases = (0..log.len()).filter(|&case| lives[case][1] <= end);
+        for ([after, _], wait) in cases.flat_map(|case| log.waits(case)) {
+            waits[after.index()].push(wait);
+        }
+        let horizon = |mut waits: Vec<f32>| {
+            let Some(last) = waits.len().checked_sub(1) else { return [0.0; 2] };
+            let at = (MOSTLY_OVER * last as f64) as usize;
+            let (_, &mut most, longer) = waits.select_nth_unstable_by(at, f32::total_cmp);
+            [most, longer.iter().copied().fold(most, f32::max)].map(f64::from)
+        };
+        let horizons = Vec::from_iter(waits.into_iter().map(horizon));
+        horizons.iter().any(|own| own[1] > 0.0).then_some(Self { end, horizons })
+    }
+
+    /// Whether most waits after `symbol`, and all of them, are over within the time that is `left`.
+    fn are_over(&self, symbol: SymbolId, left: f64) -> [bool; 2] {
+        self.horizons[symbol.index()].map(|horizon| left.max(0.0) >= horizon)
+    }
+}
