@@ -15,7 +15,7 @@ pub use traffic::Traffic;
 /// The most multiplications spent on the hidden mass.
 const PROPAGATION_WORK: usize = 50_000_000;
 
-/// The edges at each of [`Outline::levels`], and how many more may finish the ways that they begin.
+/// The edges at each of [`Outline::levels`], and how many more may be added to finish their paths.
 const LEVEL_EDGES: [usize; 14] = [4, 12, 20, 27, 35, 44, 55, 70, 90, 115, 150, 190, 235, 290];
 const FINISHING_EDGES: usize = 70;
 
@@ -34,7 +34,7 @@ pub(crate) fn step_key((state, symbol): Step) -> String {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Detail {
-    /// An edge used less often than this per sequence is left out, unless it carries on a way that
+    /// An edge used less often than this per sequence is left out, unless it continues a path that
     /// is shown. The default is 0.005.
     pub min_uses: f64,
     /// The most edges. The default is 100.
@@ -47,10 +47,11 @@ impl Default for Detail {
     }
 }
 
-/// The busiest edges that hang together with the start. It displays as a note of what is left out.
+/// The part of an automaton to draw: the busiest edges that are connected to the start. It displays
+/// as a note of what is left out.
 ///
-/// So that a way once begun leads somewhere, each state also keeps its likeliest step, unless its
-/// traffic fades to a small share of what is left out, and each loop keeps a way out. The commonest
+/// So that every path leads somewhere, each state also keeps its likeliest step, and each loop keeps
+/// a way out. A path is dropped once its traffic is far below that of edges left out. The commonest
 /// sequences are shown whole.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -8,7 +8,7 @@ use pdfa_core::{Edge, Pdfa, StateId, SymbolId};
 
 use super::traffic::Traffic;
 
-/// A way is followed until its traffic is this share of that of the busiest edge not yet chosen.
+/// A path is dropped once its traffic falls to this share of the busiest unchosen edge's.
 const FADED: f64 = 0.08;
 
 /// A whole sequence is added once its probability is this share of that traffic.

@@ -21,8 +21,8 @@ const DESCRIBED_STATES: usize = 1000;
 /// The most symbols of the way to a state.
 const LONGEST_PREFIX: usize = 60;
 
-/// The page opens on the richest picture that is tidy, or on an earlier one that holds nearly every
-/// step. A tidy one is a mere sketch, or as wide as a screen shows at a readable size.
+/// The page opens on the most detailed picture that is tidy, unless a smaller one holds nearly every
+/// step. A tidy picture has few arrows, and may have somewhat more if it fits on a screen.
 const SKETCH_ARROWS: usize = 40;
 const TIDY_ARROWS: usize = 56;
 const TIDY_SIZE: [f64; 2] = [1000.0, 1200.0];
