@@ -25,7 +25,9 @@ impl Comparison<'_> {
         if limits.width() <= EXACT * limits.upper {
             return Ok(Interval::exact(limits.lower.midpoint(limits.upper)));
         }
-        let visits = affinity.system.weights_from(0)?;
+        // The grid follows no step with under ten times this flow.
+        let visits =
+            affinity.system.rough_weights_from(0, l1_grid::LEAST_FLOW / 10.0 * limits.width())?;
         let steps = effort.steps(DEFAULT_GRID_STEPS);
         let on_grid = l1_grid::limits(&self.graph, &visits, &affinity.of_futures, limits, steps);
         self.graph.cancel.check()?;

@@ -18,6 +18,8 @@ const HALF_WIDTHS: Range<usize> = 12..4096;
 /// The most pairs times ratios, and the most steps followed: under 200 MB for each.
 const MOST_CELLS: usize = 8_000_000;
 const MOST_MOVES: usize = 4_000_000;
+/// The least flow of a step that is followed, as a share of the width of the known limits.
+pub(super) const LEAST_FLOW: f64 = 1e-7;
 /// Covers rounding, and rows that sum to one only within the model's tolerance, at each visit.
 const SLACK: f64 = 2e-9;
 
@@ -102,7 +104,7 @@ fn busiest(
     affordable: usize,
     mut looks: usize,
 ) -> Option<Vec<Pair>> {
-    let mut least_flow = 1e-7 * width;
+    let mut least_flow = LEAST_FLOW * width;
     // Skipping a step costs at most its flow, and a step carries at most the flow of its pair.
     'coarser: while affordable > 0 && least_flow < 0.01 * width {
         let mut places = foldhash::HashMap::from_iter([(0, 0)]);

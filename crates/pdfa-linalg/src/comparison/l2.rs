@@ -18,8 +18,10 @@ impl Comparison<'_> {
         let (norms, graph) = ([first?, second?], &self.graph);
         // Subtracting inner products would cancel to second order. Instead, for futures P and Q,
         // |aP - bQ|² = ab |P - Q|² + (a - b)(a |P|² - b |Q|²).
+        let entered = graph.entered();
         let norms_after = |step: &Step| {
-            [0, 1].map(|side| graph.entered(step, side).map_or(0.0, |to| norms[side][to.index()]))
+            let states = entered(step);
+            [0, 1].map(|side| states[side].map_or(0.0, |to| norms[side][to.index()]))
         };
         let tails = graph.tails(
             |step| {
@@ -45,6 +47,7 @@ impl Comparison<'_> {
             let own = graph.own(node).iter().map(|step| term(step.p, norms_after(step)));
             term(graph.nodes[node].stop, [1.0; 2]) + own.sum::<f64>() + tails.at(node)[2]
         });
+        drop((entered, tails));
         Ok(products(graph)?.values(&rewards)?[0].max(0.0).sqrt())
     }
 }

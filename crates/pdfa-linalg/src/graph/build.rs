@@ -52,6 +52,8 @@ impl Graph {
                 known: Known::new(automata),
                 queue: VecDeque::new(),
                 unused: HashMap::default(),
+                explored_below: 0,
+                targets: Vec::new(),
             };
             for states in roots.clone() {
                 let root = builder.find(states.map(RowId::from), false);
@@ -91,6 +93,10 @@ struct Builder<'a> {
     queue: VecDeque<u32>,
     /// For each relay, the steps that all its heirs so far have shadowed.
     unused: HashMap<usize, Vec<Step>>,
+    /// Every node before this one is explored, which saves a cache miss for most steps.
+    explored_below: usize,
+    /// Scratch for [`Self::reach_targets`].
+    targets: Vec<usize>,
 }
 
 impl Builder<'_> {
@@ -122,14 +128,19 @@ impl Builder<'_> {
     }
 
     fn reach_targets(&mut self, pair: usize) {
-        let mut targets: Vec<usize> =
-            self.graph.own(pair).iter().filter_map(Step::target).collect();
+        while self.graph.nodes.get(self.explored_below).is_some_and(|node| node.is_explored) {
+            self.explored_below += 1;
+        }
+        let mut targets = std::mem::take(&mut self.targets);
+        let own = self.graph.own(pair).iter().filter_map(Step::target);
+        targets.extend(own.filter(|&target| target >= self.explored_below));
         for (relay, _) in self.graph.chain(pair).skip(1) {
             let unused = self.unused.entry(relay).or_insert_with(|| self.graph.own(relay).to_vec());
             let used = unused.extract_if(.., |step| !self.graph.shadows(pair, relay, step.symbol));
             targets.extend(used.filter_map(|step| step.target()));
         }
-        targets.into_iter().for_each(|target| self.reach(target));
+        targets.drain(..).for_each(|target| self.reach(target));
+        self.targets = targets;
     }
 
     fn expand(&mut self, node: usize) {

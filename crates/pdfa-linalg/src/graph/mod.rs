@@ -112,11 +112,13 @@ impl Graph {
         std::iter::once(self.nodes[node].stop).chain(self.own(node).iter().map(|step| step.p))
     }
 
-    /// The state that a stored step enters in automaton `side`, if that allows it.
-    pub(crate) fn entered(&self, step: &Step, side: usize) -> Option<StateId> {
-        match step.target() {
-            Some(pair) => Some(self.nodes[pair].states()[side]),
-            None => (step.p[side] > 0.0).then(|| StateId::new(step.target as usize)),
+    /// For each stored step, the states that it enters in the automata that allow it.
+    pub(crate) fn entered(&self) -> impl Fn(&Step) -> Both<Option<StateId>> {
+        // Steps lead all over the graph, and this copy is small enough to stay in the cache.
+        let pairs: Vec<Both<StateId>> = self.nodes.iter().map(Node::states).collect();
+        move |step| match step.target() {
+            Some(pair) => pairs[pair].map(Some),
+            None => step.p.map(|p| (p > 0.0).then(|| StateId::new(step.target as usize))),
         }
     }
 

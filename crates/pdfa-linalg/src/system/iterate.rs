@@ -5,7 +5,6 @@
 
 use std::borrow::Cow;
 
-use ndarray::{Array1, ArrayView1, Zip};
 use pdfa_core::{CancelToken, SeededRng, seeded_rng};
 use rand::Rng;
 
@@ -13,7 +12,7 @@ use super::block::{Block, Side};
 use super::sparse::Sparse;
 
 /// About the most by which one call can reduce its residual before rounding takes over.
-const REDUCTION: f64 = 1e-10;
+pub(super) const REDUCTION: f64 = 1e-10;
 
 pub(super) struct Iteration<'a> {
     /// Row `i` holds the terms of equation `i`.
@@ -48,94 +47,104 @@ impl<'a> Iteration<'a> {
         sizes: &[f64],
         tolerance: f64,
     ) -> Option<Vec<f64>> {
-        let mut swept = vec![0.0; right.len()];
-        self.sweep(&mut swept, |node| right[node]);
-        let sizes = ArrayView1::from(sizes);
-        let mut residual = Array1::from(swept) / sizes;
-        let largest = magnitude(&residual);
-        let mut solution = Array1::zeros(right.len());
+        let mut residual = vec![0.0; right.len()];
+        self.sweep(&mut residual, |node| right[node]);
+        let scales: Vec<f64> = sizes.iter().map(|size| size.recip()).collect();
+        let largest = magnitude(residual.iter().zip(&scales).map(|(entry, scale)| entry * scale));
+        let mut solution = vec![0.0; right.len()];
         if largest <= tolerance {
-            return Some(solution.to_vec());
+            return Some(solution);
         }
-        residual /= largest;
+        residual.iter_mut().for_each(|entry| *entry /= largest);
         let goal = (tolerance / largest).max(REDUCTION);
-        while !self.reduce(&mut solution, &mut residual, sizes, goal)? {}
+        while !self.reduce(&mut solution, &mut residual, &scales, goal)? {}
         tracing::trace!(size = right.len(), largest, self.iterations_left);
-        Some((solution * largest * sizes).to_vec())
+        solution.iter_mut().for_each(|entry| *entry *= largest);
+        Some(solution)
     }
 
     /// Runs BiCGSTAB until the residual is down to `goal` (true) or it breaks down (false).
+    ///
+    /// Each entry counts times its scale. The preconditioned matrix times a vector is what one sweep
+    /// takes away from it. Large vectors outgrow the cache, so each loop does all that it can.
     fn reduce(
         &mut self,
-        solution: &mut Array1<f64>,
-        residual: &mut Array1<f64>,
-        sizes: ArrayView1<f64>,
+        solution: &mut [f64],
+        residual: &mut [f64],
+        scales: &[f64],
         goal: f64,
     ) -> Option<bool> {
         let size = residual.len();
-        let shadow = Array1::from_shape_simple_fn(size, || self.rng.random::<f64>());
-        let mut direction = residual.clone();
-        let (mut moved, mut smoothed) = (vec![0.0; size], vec![0.0; size]);
-        let mut rho = shadow.dot(residual);
+        let (solution, scales) = (&mut solution[..size], &scales[..size]);
+        let shadow: Vec<f32> = (0..size).map(|_| self.rng.random()).collect();
+        let against_shadow = |i: usize, entry: f64| f64::from(shadow[i]) * (entry * scales[i]);
+        let (mut direction, mut moved) = (residual.to_vec(), residual.to_vec());
+        let mut smoothed = vec![0.0; size];
+        let mut rho: f64 = (0..size).map(|i| against_shadow(i, residual[i])).sum();
         loop {
             self.iterations_left = self.iterations_left.checked_sub(1)?;
             self.cancel.check().ok()?;
-            let moved = self.apply(&direction, sizes, &mut moved);
-            let alpha = rho / shadow.dot(&moved);
+            self.sweep(&mut moved, |_| 0.0);
+            let mut along = 0.0;
+            for i in 0..size {
+                moved[i] = direction[i] - moved[i];
+                along += against_shadow(i, moved[i]);
+            }
+            let alpha = rho / along;
             if !alpha.is_normal() {
                 return Some(false);
             }
-            solution.scaled_add(alpha, &direction);
-            residual.scaled_add(-alpha, &moved);
-            if magnitude(residual) <= goal {
+            let left = magnitude((0..size).map(|i| {
+                solution[i] += alpha * direction[i];
+                residual[i] -= alpha * moved[i];
+                smoothed[i] = residual[i];
+                residual[i] * scales[i]
+            }));
+            if left <= goal {
                 return Some(true);
             }
-            let smoothed = self.apply(residual, sizes, &mut smoothed);
-            let omega = smoothed.dot(residual) / smoothed.dot(&smoothed);
+
+            self.sweep(&mut smoothed, |_| 0.0);
+            let (mut across, mut square) = (0.0, 0.0);
+            for i in 0..size {
+                smoothed[i] = residual[i] - smoothed[i];
+                let scaled = smoothed[i] * scales[i];
+                across += scaled * (residual[i] * scales[i]);
+                square += scaled * scaled;
+            }
+            let omega = across / square;
             if !omega.is_normal() {
                 return Some(false);
             }
-            solution.scaled_add(omega, residual);
-            residual.scaled_add(-omega, &smoothed);
-            if magnitude(residual) <= goal {
+            let previous = std::mem::take(&mut rho);
+            let left = magnitude((0..size).map(|i| {
+                solution[i] += omega * residual[i];
+                residual[i] -= omega * smoothed[i];
+                rho += against_shadow(i, residual[i]);
+                residual[i] * scales[i]
+            }));
+            if left <= goal {
                 return Some(true);
             }
-            let previous = std::mem::replace(&mut rho, shadow.dot(residual));
             let beta = rho / previous * (alpha / omega);
-            Zip::from(&mut direction).and(&*residual).and(moved).for_each(|direction, r, v| {
-                *direction = r + beta * (*direction - omega * v);
-            });
+            for i in 0..size {
+                direction[i] = residual[i] + beta * (direction[i] - omega * moved[i]);
+                moved[i] = direction[i];
+            }
         }
-    }
-
-    /// The preconditioned matrix times `vector`: what one sweep takes away from it.
-    fn apply<'b>(
-        &self,
-        vector: &Array1<f64>,
-        sizes: ArrayView1<f64>,
-        result: &'b mut [f64],
-    ) -> ArrayView1<'b, f64> {
-        Zip::from(&mut *result).and(vector).and(sizes).for_each(|out, x, size| *out = x * size);
-        self.sweep(result, |_| 0.0);
-        Zip::from(&mut *result).and(vector).and(sizes).for_each(|out, x, size| {
-            *out = x - *out / size;
-        });
-        ArrayView1::from(&*result)
     }
 
     /// Solves each equation in turn for its own unknown, in the direction that walks take.
     fn sweep(&self, vector: &mut [f64], right: impl Fn(usize) -> f64) {
-        let nodes = 0..vector.len();
-        let update = |node: usize| {
+        let last = vector.len() - 1;
+        for step in 0..vector.len() {
+            let node = if self.side == Side::Weights { step } else { last - step };
             vector[node] = (right(node) + self.terms.dot(node, vector)) / self.diagonal[node];
-        };
-        match self.side {
-            Side::Weights => nodes.for_each(update),
-            Side::Values => nodes.rev().for_each(update),
         }
     }
 }
 
-fn magnitude(vector: &Array1<f64>) -> f64 {
-    vector.fold(0.0, |largest, entry| if entry.abs() > largest { entry.abs() } else { largest })
+#[inline]
+fn magnitude(entries: impl Iterator<Item = f64>) -> f64 {
+    entries.fold(0.0, |largest, entry| if entry.abs() > largest { entry.abs() } else { largest })
 }

@@ -82,26 +82,31 @@ impl SystemBuilder {
     /// Factors the components for which that is affordable. It fails if one is never left, which
     /// in an automaton means that its ways out have underflowed.
     pub(crate) fn finish(self, shape: &Shape) -> Result<System, Error> {
-        let Self { steps, leaks, cancel } = self;
+        let Self { mut steps, leaks, cancel } = self;
         let components = Arc::clone(shape.0.get_or_init(|| Arc::new(components::find(&steps))));
         let Components { order, ends } = &*components;
         let mut places = vec![0; order.len()];
         order.iter().enumerate().for_each(|(place, &node)| places[node as usize] = place as u32);
+        steps.renumber_columns(&places);
 
         let mut exits = Sparse::default();
         let mut parts = Vec::with_capacity(ends.len());
         let mut start = 0;
         for &end in ends {
             cancel.check()?;
-            let mut inside = Sparse::default();
+            let entries = order[start..end].iter().map(|&node| steps.columns(node as usize).len());
+            let mut inside = match end - start {
+                1 => Sparse::default(),
+                size => Sparse::with_capacity(size, entries.sum()),
+            };
             let mut ways_out = Vec::with_capacity(end - start);
             for &node in &order[start..end] {
                 let mut way_out = leaks[node as usize];
-                for (target, probability) in steps.row(node as usize) {
-                    if let Some(local) = (places[target] as usize).checked_sub(start) {
+                for (place, probability) in steps.row(node as usize) {
+                    if let Some(local) = place.checked_sub(start) {
                         inside.push(local, probability);
                     } else {
-                        exits.push(target, probability);
+                        exits.push(order[place] as usize, probability);
                         way_out += probability;
                     }
                 }
@@ -127,16 +132,25 @@ impl SystemBuilder {
 impl System {
     /// The expected number of visits to each node by a walk that begins at `start`.
     pub(crate) fn weights_from(&self, start: usize) -> Result<Vec<f64>, Error> {
+        self.rough_weights_from(start, 0.0)
+    }
+
+    /// The same, for choosing what to work on: each equation may be off by `tolerance`, unchecked.
+    pub(crate) fn rough_weights_from(
+        &self,
+        start: usize,
+        tolerance: f64,
+    ) -> Result<Vec<f64>, Error> {
         let mut source = vec![0.0; self.components.order.len()];
         source[start] = 1.0;
-        self.weights(source)
+        self.weights(source, tolerance)
     }
 
     /// Solves `(I - Mᵀ) w = b`: the visits to each node when `weights[i]` walks begin at `i`.
     ///
-    /// If no entry is negative, each result has a relative error below 1e-9. It fails if a result
-    /// overflows, or a component defeats both elimination and iteration.
-    fn weights(&self, mut weights: Vec<f64>) -> Result<Vec<f64>, Error> {
+    /// With no `tolerance` and no negative entry, each result has a relative error below 1e-9. It
+    /// fails if a result overflows, or a component defeats both elimination and iteration.
+    fn weights(&self, mut weights: Vec<f64>, tolerance: f64) -> Result<Vec<f64>, Error> {
         let order = &self.components.order;
         let mut local = Vec::new();
         let mut end = order.len();
@@ -144,7 +158,7 @@ impl System {
             let places = end - part.len()..end;
             local.clear();
             local.extend(places.clone().map(|place| weights[order[place] as usize]));
-            part.solve(Side::Weights, &mut local)?;
+            part.solve(Side::Weights, &mut local, tolerance)?;
             for (place, &weight) in places.zip(&local) {
                 weights[order[place] as usize] = weight;
                 self.exits.spread(place, weight, &mut weights);
@@ -167,7 +181,7 @@ impl System {
             let earned = |place| values[order[place] as usize] + self.exits.dot(place, &values);
             local.clear();
             local.extend(places.clone().map(earned));
-            part.solve(Side::Values, &mut local)?;
+            part.solve(Side::Values, &mut local, 0.0)?;
             for (place, &value) in places.zip(&local) {
                 values[order[place] as usize] = value;
             }
@@ -186,11 +200,11 @@ impl Part {
     }
 
     /// Replaces the right-hand side by the solution.
-    fn solve(&self, side: Side, vector: &mut [f64]) -> Result<(), Error> {
+    fn solve(&self, side: Side, vector: &mut [f64], tolerance: f64) -> Result<(), Error> {
         match self {
             _ if vector.iter().all(|&entry| entry == 0.0) => {}
             Self::Single(way_out) => vector[0] /= way_out,
-            Self::Several(solver) => solver.solve(side, vector)?,
+            Self::Several(solver) => solver.solve(side, vector, tolerance)?,
         }
         if vector.iter().all(|entry| entry.is_finite()) { Ok(()) } else { Err(Error::Overflow) }
     }

@@ -68,23 +68,28 @@ fn largest_ratio(entries: &[f64], sizes: &[f64]) -> f64 {
 /// Each rounding here amounts to changing one step or leak in its last digit, to which the
 /// solution is insensitive. Rounding the diagonal would be magnified by the length of a walk.
 fn residual(block: &Block, side: Side, right: &[f64], solution: &[f64]) -> (Vec<f64>, Vec<f64>) {
+    let parts = |sum: Sum| (sum.total + sum.lost, sum.terms);
+    if side == Side::Values {
+        let equation = |(node, &here): (usize, &f64)| {
+            let mut sum = Sum::new(right[node]);
+            sum.add(-here * block.leaks[node]);
+            for (target, probability) in block.steps.row(node) {
+                sum.add(probability * (solution[target] - here));
+                sum.terms += (probability * solution[target]).abs();
+            }
+            parts(sum)
+        };
+        return solution.iter().enumerate().map(equation).unzip();
+    }
     let mut sums: Vec<Sum> = right.iter().map(|&entry| Sum::new(entry)).collect();
     for (node, &here) in solution.iter().enumerate() {
         sums[node].add(-here * block.leaks[node]);
         for (target, probability) in block.steps.row(node) {
-            match side {
-                Side::Weights => {
-                    sums[node].add(-here * probability);
-                    sums[target].add(here * probability);
-                }
-                Side::Values => {
-                    sums[node].add(probability * (solution[target] - here));
-                    sums[node].terms += (probability * solution[target]).abs();
-                }
-            }
+            sums[node].add(-here * probability);
+            sums[target].add(here * probability);
         }
     }
-    sums.into_iter().map(|sum| (sum.total + sum.lost, sum.terms)).unzip()
+    sums.into_iter().map(parts).unzip()
 }
 
 /// A sum that keeps what rounding takes from it.

@@ -6,7 +6,7 @@ use pdfa_core::CancelToken;
 
 use super::block::{Block, Side};
 use super::eliminate::{Budget, Elimination};
-use super::iterate::Iteration;
+use super::iterate::{Iteration, REDUCTION};
 use super::refine;
 use crate::Error;
 
@@ -46,13 +46,18 @@ impl BlockSolver {
         self.block.len()
     }
 
-    /// Replaces the right-hand side by the solution.
-    pub(super) fn solve(&self, side: Side, vector: &mut [f64]) -> Result<(), Error> {
+    /// Replaces the right-hand side by the solution, or by one whose equations hold to `tolerance`.
+    pub(super) fn solve(
+        &self,
+        side: Side,
+        vector: &mut [f64],
+        tolerance: f64,
+    ) -> Result<(), Error> {
         for (iterations, budget) in LADDER {
             if self.elimination.get().is_some() {
                 break;
             }
-            if let Some(solution) = self.approximate(side, vector, iterations) {
+            if let Some(solution) = self.approximate(side, vector, tolerance, iterations) {
                 vector.copy_from_slice(&solution);
                 return Ok(());
             }
@@ -71,12 +76,21 @@ impl BlockSolver {
     }
 
     /// A solution by a method that subtracts, if it passes the check.
-    fn approximate(&self, side: Side, right: &[f64], iterations: usize) -> Option<Vec<f64>> {
+    fn approximate(
+        &self,
+        side: Side,
+        right: &[f64],
+        tolerance: f64,
+        iterations: usize,
+    ) -> Option<Vec<f64>> {
         #[cfg(feature = "lapack")]
         if let Some(solution) = self.lu.as_ref().and_then(|lu| lu.solve(&self.block, side, right)) {
             return Some(solution);
         }
         let mut iteration = Iteration::new(&self.block, side, iterations, &self.cancel);
+        if tolerance >= REDUCTION {
+            return iteration.solve(right, &vec![1.0; self.len()], tolerance);
+        }
         refine::solve(&self.block, side, right, |right, sizes, tolerance| {
             iteration.solve(right, sizes, tolerance)
         })

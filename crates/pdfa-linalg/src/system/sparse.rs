@@ -10,6 +10,11 @@ pub(super) struct Sparse {
 }
 
 impl Sparse {
+    pub(super) fn with_capacity(rows: usize, entries: usize) -> Self {
+        let (columns, values) = (Vec::with_capacity(entries), Vec::with_capacity(entries));
+        Self { ends: Vec::with_capacity(rows), columns, values }
+    }
+
     /// Adds an entry to the row being built.
     #[inline]
     pub(super) fn push(&mut self, column: usize, value: f64) {
@@ -42,7 +47,7 @@ impl Sparse {
         columns.zip(self.values[span].iter().copied())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn dot(&self, row: usize, vector: &[f64]) -> f64 {
         self.row(row).map(|(column, value)| value * vector[column]).sum()
     }
@@ -51,6 +56,11 @@ impl Sparse {
     #[inline]
     pub(super) fn spread(&self, row: usize, scale: f64, vector: &mut [f64]) {
         self.row(row).for_each(|(column, value)| vector[column] += scale * value);
+    }
+
+    /// Replaces each column by its entry of `numbers`. In a loop this short, cache misses overlap.
+    pub(super) fn renumber_columns(&mut self, numbers: &[u32]) {
+        self.columns.iter_mut().for_each(|column| *column = numbers[*column as usize]);
     }
 
     pub(super) fn transposed(&self) -> Self {

@@ -29,7 +29,7 @@ fn large_components_keep_a_small_relative_error() {
             builder.push_row(leak / hold, permutations.iter().map(|to| (to[node], each)));
         }
         let system = builder.finish(&Shape::default()).unwrap();
-        let weights = system.weights(vec![1.0; size]).unwrap();
+        let weights = system.weights(vec![1.0; size], 0.0).unwrap();
         weights.iter().zip(&holds).for_each(|(&weight, hold)| assert_close(weight, hold / leak));
         let rewards: Vec<f64> = holds.iter().map(|hold| 1.0 / hold).collect();
         system.values(&rewards).unwrap().iter().for_each(|&value| assert_close(value, 1.0 / leak));
@@ -97,5 +97,20 @@ fn a_trap_inside_a_large_component() {
         builder.push_row(0.0, [(size, 1.0 - rare), (0, rare)]);
         let weights = builder.finish(&Shape::default()).unwrap().weights_from(0).unwrap();
         assert_close(weights[size + 1], weights[0]);
+    }
+}
+
+#[test]
+fn rough_weights_are_as_close_as_asked() {
+    let (size, leak, mut rng) = (20_000, 0.1, seeded_rng(3));
+    let mut builder = SystemBuilder::default();
+    for _ in 0..size {
+        builder.push_row(leak, [0; 3].map(|_| (rng.random_range(0..size), 0.3)));
+    }
+    let system = builder.finish(&Shape::default()).unwrap();
+    let exact = system.weights_from(0).unwrap();
+    for tolerance in [1e-6, 1e-9, 1e-14] {
+        let rough = system.rough_weights_from(0, tolerance).unwrap();
+        assert!(rough.iter().zip(&exact).all(|(a, b)| (a - b).abs() <= 10.0 * tolerance / leak));
     }
 }
