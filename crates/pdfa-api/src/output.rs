@@ -225,6 +225,11 @@ impl PageFile {
 }
 
 impl Page {
+    /// The page whose [`html`](Self::html) this is.
+    pub fn from_html(html: String) -> Self {
+        Self(html)
+    }
+
     /// The whole document.
     pub fn html(&self) -> &str {
         &self.0

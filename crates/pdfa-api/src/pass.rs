@@ -19,6 +19,7 @@ pub(crate) struct Pass<'a> {
     job: &'a Job,
     stage: &'static str,
     records: u64,
+    is_in_memory: bool,
     /// A sample of the cases read, if that was [asked for](Self::keeping_cases), and its most.
     pub(crate) cases: Cases,
     most_cases: usize,
@@ -45,7 +46,11 @@ impl<'a> Pass<'a> {
         let mut options = data.options.to_read_options()?;
         options.cancel = job.token().clone();
         adjust(&mut options);
-        Self::new(data.open(&options, model.map(|model| &**model))?, job)
+        let is_in_memory = data.files().is_empty();
+        Ok(Self {
+            is_in_memory,
+            ..Self::new(data.open(&options, model.map(|model| &**model))?, job)?
+        })
     }
 
     pub(crate) fn new(reader: Reader, job: &'a Job) -> Result<Self> {
@@ -55,6 +60,7 @@ impl<'a> Pass<'a> {
             job,
             stage: "reading",
             records: 0,
+            is_in_memory: false,
             cases: Cases::default(),
             most_cases: 0,
         })
@@ -126,9 +132,10 @@ impl<'a> Pass<'a> {
         Ok(sink.flush()?)
     }
 
-    /// Fails if files held no sequence. A pipe may have had nothing to send, which is no failure.
+    /// Fails if files held no sequence. An empty pipe or table just has no rows to answer.
     pub(crate) fn require_sequences_in_files(&self) -> Result<()> {
-        if self.reader.can_rewind() { Ok(self.reader.require_sequences()?) } else { Ok(()) }
+        let is_files = !self.is_in_memory && self.reader.can_rewind();
+        if is_files { Ok(self.reader.require_sequences()?) } else { Ok(()) }
     }
 
     /// The remaining sequences, of which there must be some.

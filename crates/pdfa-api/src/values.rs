@@ -86,7 +86,8 @@ pub(crate) fn parsed<'de, D: Deserializer<'de>, T, E: Display>(
     parse(&as_typed(Value::deserialize(from)?)?).map_err(D::Error::custom)
 }
 
-/// Like [`parsed`], for one value, a list of them, or a map whose entries are `KEY=VALUE`.
+/// Like [`parsed`], for one value, a list of them, or a map whose entries are `KEY=VALUE`. A list
+/// in a map gives an entry for each of its values.
 pub(crate) fn each_parsed<'de, D: Deserializer<'de>, T, E: Display>(
     from: D,
     parse: impl Fn(&str) -> Result<T, E>,
@@ -94,7 +95,18 @@ pub(crate) fn each_parsed<'de, D: Deserializer<'de>, T, E: Display>(
     let texts: Result<Vec<String>, D::Error> = match Value::deserialize(from)? {
         Value::Array(values) => values.into_iter().map(as_typed).collect(),
         Value::Object(entries) => (entries.into_iter())
-            .map(|(key, value)| Ok(format!("{key}={}", as_typed::<D::Error>(value)?)))
+            .flat_map(|(key, value)| {
+                let values = match value {
+                    Value::Array(values) if !values.is_empty() => values,
+                    other => vec![other],
+                };
+                values.into_iter().map(move |value| {
+                    let text = value
+                        .as_bool()
+                        .map_or_else(|| as_typed(value), |flag| Ok(flag.to_string()));
+                    text.map(|text| format!("{key}={text}"))
+                })
+            })
             .collect(),
         value => Ok(vec![as_typed(value)?]),
     };

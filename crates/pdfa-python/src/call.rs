@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use pdfa_api::{CancelToken, Job, Level, Note, Progress};
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
 use crate::commands::{self, Answer, Request};
@@ -15,16 +14,16 @@ use crate::error::{exception, of_panic, worded};
 use crate::model::{Counts, Model, Page};
 use crate::source::Source;
 use crate::table::Origins;
+use crate::workers::Workers;
 
 /// The events that may wait for Python. A watcher that is not read from then waits too.
-const BACKLOG: usize = 1024;
-/// That of a main thread, on which the binary runs its commands.
-const STACK_BYTES: usize = 8 << 20;
+const BACKLOG: usize = 256;
 
 #[pyclass(frozen, module = "pdfa._native")]
 pub(crate) struct Call {
     token: CancelToken,
     events: Mutex<Receiver<Event>>,
+    workers: Mutex<Option<Workers>>,
 }
 
 enum Event {
@@ -41,6 +40,7 @@ impl Call {
     #[new]
     #[pyo3(signature = (command, options, models, sources, page=None, counts=None))]
     fn new(
+        py: Python<'_>,
         command: String,
         options: &str,
         models: Vec<Model>,
@@ -67,11 +67,10 @@ impl Call {
             job,
             send_row: Box::new(move |row| rows(Event::Row(row))),
         };
-        // A pool for each call also works in a forked child, which inherits no threads.
         let threads = request.options["threads"].as_u64().map_or(0, |count| count.min(1024));
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads as usize).stack_size(STACK_BYTES);
-        pool.build().map_err(|error| PyOSError::new_err(error.to_string()))?.spawn(move || {
+        // Scoring takes time only for its data, so a little of it needs no way to be interrupted.
+        let is_brief = command == "score" && sources.iter().all(|source| source.get().is_brief);
+        let work = move || {
             send(match catch_unwind(AssertUnwindSafe(|| commands::run(&command, request))) {
                 Ok(outcome) => Event::Done(outcome),
                 Err(panic) => Event::Panic(
@@ -80,8 +79,13 @@ impl Call {
                         .unwrap_or_default(),
                 ),
             });
-        });
-        Ok(Self { token, events: Mutex::new(events) })
+        };
+        let workers = (!is_brief).then(|| Workers::take(py, threads as usize)).transpose()?;
+        match &workers {
+            Some(workers) => workers.spawn(work),
+            None => py.detach(work),
+        }
+        Ok(Self { token, events: Mutex::new(events), workers: Mutex::new(workers) })
     }
 
     /// The next event as its kind and value, waiting up to `seconds` with the GIL released.
@@ -94,6 +98,11 @@ impl Call {
             Ok(events) => events.recv_timeout(Duration::from_secs_f64(seconds)),
             Err(_) => Err(RecvTimeoutError::Disconnected),
         });
+        if let Ok(Event::Done(_)) = received
+            && let Some(workers) = self.workers.lock().ok().and_then(|mut own| own.take())
+        {
+            workers.release(py);
+        }
         Ok(match received {
             Ok(Event::Note(Note { level, message, .. })) => {
                 let kind = if level == Level::Warning { "warning" } else { "note" };

@@ -105,6 +105,8 @@ pub(crate) fn run(command: &str, mut with: Request) -> Result<Answer> {
             with.table(Ok(read.finish()), &read.ids)?
         }
         "columns" => {
+            // This is a look at the first rows, so its notes would mislead.
+            let job = &Job::new();
             api::cat(next(), models.first(), job, &mut Each(|_: Record<'_>| Ok(())))?;
             plain(job.last_read().map(|read| {
                 json!({"id": read.id_columns, "used": read.used_columns, "events": read.has_event_rows})

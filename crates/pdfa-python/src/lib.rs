@@ -9,11 +9,14 @@ compile_error!("a panic would kill the interpreter; build with `panic = \"unwind
 mod call;
 mod commands;
 mod error;
+mod feed;
 mod model;
 mod nested;
 mod rows;
 mod source;
+mod symbols;
 mod table;
+mod workers;
 
 use pyo3::prelude::*;
 
@@ -23,7 +26,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        call::Call, model::Counts, model::Model, model::Page, source::Source, table::Table,
+        call::Call, feed::Feed, model::Counts, model::Model, model::Page, source::Source,
+        table::Table,
     };
 
     #[pymodule_export]

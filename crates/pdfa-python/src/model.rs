@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::error::exception;
-use crate::source::symbols;
+use crate::symbols::{Failure, symbols};
 
 #[pyclass(frozen, eq, from_py_object, module = "pdfa._native")]
 #[derive(Clone, PartialEq)]
@@ -54,11 +54,23 @@ impl Model {
         self.0.calibration.is_some()
     }
 
+    /// Whether its data was a raw log.
+    fn reads_log(&self) -> bool {
+        self.0.splitting.templates.is_some()
+    }
+
     fn log_prob(&self, sequence: &Bound<'_, PyAny>) -> PyResult<f64> {
-        Ok(match sequence.cast::<PyString>() {
-            Ok(line) => self.0.log_prob(self.0.split(line.to_str()?)),
-            Err(_) => self.0.log_prob(symbols(sequence)?),
-        })
+        if let Ok(line) = sequence.cast::<PyString>() {
+            return Ok(self.0.log_prob(self.0.split(line.to_str()?)));
+        }
+        let failure = Failure::default();
+        let mut names = symbols(sequence, &failure)?;
+        let log_prob = self.0.log_prob(&mut names);
+        // The walk ends at an impossible step, but a later item that is no symbol is still an error.
+        if log_prob == f64::NEG_INFINITY {
+            names.for_each(drop);
+        }
+        failure.check().map(|()| log_prob)
     }
 
     fn start(&self) -> usize {
@@ -95,6 +107,11 @@ impl Model {
 
 #[pymethods]
 impl Page {
+    #[new]
+    fn new(html: String) -> Self {
+        Self(pdfa_api::Page::from_html(html))
+    }
+
     fn html(&self) -> &str {
         self.0.html()
     }

@@ -9,12 +9,16 @@ use arrow_array::{
 };
 use arrow_schema::{ArrowError, SchemaRef};
 use pdfa_api::{Data, Error, ErrorKind};
-use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyCapsule, PyDict, PyFrozenSet, PyList, PySet, PyString};
+use pyo3::types::PyCapsule;
 
 use crate::error::exception;
+use crate::feed::{self, Feed};
+use crate::symbols::{Failure, symbols};
+
+/// The most sequences and symbols that take about as long to score as another thread takes to wake.
+const BRIEF: usize = 10_000;
 
 /// Data for one call.
 #[pyclass(frozen, module = "pdfa._native")]
@@ -22,6 +26,8 @@ pub(crate) struct Source {
     data: Mutex<Option<Data>>,
     /// The table that it is, from which results take their ids.
     pub(crate) table: Option<Batches>,
+    /// Whether it is a few sequences in memory.
+    pub(crate) is_brief: bool,
 }
 
 #[derive(Clone)]
@@ -43,14 +49,24 @@ impl Source {
         Self::of(Data::stream(name, std::io::Cursor::new(contents.to_vec())))
     }
 
+    /// The contents of a file that are still to come, and the means to hand them over.
+    #[staticmethod]
+    fn stream(name: PathBuf) -> (Self, Feed) {
+        let (feed, contents) = feed::stream();
+        (Self::of(Data::stream(name, contents)), feed)
+    }
+
     #[staticmethod]
     fn sequences(sequences: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let mut outcome = Ok(());
+        let (failure, size) = (Failure::default(), std::cell::Cell::new(0));
+        let count = || size.set(size.get() + 1);
         let data = Data::sequences(sequences.try_iter()?.map_while(|sequence| {
-            let named = sequences.py().check_signals().and_then(|()| symbols(&sequence?));
-            named.map_err(|error| outcome = Err(error)).ok()
+            let checked = failure.check().and_then(|()| sequences.py().check_signals());
+            count();
+            let names = failure.keep(checked.and_then(|()| symbols(&sequence?, &failure)))?;
+            Some(names.inspect(|_| count()))
         }));
-        outcome.map(|()| Self::of(data))
+        failure.check().map(|()| Self { is_brief: size.get() <= BRIEF, ..Self::of(data) })
     }
 
     /// A text for each sequence, which is split as a table's column of them is.
@@ -81,7 +97,7 @@ impl Source {
 
 impl Source {
     fn of(data: Data) -> Self {
-        Self { data: Mutex::new(Some(data)), table: None }
+        Self { data: Mutex::new(Some(data)), table: None, is_brief: false }
     }
 
     fn of_batches(reader: impl RecordBatchReader) -> pdfa_api::Result<Self> {
@@ -89,7 +105,7 @@ impl Source {
         let batches = reader.collect::<Result<Vec<_>, _>>().map_err(unreadable)?;
         let again = RecordBatchIterator::new(batches.iter().cloned().map(Ok), schema.clone());
         let data = Mutex::new(Some(Data::batches(again)?));
-        Ok(Self { data, table: Some(Batches { schema, batches }) })
+        Ok(Self { data, table: Some(Batches { schema, batches }), is_brief: false })
     }
 
     pub(crate) fn take(&self) -> Option<Data> {
@@ -99,33 +115,4 @@ impl Source {
 
 fn unreadable(error: ArrowError) -> Error {
     Error::new(ErrorKind::Invalid, format_args!("the table cannot be read through Arrow: {error}"))
-}
-
-/// The names of a sequence's symbols, each a string or an integer.
-pub(crate) fn symbols(sequence: &Bound<'_, PyAny>) -> PyResult<Vec<PyBackedStr>> {
-    let refuse = |what: &str, found: &Bound<'_, PyAny>| match found.get_type().name() {
-        Ok(name) => PyTypeError::new_err(format!("{what}, not {name}")),
-        Err(error) => error,
-    };
-    let expected = "expected a list or tuple of symbols";
-    if sequence.is_instance_of::<PyString>()
-        || sequence.is_instance_of::<PyDict>()
-        || sequence.is_instance_of::<PySet>()
-        || sequence.is_instance_of::<PyFrozenSet>()
-    {
-        return Err(refuse(expected, sequence));
-    }
-    let name = |symbol: Bound<'_, PyAny>| match symbol.cast_into::<PyString>() {
-        Ok(name) => PyBackedStr::try_from(name),
-        Err(error) => match error.into_inner() {
-            symbol if symbol.extract::<i128>().is_ok() => symbol.str()?.try_into(),
-            symbol => Err(refuse("a symbol is a str or an int", &symbol)),
-        },
-    };
-    let mut names = Vec::with_capacity(sequence.cast::<PyList>().map_or(0, |list| list.len()));
-    // Collecting would ask Python for a hint of the length, which costs more than a short sequence.
-    for symbol in sequence.try_iter().map_err(|_| refuse(expected, sequence))? {
-        names.push(name(symbol?)?);
-    }
-    Ok(names)
 }

@@ -21,6 +21,9 @@ fn groups() -> Vec<Group> {
     let mut sample = group::<api::SampleOptions>("Sample", "Call");
     // It is positional.
     sample.fields.remove("number");
+    let mut bounds = group::<api::BoundsOptions>("Bounds", "Call");
+    // It has no default, and only two of its values.
+    bounds.fields.remove("algorithm");
     vec![
         group::<api::DataOptions>("Read", "Call"),
         group::<api::LearnOptions>("Learn", "Read"),
@@ -36,7 +39,7 @@ fn groups() -> Vec<Group> {
         group::<api::InfoOptions>("Info", "Call"),
         group::<api::DistanceOptions>("Distance", "Call"),
         group::<api::DiffOptions>("Diff", "Call"),
-        group::<api::BoundsOptions>("Bounds", "Call"),
+        bounds,
         group::<api::PictureOptions>("Chart", "Call"),
         group::<api::ConvertOptions>("Convert", "Call"),
     ]

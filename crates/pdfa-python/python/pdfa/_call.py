@@ -46,20 +46,23 @@ def rows(
     given = dict(options)
     progress = _Progress(given.pop("progress", None))
     running = _native.Call(command, to_json(given), list(models), list(sources), page, counts)
+    is_done = False
     try:
         while True:
             kind, value = running.next(_POLL_SECONDS)
             if kind == "done":
+                is_done = True
                 return value
             if kind == "row":
                 yield value
             elif kind in ("note", "warning"):
                 progress.clear()
-                (_note if kind == "note" else _warn)(value)
+                (_note if kind == "note" else warn)(value)
             else:
                 progress.update(value)
     finally:
-        running.cancel(2 * _POLL_SECONDS)
+        if not is_done:
+            running.cancel(2 * _POLL_SECONDS)
         progress.clear()
 
 
@@ -69,7 +72,7 @@ def _note(text: str) -> None:
     logging.getLogger("pdfa").info("%s", text)
 
 
-def _warn(text: str) -> None:
+def warn(text: str) -> None:
     """Warn at the line of the user's that called us."""
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_code.co_filename.startswith(os.path.dirname(__file__) + os.sep):
@@ -81,22 +84,25 @@ class _Progress:
     """Tells a function of each stage, or keeps one line up to date where a person is watching."""
 
     def __init__(self, asked: bool | Callable[[str], object] | None) -> None:
-        self._listener = asked if callable(asked) else None
-        is_watched = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
-        self._shows = is_watched if asked is None else asked is True
+        self._asked = asked
         self._started = time.monotonic()
         self._stage = self._shown = ""
 
     def update(self, stage: str | None) -> None:
         self._stage = stage or self._stage
-        if stage and self._listener:
-            self._listener(stage)
+        if stage and callable(self._asked):
+            self._asked(stage)
         elapsed = time.monotonic() - self._started
-        if self._shows and elapsed >= _PATIENCE_SECONDS:
+        if elapsed >= _PATIENCE_SECONDS and self._is_shown():
             self._show(f"pdfa: {self._stage} ({elapsed:.0f} s)")
 
     def clear(self) -> None:
         self._show("")
+
+    def _is_shown(self) -> bool:
+        if self._asked is not None:
+            return self._asked is True
+        return "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
 
     def _show(self, line: str) -> None:
         if line != self._shown:

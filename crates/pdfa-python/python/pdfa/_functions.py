@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Literal
 
 from pdfa._call import call
 from pdfa._data import Data, Path, Rows, take
@@ -36,7 +36,7 @@ def learn(
         raise UsageError("give either data or a `target` to simulate")
     if target is not None:
         return Model(*call("learn", options, [native_of(target)]))
-    return Model(*call("learn", options, sources=[take(data).source]))
+    return Model(*call("learn", options, sources=[take(data, options).source]))
 
 
 def load(path: Path, *, limit: str | dict[str, int | str] | None = None) -> Model:
@@ -60,8 +60,8 @@ def cat(
     >>> pdfa.cat([["a", "b", "c"]], window=2)[1]
     {'id': '1:2', 'symbols': ['b', 'c'], 'count': 1}
     """
-    source, restore = take(data)
     models = [] if model is None else [native_of(model)]
+    source, restore = take(data, options, *models)
     return restore(call("cat", {**options, "times": times}, models, [source]))
 
 
@@ -72,7 +72,7 @@ def outliers(data: Data, **options: Unpack[o.Outliers]) -> Rows:
     >>> pdfa.outliers([["close", "open", "open"], *sessions])[0]["id"]
     1
     """
-    source, restore = take(data)
+    source, restore = take(data, options)
     return restore(call("outliers", options, sources=[source]))
 
 
@@ -83,13 +83,13 @@ def drift(data: Data, **options: Unpack[o.Drift]) -> dict[str, Any]:
     >>> len(pdfa.drift(sessions[:400] + [["open", "write", "close"]] * 400)["changes"])
     1
     """
-    return dict(call("drift", options, sources=[take(data).source]))
+    return dict(call("drift", options, sources=[take(data, options).source]))
 
 
 @keywords("Drift")
 def drift_report(data: Data, **options: Unpack[o.Drift]) -> Page:
     """`drift` as a page."""
-    return Page(call("drift_page", options, sources=[take(data).source]))
+    return Page(call("drift_page", options, sources=[take(data, options).source]))
 
 
 @keywords("Compare")
@@ -99,23 +99,29 @@ def compare(data: Data, *others: Data, **options: Unpack[o.Compare]) -> dict[str
     >>> pdfa.compare(sessions[:200], [["open", "close"]] * 200)["p_value"] < 0.01
     True
     """
-    return dict(call("compare", options, sources=_groups(data, others, options.get("by"))))
+    return dict(call("compare", options, sources=_groups(data, others, options)))
 
 
 @keywords("Compare")
 def compare_report(data: Data, *others: Data, **options: Unpack[o.Compare]) -> Page:
     """`compare` as a page."""
-    return Page(call("compare_page", options, sources=_groups(data, others, options.get("by"))))
+    return Page(call("compare_page", options, sources=_groups(data, others, options)))
 
 
-def _groups(data: Data, others: tuple[Data, ...], by: str | None) -> list[Source]:
+def _groups(data: Data, others: tuple[Data, ...], options: Mapping[str, Any]) -> list[Source]:
+    by = options.get("by")
     if by is not None and (others or isinstance(data, Iterator)):
         raise UsageError("`by` needs one table or path, which it reads twice")
-    return [take(each).source for each in (data, *(others if by is None else [data]))]
+    return [take(each, options).source for each in (data, *(others if by is None else [data]))]
 
 
 @keywords("Bounds")
-def bounds(*, target: Model | None = None, **options: Unpack[o.Bounds]) -> dict[str, Any]:
+def bounds(
+    *,
+    algorithm: Literal["clark-thollard", "palmer-goldberg"],
+    target: Model | None = None,
+    **options: Unpack[o.Bounds],
+) -> dict[str, Any]:
     """How many sequences a PAC algorithm needs. Sizes are decimal strings, since they may be huge.
 
     A `target` supplies any of `states`, `symbols`, `mu` and `length` that is left out.
@@ -124,4 +130,5 @@ def bounds(*, target: Model | None = None, **options: Unpack[o.Bounds]) -> dict[
     >>> int(sizes["revised"]["total_size"]) > 10**6
     True
     """
-    return dict(call("bounds", options, [] if target is None else [native_of(target)]))
+    models = [] if target is None else [native_of(target)]
+    return dict(call("bounds", {**options, "algorithm": algorithm}, models))

@@ -7,7 +7,11 @@ import os
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
+from pdfa._errors import UsageError
 from pdfa._options import KEYWORDS
+
+# `re.UNICODE`, without importing that module.
+_UNICODE = 32
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -66,12 +70,14 @@ def _unexpected(function: str, name: str, known: set[str]) -> TypeError:
 
 def to_json(options: dict[str, Any]) -> str:
     """The options that were given, for the native module."""
+    if not options:
+        return "{}"
     import json
-
-    from pdfa._errors import UsageError
 
     entries = []
     for name, value in options.items():
+        if name == "path" and value is not None:
+            value = os.path.expanduser(value)
         # JSON readers round an integer this large, and sample sizes may be.
         exact = str(value) if isinstance(value, int) and value >= 2**64 else value
         try:
@@ -88,6 +94,13 @@ def _plain(value: Any) -> Any:
         return os.fspath(value)
     if hasattr(value, "total_seconds"):
         return value.total_seconds()
+    if getattr(getattr(value, "dtype", None), "kind", None) == "m":
+        return value.astype("timedelta64[us]").tolist()
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    # A compiled pattern's flags would be lost, unless it has only the one that every text has.
+    if isinstance(getattr(value, "pattern", None), str) and value.flags == _UNICODE:
+        return value.pattern
     if hasattr(value, "tolist"):
         return value.tolist()
     raise TypeError(f"a {type(value).__name__} cannot be an option")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Generator, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from pdfa import _native
-from pdfa._call import call, rows
+from pdfa import _live, _native
+from pdfa._call import call
 from pdfa._data import Data, Path, Rows, take
 from pdfa._keywords import keywords
 from pdfa._page import Page
@@ -143,12 +143,16 @@ class Model:
     def follow(
         self, data: Data, **options: Unpack[o.Follow]
     ) -> Generator[dict[str, Any], None, None]:
-        """Watch a growing file or a pipe, and yield each verdict of `detect` once it is certain.
+        """Watch events as they happen, and yield each verdict of `detect` once it is certain.
 
-        >>> for row in model.follow("events.csv", idle="30m"):  # doctest: +SKIP
-        ...     print(row["id"], row["anomaly"])
+        A path is watched as the file grows. An open pipe, or any other iterator of lines or of dicts
+        that are events, is read on a thread of its own until it ends.
+
+        >>> events = iter([{"case": "a", "activity": "open"}, {"case": "a", "activity": "fly"}])
+        >>> next(model.follow(events, idle="30m"))["cause"]
+        'unknown symbol fly'
         """
-        return rows("follow", {"progress": False, **options}, [self._native], [take(data).source])
+        return _live.follow(self._native, data, {"progress": False, **options})
 
     @keywords("Read")
     def fit(self, data: Data, **options: Unpack[o.Read]) -> Model:
@@ -169,7 +173,8 @@ class Model:
         >>> figures["bits_per_symbol"] < figures["baselines"]["unigram"]["bits_per_symbol"]
         True
         """
-        sources = [take(each).source for each in (data, train) if each is not None]
+        given = [data] if train is None else [data, train]
+        sources = [take(each, options, self._native).source for each in given]
         return dict(call("eval", options, [self._native], sources))
 
     @keywords("Certify")
@@ -238,7 +243,7 @@ class Model:
 
         >>> model.report().save("model.html")
         """
-        sources = [] if data is None else [take(data).source]
+        sources = [] if data is None else [take(data, options, self._native).source]
         return Page(call("report", options, [self._native], sources))
 
     @keywords("Chart")
@@ -259,10 +264,10 @@ class Model:
         call("convert", {**options, "path": output, "force": force}, [self._native])
 
     def _on_data(self, command: str, data: Data, options: Mapping[str, Any]) -> Any:
-        return call(command, options, [self._native], [take(data).source])
+        return call(command, options, [self._native], [take(data, options, self._native).source])
 
     def _table(self, command: str, data: Data, options: Mapping[str, Any]) -> Rows:
-        source, restore = take(data)
+        source, restore = take(data, options, self._native)
         return restore(call(command, options, [self._native], [source]))
 
     def _repr_svg_(self) -> str:

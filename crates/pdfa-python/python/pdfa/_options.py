@@ -97,17 +97,17 @@ KEYWORDS["Learn"] = [
     ("delta", None, "The chance allowed of a larger error, 0.05 if left out."),
     ("ends_with", None, "The symbols that end a case. Cases that end otherwise count as still open."),
     ("epsilon", None, "The error allowed, 0.1 if left out: KL in nats if a length is used, otherwise L1."),
-    ("estimate_size", None, "The sequences of palmer-goldberg's probability phase, instead of the rest of the data or one round from a target."),
+    ("estimate_size", None, "How many sequences palmer-goldberg estimates the probabilities from. If left out: the rest of the data, or one round from a target."),
     ("goal", "compact", "What the model is for. One of \"compact\", \"predict\", \"detect\"."),
     ("holdout", None, "Keep this share of the sequences aside, to evaluate and certify the model on."),
-    ("length", None, "An upper bound on the expected suffix length from every state, which a bound on KL needs."),
+    ("length", None, "From every state of the source, the expected suffix is at most this long; KL needs it."),
     ("m0", None, "Test a candidate once it has this many suffixes, and give up the guarantee."),
     ("max_states", None, "Find the best model with at most so many states."),
-    ("memory", 2147483648, "Past so many bytes, find the structure on a sample and count the rest as it streams by."),
-    ("mu", None, "A lower bound on the L-infinity distance between any two states' suffix distributions."),
+    ("memory", 2147483648, "The bytes of memory to use. Larger data gets its structure from a sample, and is then counted in full."),
+    ("mu", None, "Any two states of the source differ by at least this in the probability of some suffix."),
     ("round_size", None, "Draw this many fresh sequences each round, and give up the guarantee."),
     ("seed", 0, "The seed of every random choice."),
-    ("states", None, "An upper bound on the number of the target's states."),
+    ("states", None, "The source has at most this many states."),
     ("symbols", None, "An upper bound on the size of the source's alphabet, if the data may not show all of it."),
     ("threads", None, "The number of threads, instead of one for each core."),
     *KEYWORDS["Read"],
@@ -263,7 +263,6 @@ KEYWORDS["Diff"] = [
 
 
 class Bounds(Call, total=False):
-    algorithm: Literal["adaptive", "certified", "clark-thollard", "palmer-goldberg"] | None
     delta: float | None
     epsilon: float | None
     length: float | None
@@ -274,13 +273,12 @@ class Bounds(Call, total=False):
 
 
 KEYWORDS["Bounds"] = [
-    ("algorithm", "adaptive", "The algorithm: clark-thollard or palmer-goldberg. One of \"adaptive\", \"certified\", \"clark-thollard\", \"palmer-goldberg\"."),
     ("delta", None, "The chance allowed of a larger error, 0.05 if left out."),
     ("epsilon", None, "The error allowed, 0.1 if left out: KL in nats if a length is used, otherwise L1."),
-    ("length", None, "An upper bound on the expected suffix length from every state, which a bound on KL needs."),
-    ("mu", None, "A lower bound on the L-infinity distance between any two states' suffix distributions."),
+    ("length", None, "From every state of the source, the expected suffix is at most this long; KL needs it."),
+    ("mu", None, "Any two states of the source differ by at least this in the probability of some suffix."),
     ("samples", None, "Also give the least epsilon that so many sequences in all can guarantee."),
-    ("states", None, "An upper bound on the number of the target's states."),
+    ("states", None, "The source has at most this many states."),
     ("symbols", None, "The size of the alphabet, if it is not the target's."),
     *KEYWORDS["Call"],
 ]

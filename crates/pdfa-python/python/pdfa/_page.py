@@ -32,5 +32,11 @@ class Page:
             "</iframe>"
         )
 
+    def __getstate__(self) -> str:
+        return self.html
+
+    def __setstate__(self, html: str) -> None:
+        self._native = _native.Page(html)
+
     def __repr__(self) -> str:
         return f"<pdfa.Page of {len(self.html)} characters>"

@@ -48,12 +48,18 @@ class State:
         return State(self._model, edge[0]) if edge else None
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, State) and other._model is self._model and other.number == self.number
-        )
+        if not isinstance(other, State) or other.number != self.number:
+            return False
+        return other._model is self._model or other._model == self._model
 
     def __hash__(self) -> int:
         return self._number
+
+    def __getstate__(self) -> tuple[bytes, int]:
+        return self._model.to_bytes(), self._number
+
+    def __setstate__(self, state: tuple[bytes, int]) -> None:
+        self._model, self._number = _native.Model.from_bytes(state[0], "model"), state[1]
 
     def __repr__(self) -> str:
         return f"<pdfa.State {self._number}>"

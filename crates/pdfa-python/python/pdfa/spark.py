@@ -21,11 +21,13 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from pdfa import _native
 from pdfa._call import call
+from pdfa._data import columns_of
 from pdfa._errors import DataError, PdfaWarning, UnsuitableError, UsageError
 from pdfa._functions import learn as learn_locally
 from pdfa._keywords import keywords
 from pdfa._model import Model, native_of
 from pdfa._options import KEYWORDS
+from pdfa._pandas import HEAD_ROWS
 
 if TYPE_CHECKING:
     from pyspark.sql import Column
@@ -35,8 +37,7 @@ if TYPE_CHECKING:
 
 __all__ = ["detect", "fit", "learn", "predict", "score"]
 
-# The rows from which the driver works out what the columns are for.
-_HEAD_ROWS = 10_000
+_SAMPLE_ROWS = 2_000_000
 # An executor hands whole cases to Rust in pieces of about this many rows.
 _PIECE_ROWS = 1_000_000
 # Partitions' counts are added by so many tasks, and then by the driver.
@@ -46,15 +47,15 @@ _READING = frozenset(name for name, _, _ in KEYWORDS["Read"])
 
 
 @keywords("Learn")
-def learn(frame: DataFrame, *, sample_rows: int = 2_000_000, **options: Unpack[o.Learn]) -> Model:
+def learn(
+    frame: DataFrame, *, sample_rows: int = _SAMPLE_ROWS, **options: Unpack[o.Learn]
+) -> Model:
     """Find the structure on a random sample of whole cases, then count all of the data.
 
     The sample has about `sample_rows` rows, counting each symbol of a list as one. Data that fits
     gives the model of `pdfa.learn`. With `goal="detect"`, `holdout` or a PAC algorithm the sample
     is all that is used, since a calibration or guarantee holds only for its own probabilities.
     """
-    if sample_rows < 1:
-        raise UsageError(f"`sample_rows` is {sample_rows}, but must be at least 1")
     reading = {name: value for name, value in options.items() if name in _READING}
     cases = _Cases.of(frame, None, reading)
     sample, is_whole = cases.sample(sample_rows, options.get("seed") or 0)
@@ -91,8 +92,11 @@ def predict(model: Model, frame: DataFrame, **options: Unpack[o.Predict]) -> Dat
 
 @keywords("Detect")
 def detect(model: Model, frame: DataFrame, **options: Unpack[o.Detect]) -> DataFrame:
-    """`Model.detect`, as a Spark DataFrame. It has no `line`, since Spark's rows have no numbers."""
-    return _apply("detect", model, frame, options).drop("line")
+    """`Model.detect`, as a Spark DataFrame.
+
+    Spark's rows have no numbers and no order, so it has no `line` and does not watch for drift.
+    """
+    return _apply("detect", model, frame, {**options, "watch_stream": False}).drop("line")
 
 
 class _Cases(NamedTuple):
@@ -107,19 +111,13 @@ class _Cases(NamedTuple):
     def of(cls, frame: DataFrame, model: Model | None, options: Mapping[str, Any]) -> _Cases:
         if not isinstance(frame, DataFrame):
             raise TypeError(f"expected a Spark DataFrame, not {type(frame).__name__}")
-        head = frame.limit(_HEAD_ROWS).toArrow()
+        head = frame.limit(HEAD_ROWS).toArrow()
         if not head.num_rows:
             raise DataError("the DataFrame has no rows")
-        models = [] if model is None else [native_of(model)]
-        found = call("columns", options, models, [_native.Source.arrow(head)])
+        found = columns_of(head, options, None if model is None else native_of(model))
+        used = found["used"]
         if found["events"] and not found["id"]:
             raise UnsuitableError("Spark shares out events by case; name its columns with `case`")
-        # A used name with a dot may be a field within a column.
-        used = [
-            column
-            for column in frame.columns
-            if any(name == column or name.startswith(column + ".") for name in found["used"])
-        ]
         frame = frame.select(*map(_column, used))
         if not set(found["id"]) <= set(used):
             raise UnsuitableError("the ids are fields of a struct; select them as columns first")
@@ -127,6 +125,8 @@ class _Cases(NamedTuple):
 
     def sample(self, rows: int, seed: int) -> tuple[Any, bool]:
         """Whole cases with about so many rows, as an Arrow table, and whether they are all."""
+        if rows < 1:
+            raise UsageError(f"`sample_rows` is {rows}, but must be at least 1")
         lists = [name for name, kind in self.frame.dtypes if kind.startswith("array")]
         size = functions.lit(1)
         for name in lists[:1]:
@@ -238,9 +238,10 @@ def _apply(command: str, model: Model, frame: DataFrame, options: Mapping[str, A
     schema = pyarrow.schema((field.name, _for_spark(field.type)) for field in fields)
 
     def run(batches: Iterable[Any]) -> Iterator[Any]:
-        warnings.simplefilter("ignore", PdfaWarning)
         for piece in _pieces(batches, case, rows):
-            table = pyarrow.table(call(command, given, [native_of(model)], [piece]))
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", PdfaWarning)
+                table = pyarrow.table(call(command, given, [native_of(model)], [piece]))
             yield from table.cast(schema).to_batches()
 
     return cases.grouped().mapInArrow(run, from_arrow_schema(schema, prefer_timestamp_ntz=True))
