@@ -137,7 +137,7 @@ _pdfa() {
 
     case "${cmd}" in
         pdfa)
-            opts="-v -h -V --verbose --help --version learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help"
+            opts="-v -h -V --verbose --help --version learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1053,7 +1053,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__help)
-            opts="learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help"
+            opts="learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

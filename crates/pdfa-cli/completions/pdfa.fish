@@ -29,22 +29,22 @@ complete -c pdfa -n "__fish_pdfa_needs_command" -s h -l help -d 'Print help'
 complete -c pdfa -n "__fish_pdfa_needs_command" -s V -l version -d 'Print version'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "learn" -d 'Learn a model from example sequences'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "fit" -d 'Re-estimate a model\'s probabilities on new data, keeping its structure'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "score" -d 'Give each sequence\'s log probability: CSV of `id`, `length`, `log_prob` and `unknown`'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "eval" -d 'Measure how well a model predicts some data, beside plain baselines'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "sample" -d 'Draw sequences from a model'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "cat" -d 'Print the data as it is read: JSON Lines of `id` and `symbols`'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "cat" -d 'Show how the data is read, a sequence a line'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "report" -d 'Write one offline HTML page that draws a model and lets you explore it'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "info" -d 'Show a model\'s size, lengths, entropy, likeliest sequences and distinguishability'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "distance" -d 'Compute the distances between two models'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "diff" -d 'Rank the places where two models disagree'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "bounds" -d 'Show how many sequences a PAC algorithm needs, and what error a given number can buy'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "certify" -d 'Bound a model\'s distance from the unknown source of some data'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "predict" -d 'Predict what follows each prefix: JSON Lines of `id` and `next`'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "score" -d 'Give each sequence\'s log probability'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "sample" -d 'Draw sequences from a model'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "detect" -d 'Flag sequences that are unlike the normal ones, and say why'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "outliers" -d 'Rank the cases of one log, the most unusual first, and say why'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "drift" -d 'Find where the behaviour in a log changed, and what changed'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "compare" -d 'Test whether groups of cases differ, and show where'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "diff" -d 'Rank the places where two models disagree'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "distance" -d 'Compute the distances between two models'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "eval" -d 'Measure how well a model predicts some data, beside plain baselines'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "certify" -d 'Say how wrong a model can be, with a proof, from fresh data'
+complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "bounds" -d 'Show how many sequences a PAC algorithm needs, and what error a given number can buy'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "convert" -d 'Write a model in another format, chosen by the output\'s extension'
-complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "report" -d 'Write one offline HTML page that draws a model and lets you explore it'
 complete -c pdfa -n "__fish_pdfa_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -s o -l output -d 'The model to write: .json to read or edit it, .pdfa for speed' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l algorithm -d 'The learner' -r -f -a "adaptive\t'Needs no parameters, and works at any sample size'
@@ -57,21 +57,21 @@ detect\t'A compact model of normal sequences, calibrated for `pdfa detect`'"
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l max-states -d 'Find the best model with at most N states' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l ends-with -d 'A symbol that ends a case; cases that end otherwise are still open [default: from the times]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l holdout -d 'Keep this share of the sequences aside, to evaluate and certify the model on' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l memory -d 'Past this much memory, find the structure on a sample and count the rest as it streams by' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l memory -d 'The memory to use. Larger data gets its structure from a sample, and is then counted in full' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l threads -d 'The number of threads [default: one per core]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l seed -d 'The seed of every random choice' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l target -d 'Take this model as the target: it supplies any of --states, --mu and --length left out, and `learn` simulates counts from it in place of DATA' -r -F
-complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l states -d 'An upper bound on the number of the target\'s states' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l mu -d 'A lower bound on the L-infinity distance between any two states\' suffix distributions' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l target -d 'A model that stands for the source. It supplies any of --states, --mu and --length left out, and `learn` simulates it in place of DATA' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l states -d 'The source has at most this many states' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l mu -d 'Any two states of the source differ by at least this in the probability of some suffix' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l epsilon -d 'The error allowed: KL divergence in nats if a length is used, otherwise L1 [default: 0.1]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l delta -d 'The chance allowed of a larger error [default: 0.05]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l length -d 'An upper bound on the expected suffix length from every state, which a bound on KL needs' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l length -d 'From every state of the source, the expected suffix is at most this long; KL needs it' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l symbols -d 'An upper bound on the size of the source\'s alphabet [default: the symbols that occur]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l constants -d 'Which formulas give the sample sizes [default: published for clark-thollard, revised for palmer-goldberg]' -r -f -a "published\t'As the authors print them'
 revised\t'As derived in docs/pac.md'"
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l m0 -d 'Test a candidate once it has this many suffixes, and give up the guarantee' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l round-size -d 'Draw this many fresh sequences each round, and give up the guarantee' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l estimate-size -d 'The sequences of palmer-goldberg\'s probability phase [default: the rest of the data, or one round from a target]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l estimate-size -d 'How many sequences palmer-goldberg estimates the probabilities from [default: the rest of the data, or one round from a target]' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand learn" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
 chars\t''
 id-lines\t''
@@ -150,93 +150,6 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l force -d 'Replace an e
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand fit" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
-chars\t''
-id-lines\t''
-stream\t''
-pautomac\t''
-abbadingo\t''
-csv\t''
-xes\t''
-jsonl\t''
-parquet\t''
-arrow\t''
-xlsx\t''
-log\t''
-tsv\t''"
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l id -d 'The column or key that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
-mdy\t''
-ymd\t''"
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l stride -d 'Begin a window every K symbols [default: 1]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l steps -d 'Give a row for each step instead: `id`, `position`, the `state` left, `symbol` (empty for stop), `log_prob` and `surprise_bits`'
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l json -d 'Write JSON Lines instead of CSV'
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand score" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l train -d 'Fit the baselines to this, the model\'s training data, and add a trigram [default: fit them to DATA itself, which flatters them]' -r -F
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
-chars\t''
-id-lines\t''
-stream\t''
-pautomac\t''
-abbadingo\t''
-csv\t''
-xes\t''
-jsonl\t''
-parquet\t''
-arrow\t''
-xlsx\t''
-log\t''
-tsv\t''"
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l id -d 'The column or key that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
-mdy\t''
-ymd\t''"
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l stride -d 'Begin a window every K symbols [default: 1]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l json -d 'Print one JSON object'
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s n -l number -d 'How many sequences to draw' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l seed -d 'The same seed gives the same sequences' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l prefix -d 'Begin each sequence with this: a line of symbols, or one symbol each time it is repeated' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l max-length -d 'Fail if a sequence grows longer than this' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s o -l output -d 'The file to write, or - for standard output' -r -F
-complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
-complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l model -d 'Split the data as this model\'s was split' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
 chars\t''
@@ -277,48 +190,8 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l json -d 'Accepted as f
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand cat" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l top -d 'How many of the likeliest sequences to show' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l effort -d 'Search this many times as long for mu' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l per-state -d 'Also show each state\'s weight, remaining length and likeliest prefix'
-complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l json -d 'Print one JSON object'
-complete -c pdfa -n "__fish_pdfa_using_subcommand info" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand info" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l memory -d 'Give up if the pairs of states need more memory than this' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l effort -d 'Work this many times as long on the intervals and the sampled estimate' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l seed -d 'The seed of the sampled estimate' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l json -d 'Print one JSON object'
-complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l memory -d 'Give up if the pairs of states need more memory than this' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l top -d 'How many places to show' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s o -l output -d 'Write an offline HTML page that draws both models with their differences marked' -r -F
-complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l json -d 'Print one JSON object, with whole rows'
-complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
-complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l algorithm -d 'The algorithm' -r -f -a "clark-thollard\t'Bounds the KL divergence'
-palmer-goldberg\t'Bounds the L1 distance, with no bound on length'"
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l symbols -d 'The size of the alphabet' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l target -d 'Take this model as the target: it supplies any of --states, --mu and --length left out, and `learn` simulates counts from it in place of DATA' -r -F
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l states -d 'An upper bound on the number of the target\'s states' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l mu -d 'A lower bound on the L-infinity distance between any two states\' suffix distributions' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l epsilon -d 'The error allowed: KL divergence in nats if a length is used, otherwise L1 [default: 0.1]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l delta -d 'The chance allowed of a larger error [default: 0.05]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l length -d 'An upper bound on the expected suffix length from every state, which a bound on KL needs' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l samples -d 'Also show the least epsilon that N sequences in all can guarantee' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l json -d 'Print one JSON object, with sizes as decimal strings'
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l delta -d 'The chance that the interval may be wrong' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l states -d 'Assume that the source is a PDFA with at most N states' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l mu -d 'Assume that any two of those states differ by at least M on some sequence' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l length -d 'Also bound the KL divergence, assuming an expected suffix of at most L from every state' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l seed -d 'The seed that splits the data; trying several voids the guarantee' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s o -l output -d 'The page to write, or - for standard output' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
 chars\t''
 id-lines\t''
 stream\t''
@@ -332,30 +205,37 @@ arrow\t''
 xlsx\t''
 log\t''
 tsv\t''"
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l id -d 'The column or key that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
 mdy\t''
 ymd\t''"
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l stride -d 'Begin a window every K symbols [default: 1]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l json -d 'Print one JSON object'
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
+complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l top -d 'How many of the likeliest sequences to show' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l effort -d 'Search this many times as long for mu' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l per-state -d 'Also show each state\'s weight, remaining length and likeliest prefix'
+complete -c pdfa -n "__fish_pdfa_using_subcommand info" -l json -d 'Print one JSON object'
+complete -c pdfa -n "__fish_pdfa_using_subcommand info" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
+complete -c pdfa -n "__fish_pdfa_using_subcommand info" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l top -d 'How many next symbols to list' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l completions -d 'Also list the K most probable ways to finish, as `completions`' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l reach -d 'Also give the chance that this symbol is still to come, in `reach`; repeat it for more' -r
@@ -397,6 +277,54 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l json -d 'Accepted 
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand predict" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l steps -d 'Give a row for each step instead: `id`, `position`, the `state` left, `symbol` (empty for stop), `log_prob` and `surprise_bits`'
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l json -d 'Write JSON Lines instead of CSV'
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
+complete -c pdfa -n "__fish_pdfa_using_subcommand score" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s n -l number -d 'How many sequences to draw' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l seed -d 'The same seed gives the same sequences' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l prefix -d 'Begin each sequence with this: a line of symbols, or one symbol each time it is repeated' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l max-length -d 'Fail if a sequence grows longer than this' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s o -l output -d 'The file to write, or - for standard output' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
+complete -c pdfa -n "__fish_pdfa_using_subcommand sample" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l false-alarm -d 'The share of normal sequences that may be flagged' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l calibrate -d 'Calibrate on these normal sequences, which you vouch that the model was not learned from' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l save -d 'Write the model with its new calibration' -r -F
@@ -568,6 +496,117 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l force -d 'Replace 
 complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand compare" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l memory -d 'Give up if the pairs of states need more memory than this' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l top -d 'How many places to show' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s o -l output -d 'Write an offline HTML page that draws both models with their differences marked' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l json -d 'Print one JSON object, with whole rows'
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
+complete -c pdfa -n "__fish_pdfa_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l memory -d 'Give up if the pairs of states need more memory than this' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l effort -d 'Work this many times as long on the intervals and the sampled estimate' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l seed -d 'The seed of the sampled estimate' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -l json -d 'Print one JSON object'
+complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
+complete -c pdfa -n "__fish_pdfa_using_subcommand distance" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l train -d 'Fit the baselines to this, the model\'s training data, and add a trigram [default: fit them to DATA itself, which flatters them]' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l json -d 'Print one JSON object'
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
+complete -c pdfa -n "__fish_pdfa_using_subcommand eval" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l delta -d 'The chance that the interval may be wrong' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l states -d 'Assume that the source is a PDFA with at most N states' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l mu -d 'Assume that any two of those states differ by at least M on some sequence' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l length -d 'Also bound the KL divergence, assuming an expected suffix of at most L from every state' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l seed -d 'The seed that splits the data; trying several voids the guarantee' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
+chars\t''
+id-lines\t''
+stream\t''
+pautomac\t''
+abbadingo\t''
+csv\t''
+xes\t''
+jsonl\t''
+parquet\t''
+arrow\t''
+xlsx\t''
+log\t''
+tsv\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l id -d 'The column or key that holds that sequence\'s id' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
+mdy\t''
+ymd\t''"
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l stride -d 'Begin a window every K symbols [default: 1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l json -d 'Print one JSON object'
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
+complete -c pdfa -n "__fish_pdfa_using_subcommand certify" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l algorithm -d 'The algorithm' -r -f -a "clark-thollard\t'Bounds the KL divergence'
+palmer-goldberg\t'Bounds the L1 distance, with no bound on length'"
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l symbols -d 'The size of the alphabet' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l target -d 'A model that stands for the source. It supplies any of --states, --mu and --length left out, and `learn` simulates it in place of DATA' -r -F
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l states -d 'The source has at most this many states' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l mu -d 'Any two states of the source differ by at least this in the probability of some suffix' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l epsilon -d 'The error allowed: KL divergence in nats if a length is used, otherwise L1 [default: 0.1]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l delta -d 'The chance allowed of a larger error [default: 0.05]' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l length -d 'From every state of the source, the expected suffix is at most this long; KL needs it' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l samples -d 'Also show the least epsilon that N sequences in all can guarantee' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -l json -d 'Print one JSON object, with sizes as decimal strings'
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
+complete -c pdfa -n "__fish_pdfa_using_subcommand bounds" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -s o -l output -d 'The file to write, or - for standard output' -r -F
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l to -d 'The format, in place of the output\'s extension' -r -f -a "json\t''
 pdfa\t''
@@ -583,63 +622,24 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l limit -d 'Change a
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
 complete -c pdfa -n "__fish_pdfa_using_subcommand convert" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s o -l output -d 'The page to write, or - for standard output' -r -F
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
-chars\t''
-id-lines\t''
-stream\t''
-pautomac\t''
-abbadingo\t''
-csv\t''
-xes\t''
-jsonl\t''
-parquet\t''
-arrow\t''
-xlsx\t''
-log\t''
-tsv\t''"
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l encoding -d 'The data\'s encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a mark]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l case -d 'The columns that identify an event\'s case; repeat it or separate them with commas' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l symbol -l classifier -d 'The columns that make an event\'s symbol; in XES, attributes or a classifier' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l time -d 'The columns that order a case\'s events, or `none` for the file\'s order' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l sequence -d 'The column or JSON key that holds a whole sequence, or FIRST..LAST for a symbol a column' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l id -d 'The column or key that holds that sequence\'s id' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l count -d 'The column or key that holds how often that sequence occurred, or `none`' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l split -d 'What separates the symbols of a sequence: `words`, `chars`, `tab`, or a text such as ","' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l separator -d 'The character between a table\'s fields, or `tab` [default: from the header]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l date-order -d 'How to read a date such as 01/02/2024 [default: from the whole column]' -r -f -a "dmy\t''
-mdy\t''
-ymd\t''"
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l time-format -d 'How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l where -d 'Keep only the events with this value, or with `!=` the others; repeat it for more' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l gap -d 'Begin a new sequence after a longer pause than this, as in 30m, 2h or 1d' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l case-pattern -d 'In a raw log, what finds a line\'s case: the first group of this regular expression, or its match' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l sheet -d 'The sheet of a workbook [default: the one that holds a log]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l window -d 'Cut each sequence, or one long stream with no cases, into windows of N symbols' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l stride -d 'Begin a window every K symbols [default: 1]' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l limit -d 'Change a limit on input, as in line=2G: line, alphabet, nesting, decompressed or model' -r
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l force -d 'Replace an existing file even if it is not an earlier output of the same kind'
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s v -l verbose -d 'Trace the work on standard error; repeat for more detail'
-complete -c pdfa -n "__fish_pdfa_using_subcommand report" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "learn" -d 'Learn a model from example sequences'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "fit" -d 'Re-estimate a model\'s probabilities on new data, keeping its structure'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "score" -d 'Give each sequence\'s log probability: CSV of `id`, `length`, `log_prob` and `unknown`'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "eval" -d 'Measure how well a model predicts some data, beside plain baselines'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "sample" -d 'Draw sequences from a model'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "cat" -d 'Print the data as it is read: JSON Lines of `id` and `symbols`'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "info" -d 'Show a model\'s size, lengths, entropy, likeliest sequences and distinguishability'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "distance" -d 'Compute the distances between two models'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "diff" -d 'Rank the places where two models disagree'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "bounds" -d 'Show how many sequences a PAC algorithm needs, and what error a given number can buy'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "certify" -d 'Bound a model\'s distance from the unknown source of some data'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "predict" -d 'Predict what follows each prefix: JSON Lines of `id` and `next`'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "detect" -d 'Flag sequences that are unlike the normal ones, and say why'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "outliers" -d 'Rank the cases of one log, the most unusual first, and say why'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "drift" -d 'Find where the behaviour in a log changed, and what changed'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "compare" -d 'Test whether groups of cases differ, and show where'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "convert" -d 'Write a model in another format, chosen by the output\'s extension'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "report" -d 'Write one offline HTML page that draws a model and lets you explore it'
-complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit score eval sample cat info distance diff bounds certify predict detect outliers drift compare convert report help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "learn" -d 'Learn a model from example sequences'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "fit" -d 'Re-estimate a model\'s probabilities on new data, keeping its structure'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "cat" -d 'Show how the data is read, a sequence a line'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "report" -d 'Write one offline HTML page that draws a model and lets you explore it'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "info" -d 'Show a model\'s size, lengths, entropy, likeliest sequences and distinguishability'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "predict" -d 'Predict what follows each prefix: JSON Lines of `id` and `next`'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "score" -d 'Give each sequence\'s log probability'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "sample" -d 'Draw sequences from a model'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "detect" -d 'Flag sequences that are unlike the normal ones, and say why'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "outliers" -d 'Rank the cases of one log, the most unusual first, and say why'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "drift" -d 'Find where the behaviour in a log changed, and what changed'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "compare" -d 'Test whether groups of cases differ, and show where'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "diff" -d 'Rank the places where two models disagree'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "distance" -d 'Compute the distances between two models'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "eval" -d 'Measure how well a model predicts some data, beside plain baselines'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "certify" -d 'Say how wrong a model can be, with a proof, from fresh data'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "bounds" -d 'Show how many sequences a PAC algorithm needs, and what error a given number can buy'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "convert" -d 'Write a model in another format, chosen by the output\'s extension'
+complete -c pdfa -n "__fish_pdfa_using_subcommand help; and not __fish_seen_subcommand_from learn fit cat report info predict score sample detect outliers drift compare diff distance eval certify bounds convert help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 
 # Generated by `cargo xtask codegen`.

@@ -27,9 +27,10 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
-  pdfa learn log.csv -o model.json     Learn a model, with nothing to tune
-  pdfa eval model.json new.csv         See how well it predicts other data
-  pdfa report model.json -o model.html Look at it";
+  pdfa learn log.csv -o model.json       Learn a model, with nothing to tune
+  pdfa report model.json -o model.html   Look at it
+  pdfa predict model.json open.csv       See how the open cases will go on
+  pdfa outliers log.csv | head           Find the most unusual cases";
 
 /// The description of every command and option.
 pub fn command() -> clap::Command {

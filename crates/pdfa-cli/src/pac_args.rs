@@ -24,8 +24,8 @@ pub(crate) struct PacArgs {
     /// Draw this many fresh sequences each round, and give up the guarantee
     #[arg(long, value_name = "N", value_parser = parse_count, requires = "m0")]
     round_size: Option<Count>,
-    /// The sequences of palmer-goldberg's probability phase [default: the rest of the data, or one
-    /// round from a target]
+    /// How many sequences palmer-goldberg estimates the probabilities from [default: the rest of the
+    /// data, or one round from a target]
     #[arg(long, value_name = "N", value_parser = parse_count, requires = "m0")]
     estimate_size: Option<Count>,
 }
@@ -33,14 +33,14 @@ pub(crate) struct PacArgs {
 // What `learn` and `bounds` are both told.
 #[derive(clap::Args)]
 pub(crate) struct ProblemArgs {
-    /// Take this model as the target: it supplies any of --states, --mu and --length left out, and
-    /// `learn` simulates counts from it in place of DATA
+    /// A model that stands for the source. It supplies any of --states, --mu and --length left out,
+    /// and `learn` simulates it in place of DATA
     #[arg(long, value_name = "MODEL")]
     pub(crate) target: Option<PathBuf>,
-    /// An upper bound on the number of the target's states
+    /// The source has at most this many states
     #[arg(long, value_name = "N")]
     states: Option<usize>,
-    /// A lower bound on the L-infinity distance between any two states' suffix distributions
+    /// Any two states of the source differ by at least this in the probability of some suffix
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     mu: Option<f64>,
     /// The error allowed: KL divergence in nats if a length is used, otherwise L1 [default: 0.1]
@@ -49,7 +49,7 @@ pub(crate) struct ProblemArgs {
     /// The chance allowed of a larger error [default: 0.05]
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     delta: Option<f64>,
-    /// An upper bound on the expected suffix length from every state, which a bound on KL needs
+    /// From every state of the source, the expected suffix is at most this long; KL needs it
     #[arg(long, value_name = "L", allow_negative_numbers = true)]
     length: Option<f64>,
 }

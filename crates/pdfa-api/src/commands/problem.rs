@@ -32,15 +32,15 @@ pub enum Algorithm {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ProblemOptions {
-    /// An upper bound on the number of the target's states.
+    /// The source has at most this many states.
     pub states: Option<usize>,
-    /// A lower bound on the L-infinity distance between any two states' suffix distributions.
+    /// Any two states of the source differ by at least this in the probability of some suffix.
     pub mu: Option<f64>,
     /// The error allowed, 0.1 if left out: KL in nats if a length is used, otherwise L1.
     pub epsilon: Option<f64>,
     /// The chance allowed of a larger error, 0.05 if left out.
     pub delta: Option<f64>,
-    /// An upper bound on the expected suffix length from every state, which a bound on KL needs.
+    /// From every state of the source, the expected suffix is at most this long; KL needs it.
     pub length: Option<f64>,
 }
 

@@ -8,10 +8,10 @@ use pdfa_api::{Job, Record, Result, Sink, SymbolId};
 use crate::data_args::DataArgs;
 use crate::output::Screen;
 
-/// Print the data as it is read: JSON Lines of `id` and `symbols`
+/// Show how the data is read, a sequence a line
 ///
-/// A sequence that the data counts more than once also has a `count`. The output is itself data
-/// that every command reads.
+/// Writes JSON Lines of `id` and `symbols`. A sequence that the data counts more than once also has
+/// a `count`. The output is itself data that every command reads.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {

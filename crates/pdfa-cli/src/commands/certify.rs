@@ -11,9 +11,12 @@ use crate::figures::sequence_text;
 use crate::output::{print, print_table};
 use crate::progress;
 
-/// Bound a model's distance from the unknown source of some data
+/// Say how wrong a model can be, with a proof, from fresh data
 ///
-/// The interval holds the L1 distance, which runs from 0 to 2, with probability at least 1 - delta.
+/// Gives an interval for the L1 distance, from 0 to 2, between the model and the data's unknown
+/// source. It is right with probability at least 1 - delta. An upper end of 0.1 means that the
+/// model's probability for any set of sequences is off by at most 0.05.
+///
 /// You vouch that the sequences are independent, and played no part in learning or choosing the
 /// model. Its training data is refused, but a small overlap with that can go unnoticed, and voids
 /// the guarantee. Nothing else is assumed about the source unless --states and --mu are given.

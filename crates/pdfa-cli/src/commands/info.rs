@@ -13,8 +13,9 @@ use crate::progress;
 
 /// Show a model's size, lengths, entropy, likeliest sequences and distinguishability
 ///
-/// Every figure is computed from the model, without sampling. The distinguishability mu is the
-/// least distance between two states; if its search runs out, an interval is given.
+/// Every figure is computed from the model, without sampling. The distinguishability mu says how
+/// far apart the two most similar states are. If the search for it stops early, it is given as an
+/// interval, which --effort narrows.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {

@@ -49,7 +49,7 @@ pub(crate) struct Args {
     /// Keep this share of the sequences aside, to evaluate and certify the model on
     #[arg(long, value_name = "FRACTION")]
     holdout: Option<f64>,
-    /// Past this much memory, find the structure on a sample and count the rest as it streams by
+    /// The memory to use. Larger data gets its structure from a sample, and is then counted in full
     #[arg(long, value_name = "BYTES", default_value = "2G", value_parser = parse_bytes)]
     memory: usize,
     /// The number of threads [default: one per core]

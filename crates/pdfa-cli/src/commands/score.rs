@@ -7,10 +7,11 @@ use pdfa_api::{Job, Result};
 use crate::data_args::DataArgs;
 use crate::output::Rows;
 
-/// Give each sequence's log probability: CSV of `id`, `length`, `log_prob` and `unknown`
+/// Give each sequence's log probability
 ///
-/// The logarithm is natural and includes stopping. An impossible sequence has -inf, and `unknown`
-/// names its first symbol that the model does not know. A line from a pipe is answered at once.
+/// Writes CSV of `id`, `length`, `log_prob` and `unknown`. The logarithm is natural and includes
+/// stopping. An impossible sequence has -inf, and `unknown` names its first symbol that the model
+/// does not know. A line from a pipe is answered at once.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {

@@ -106,7 +106,8 @@ fn from_data(request: Request, data: Data, seed: u64, job: &Job) -> Result<Run> 
     let read = pass.reader.summary();
     job.note(&read);
     let breach = read.splitting.window.map(|_| DEPENDENT_WINDOWS).or(order.is_uneven.then_some(
-        "the sequences of the pipe change as it goes on; if it is only sorted, give it as a file",
+        "the pipe's later sequences differ from its earlier ones; if that is only because they are \
+         sorted, give them as a file, which is shuffled",
     ));
     let mut model = pdfa_io::Model::new(certified.automaton.clone());
     model.splitting = read.splitting;
@@ -159,7 +160,8 @@ fn report(run: &Run, job: &Job) -> CertifiedSummary {
         (Some(breach), _) => job.warn(format_args!("no guarantee applies: {breach}")),
         (_, Guarantee::Conditional) => job.note(format_args!(
             "conditional: {statement}, if the source has at most {} states and a mu of at least \
-             {}. What {} and {} do not give was read off the model, and nothing shows that it holds",
+             {}. Where {} or {} is left out, the model's own value is assumed, and nothing shows \
+             that the source meets it",
             assumed.states,
             assumed.mu,
             option("states"),

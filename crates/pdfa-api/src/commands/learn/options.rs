@@ -36,7 +36,8 @@ pub struct LearnOptions {
     pub ends_with: Vec<String>,
     /// Keep this share of the sequences aside, to evaluate and certify the model on.
     pub holdout: Option<f64>,
-    /// Past so many bytes, find the structure on a sample and count the rest as it streams by.
+    /// The bytes of memory to use. Larger data gets its structure from a sample, and is then counted
+    /// in full.
     #[serde(deserialize_with = "bytes")]
     #[schemars(with = "NumberOrText")]
     pub memory: usize,
@@ -83,8 +84,8 @@ pub struct PacOptions {
     #[serde(deserialize_with = "count")]
     #[schemars(with = "Option<NumberOrText>")]
     pub round_size: Option<Count>,
-    /// The sequences of palmer-goldberg's probability phase, instead of the rest of the data or one
-    /// round from a target.
+    /// How many sequences palmer-goldberg estimates the probabilities from. If left out: the rest of
+    /// the data, or one round from a target.
     #[serde(deserialize_with = "count")]
     #[schemars(with = "Option<NumberOrText>")]
     pub estimate_size: Option<Count>,

@@ -232,7 +232,7 @@ fn note_outcome(run: &Run, options: &PacOptions, guarantee: Guarantee, job: &Job
     match guarantee {
         Guarantee::Proven => job.note(format_args!("guarantee: {statement}")),
         Guarantee::Claimed => job.note(format_args!(
-            "claimed by the slides, with gaps that {} closes: {statement}",
+            "claimed, but not proven: {statement}; the published argument has gaps, which {} closes",
             option_set("constants", "revised")
         )),
         _ if options.m0.is_some() => job.note(format_args!(
