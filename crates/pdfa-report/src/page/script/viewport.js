@@ -106,19 +106,25 @@ export class Viewport {
   }
 
   /**
-   * Brings `parts` into view at a readable size, and with them `context` if there is room.
+   * Brings `parts` into view at a readable size, and with them as much of `context` as there is room for.
    * @param {Element[]} parts
    * @param {Element[]} context
    */
   present(parts, context) {
-    const all = bounds([...parts, ...context]);
     this.#size = this.#frameSize;
     const room = this.#size.map((length) => length - 2 * CLEARANCE);
-    const fitting = this.#scale * Math.min(room[0] / all.width, room[1] / all.height);
-    const scale = Math.max(LEAST_READABLE, Math.min(this.#scale, fitting));
+    /** @param {Element[]} shown */
+    const fitting = (shown) => {
+      const { width, height } = bounds(shown);
+      return this.#scale * Math.min(room[0] / width, room[1] / height);
+    };
+    let shown = parts;
+    for (const part of context) {
+      if (fitting([...shown, part]) >= LEAST_READABLE) shown = [...shown, part];
+    }
+    const scale = Math.max(LEAST_READABLE, Math.min(this.#scale, fitting(shown)));
     if (scale !== this.#scale) this.zoom(scale / this.#scale);
-    if (fitting >= LEAST_READABLE) this.reveal([...parts, ...context]);
-    else this.#centre(parts);
+    this.reveal(shown);
     this.#arrange = null;
   }
 
