@@ -122,9 +122,14 @@ impl Corpus {
         self.weights.get(position).copied().unwrap_or(1)
     }
 
+    /// The weights of the positions from `first`, as far as they are over 1.
+    pub(super) fn weights_from(&self, first: usize) -> &[u32] {
+        self.weights.get(first..).unwrap_or_default()
+    }
+
     /// Adds the weight of each position from `first` on to the entry of `sums` that `cells` names.
     pub(super) fn add_weights(&self, first: usize, cells: &[u32], sums: &mut [u32]) {
-        let weights = self.weights.get(first..).unwrap_or_default();
+        let weights = self.weights_from(first);
         let (repeated, single) = cells.split_at(cells.len().min(weights.len()));
         repeated.iter().zip(weights).for_each(|(&cell, weight)| sums[cell as usize] += weight);
         single.iter().for_each(|&cell| sums[cell as usize] += 1);

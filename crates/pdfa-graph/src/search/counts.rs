@@ -62,7 +62,7 @@ impl TransitionCounts {
     /// Counts `corpus` in the graph where a token leads to `next(place, token)`.
     pub(super) fn take(corpus: &Corpus, next: impl Fn(Place, Token) -> Place) -> Self {
         let mut explorer = Explorer::new(next, corpus.token_kinds());
-        let (mut counts, mut positions) = (Vec::new(), Vec::new());
+        let (mut repeats, mut positions) = (Vec::new(), Vec::new());
         let length = corpus.tokens.len();
         let mut trail = (length <= LONGEST_TRAIL).then(|| Vec::with_capacity(length));
         walk(
@@ -70,9 +70,10 @@ impl TransitionCounts {
             |state, token| explorer.step(state, token),
             |first, edges| {
                 let last = edges.iter().fold(0, |last, &edge| edge.max(last));
-                counts.resize(counts.len().max(last as usize + 1), 0);
-                positions.resize(counts.len(), 0);
-                corpus.add_weights(first, edges, &mut counts);
+                repeats.resize(repeats.len().max(last as usize + 1), 0);
+                positions.resize(repeats.len(), 0);
+                let weighted = edges.iter().zip(corpus.weights_from(first));
+                weighted.for_each(|(&edge, weight)| repeats[edge as usize] += weight - 1);
                 edges.iter().for_each(|&edge| positions[edge as usize] += 1);
                 trail.iter_mut().for_each(|trail| trail.extend_from_slice(edges));
             },
@@ -80,7 +81,8 @@ impl TransitionCounts {
 
         let Explorer { mut graph, steps, .. } = explorer;
         let mut next = Table::<u32>::new(graph.node_count(), corpus.token_kinds());
-        for ((edge, count), positions) in graph.edge_indices().zip(counts).zip(positions) {
+        for ((edge, repeats), positions) in graph.edge_indices().zip(repeats).zip(positions) {
+            let count = positions + repeats;
             (graph[edge].count, graph[edge].positions) = (count, positions);
             let (source, target) = graph.edge_endpoints(edge).expect("the edge is in the graph");
             graph[target] += count;

@@ -140,15 +140,19 @@ impl Prior {
         held: impl Fn(Token, u32) -> u32,
         held_total: u32,
     ) -> f64 {
-        let (mut gain, mut total) = (0.0, held_total);
+        let (mut gain, mut total) = (0.0, 0);
         for &(token, count) in counts {
             let held = held(token, count);
-            gain += self.cell(token, held + count) - self.cell(token, held);
+            gain += self.rise(self.class_of[usize::from(token)].into(), held, count);
             total += count;
         }
-        let stops = || counts.iter().find(|cell| cell.0 == STOP).map_or(0, |cell| cell.1);
-        gain - self.total(total, || held(STOP, stops()) + stops())
-            + self.total(held_total, || held(STOP, stops()))
+        gain -= self.rise(VISITS, held_total, total);
+        if self.pseudo_counts[GOING_ON] == self.pseudo_counts[SYMBOLS] {
+            return gain;
+        }
+        let stops = counts.iter().find(|cell| cell.0 == STOP).map_or(0, |cell| cell.1);
+        let (held, added) = (held_total - held(STOP, stops), total - stops);
+        gain - self.rise(SYMBOLS, held, added) + self.rise(GOING_ON, held, added)
     }
 
     /// The pseudo-counts for each token. Well above 1, rows are expected to be much alike.
@@ -186,6 +190,32 @@ impl Prior {
         self.large_score(class, count)
     }
 
+    /// What `added` more does to the score of the count `held`.
+    #[inline(always)]
+    fn rise(&self, class: usize, held: u32, added: u32) -> f64 {
+        if ((held + added) as usize) < TABULATED {
+            let scores = &self.scores[class * TABULATED..];
+            return scores[(held + added) as usize] - scores[held as usize];
+        }
+        self.large_rise(class, held, added)
+    }
+
+    /// A small rise is the slope at its middle, which takes one logarithm in place of two or four.
+    fn large_rise(&self, class: usize, held: u32, added: u32) -> f64 {
+        let (step, middle) = (f64::from(added), f64::from(held) + f64::from(added) / 2.0);
+        // The error is under step^3 / (8 middle^2).
+        if step * step * step > middle * middle / 100.0 {
+            return self.score(class, held + added) - self.score(class, held);
+        }
+        let last = self.pseudo_counts[class] + middle - 1.0;
+        let mut slope = last.ln() + (0.5 + self.leniency * (middle - 0.5)) / last;
+        if class == VISITS {
+            let share = self.concentration() / (middle + self.concentration());
+            slope += self.flattery * share * (1.0 - self.leniency + self.leniency * share);
+        }
+        step * slope
+    }
+
     /// Continues the table by Stirling's series.
     fn large_score(&self, class: usize, count: u32) -> f64 {
         let last = self.pseudo_counts[class] + f64::from(count - 1);
@@ -211,4 +241,30 @@ fn rising(from: f64, count: u32) -> f64 {
         return (0..count).map(|step| from + f64::from(step)).product::<f64>().ln();
     }
     libm::lgamma(from + f64::from(count)) - libm::lgamma(from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gain_is_the_difference_of_two_scores() {
+        for (concentration, leniency) in [(3.0, 0.0), (3.0, 0.75), (400.0, 1.0)] {
+            let prior = Prior::new(&[900, 4000, 30], concentration, leniency);
+            for (held, added) in [(0, 3), (100, 7), (500, 12), (600, 1), (90_000, 40), (700, 9000)]
+            {
+                let row = |count: u32| [(STOP, count), (1, 3 * count), (2, count / 2)];
+                let held = row(held);
+                let both = [0, 1, 2].map(|at| (held[at].0, held[at].1 + row(added)[at].1));
+                let total = held.iter().map(|cell| cell.1).sum();
+                let gain = prior.gain(&row(added), |token, _| held[usize::from(token)].1, total);
+                let score = |row: [(Token, u32); 3]| {
+                    let cells = row.iter().map(|&(token, count)| prior.cell(token, count));
+                    cells.sum::<f64>()
+                        - prior.total(row.iter().map(|cell| cell.1).sum(), || row[0].1)
+                };
+                assert!((gain - score(both) + score(held)).abs() < 0.005, "{held:?} and {added}");
+            }
+        }
+    }
 }

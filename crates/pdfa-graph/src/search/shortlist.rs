@@ -1,6 +1,8 @@
 //! Picks the few states worth a close look, by their next-token rows alone.
 
+use multiversion::multiversion;
 use smallvec::SmallVec;
+use wide::f32x4;
 
 use super::corpus::{STOP, Token};
 use super::prior::Prior;
@@ -28,6 +30,8 @@ pub(super) struct Profiles {
 #[derive(Default)]
 pub(super) struct Shortlist {
     scores: Vec<Block>,
+    /// Columns, and the counts that they are multiplied by.
+    terms: Vec<(usize, f32)>,
     /// The best states and their scores, best first.
     pub(super) best: Vec<(f32, u32)>,
 }
@@ -86,9 +90,8 @@ impl Profiles {
         margin: f32,
         list: &mut Shortlist,
     ) {
-        let Shortlist { scores, best } = list;
+        let Shortlist { scores, terms, best } = list;
         best.clear();
-        let by_score = |a: &(f32, u32), b: &(f32, u32)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
         // Where every token is rare, only the few states that have met one need be looked at.
         if !self.sightings.is_empty()
             && counts.iter().all(|&(token, _)| usize::from(token) >= COLUMNS - 1)
@@ -117,8 +120,8 @@ impl Profiles {
         }
         scores.clone_from(&self.blank);
         bonuses.for_each(|(state, bonus)| scores.as_flattened_mut()[state as usize] += bonus);
-        let mut terms = [(&[][..], 0.0); COLUMNS];
-        let (mut used, mut rare_count) = (0, 0);
+        terms.clear();
+        let mut rare_count = 0;
         for &(token, count) in counts {
             if let Some(rare) = usize::from(token).checked_sub(COLUMNS - 1) {
                 let scores = scores.as_flattened_mut();
@@ -127,52 +130,73 @@ impl Profiles {
                     .for_each(|&(state, lift)| scores[state as usize] += count as f32 * lift);
                 rare_count += count;
             } else {
-                terms[used] = (&self.columns[usize::from(token)], count as f32);
-                used += 1;
+                terms.push((token.into(), count as f32));
             }
         }
-        if rare_count > 0 {
-            terms[used] = (&self.columns[COLUMNS - 1], rare_count as f32);
-            used += 1;
-        }
-
-        let mut peaks = [f32::NEG_INFINITY; LANES];
-        for (index, block) in scores.iter_mut().enumerate() {
-            let mut sums = *block;
-            for (column, count) in &terms[..used] {
-                sums.iter_mut()
-                    .zip(&column[index])
-                    .for_each(|(sum, log_prob)| *sum += count * log_prob);
-            }
-            peaks = std::array::from_fn(|lane| {
-                if sums[lane] > peaks[lane] { sums[lane] } else { peaks[lane] }
-            });
-            *block = sums;
-        }
-
-        // Each lane's peak is a different state, so a peak that `size` peaks reach is a floor.
-        let mut floor = peaks.into_iter().fold(f32::MIN, f32::max) - margin;
-        for peak in peaks {
-            let reaching: u32 = peaks.iter().map(|&other| u32::from(other >= peak)).sum();
-            floor = if reaching as usize >= size { floor.max(peak) } else { floor };
-        }
-        for (first, block) in (0..).step_by(LANES).zip(&*scores) {
-            let mut passing =
-                (0..LANES).fold(0u32, |bits, lane| bits | u32::from(block[lane] >= floor) << lane);
-            while passing != 0 {
-                best.push((
-                    block[passing.trailing_zeros() as usize],
-                    first + passing.trailing_zeros(),
-                ));
-                passing &= passing - 1;
-            }
-            // Many states can have one row, and then the first of them will do.
-            if best.len() > 4 * size {
-                floor = best.select_nth_unstable_by(size - 1, by_score).1.0.next_up();
-                best.truncate(size);
-            }
-        }
-        best.sort_unstable_by(by_score);
-        best.truncate(size);
+        terms.extend((rare_count > 0).then_some((COLUMNS - 1, rare_count as f32)));
+        rank(scores, &self.columns, terms, size, margin, best);
     }
+}
+
+fn by_score(a: &(f32, u32), b: &(f32, u32)) -> std::cmp::Ordering {
+    b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))
+}
+
+/// Adds multiples of some columns to `scores`, and lists the `size` best within `margin`.
+#[multiversion(targets("x86_64+avx2"))]
+fn rank(
+    scores: &mut [Block],
+    columns: &[Vec<Block>],
+    terms: &[(usize, f32)],
+    size: usize,
+    margin: f32,
+    best: &mut Vec<(f32, u32)>,
+) {
+    let sums = scores.as_flattened_mut();
+    let (pairs, odd) = terms.as_chunks::<2>();
+    for &[(first, a), (second, b)] in pairs {
+        let log_probs = columns[first].as_flattened().iter().zip(columns[second].as_flattened());
+        sums.iter_mut().zip(log_probs).for_each(|(sum, (x, y))| *sum = *sum + a * x + b * y);
+    }
+    for &(column, count) in odd {
+        let log_probs = columns[column].as_flattened();
+        sums.iter_mut().zip(log_probs).for_each(|(sum, log_prob)| *sum += count * log_prob);
+    }
+    let mut peaks = [f32::NEG_INFINITY; LANES];
+    for block in &*scores {
+        for lane in 0..LANES {
+            peaks[lane] = if block[lane] > peaks[lane] { block[lane] } else { peaks[lane] };
+        }
+    }
+
+    // Each lane's peak is a different state, so a peak that `size` peaks reach is a floor.
+    let mut floor = peaks.into_iter().fold(f32::MIN, f32::max) - margin;
+    for peak in peaks {
+        let reaching = reaching(&peaks, peak).count_ones();
+        floor = if reaching as usize >= size { floor.max(peak) } else { floor };
+    }
+    for (first, block) in (0..).step_by(LANES).zip(&*scores) {
+        let mut passing = reaching(block, floor);
+        while passing != 0 {
+            let lane = passing.trailing_zeros();
+            best.push((block[lane as usize], first + lane));
+            passing &= passing - 1;
+        }
+        // Many states can have one row, and then the first of them will do.
+        if best.len() > 4 * size {
+            floor = best.select_nth_unstable_by(size - 1, by_score).1.0.next_up();
+            best.truncate(size);
+        }
+    }
+    best.sort_unstable_by(by_score);
+    best.truncate(size);
+}
+
+/// A bit for each lane that is at least `floor`.
+#[inline(always)]
+fn reaching(block: &Block, floor: f32) -> u32 {
+    let quarters = block.as_chunks::<4>().0.iter().rev();
+    quarters.fold(0, |bits, &lanes| {
+        bits << 4 | f32x4::from_array(lanes).simd_ge(f32x4::splat(floor)).to_bitmask()
+    })
 }

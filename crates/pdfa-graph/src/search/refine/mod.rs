@@ -30,17 +30,35 @@ pub(super) struct Refiner<'a> {
 impl Refiner<'_> {
     /// Refines, and takes products, until neither gains.
     pub(super) fn improve(&self, first: Scored) -> Result<Scored, Cancelled> {
-        let Self { corpus, score, .. } = self;
-        let mut best = self.refine(first, usize::MAX, TOLERANCE)?;
-        let budget = SCREEN_BUDGET.0 + corpus.tokens.len() / SCREEN_BUDGET.1;
+        let budget = SCREEN_BUDGET.0 + self.corpus.tokens.len() / SCREEN_BUDGET.1;
+        let least_gain = |counts: &TransitionCounts| TOLERANCE * counts.edges().len() as f64;
+        let caused = |counts: &TransitionCounts, effort: usize| {
+            let least_gain = least_gain(counts);
+            (effort > 0).then(|| {
+                causes::product(self.corpus, counts, &self.score, effort * budget, least_gain)
+            })?
+        };
+        let counted = |counts: &TransitionCounts, effort: usize| {
+            (effort > 0).then(|| {
+                register::product(self.corpus, counts, &self.score, effort * budget, self.cancel)
+            })?
+        };
+        // Most graphs lack no memory, and that can be seen while they are being refined.
+        let (refined, suspects) = self.corpus.join(
+            || self.refined(&first, usize::MAX, TOLERANCE),
+            || (caused(&first.counts, 1).is_some(), counted(&first.counts, 1).is_some()),
+        );
+        let mut best = refined?.unwrap_or(first);
         // Many passes are what a graph needs when it lacks a counter, and also blur the evidence.
-        let mut efforts = (1, (1 + best.passes).min(MOST_EFFORT));
+        let is_counter_likely = suspects.1 || best.passes > 1;
+        let mut efforts = (
+            usize::from(suspects.0),
+            usize::from(is_counter_likely) * (1 + best.passes).min(MOST_EFFORT),
+        );
         loop {
-            let (counts, least_gain) = (&best.counts, TOLERANCE * best.counts.edges().len() as f64);
-            let (caused, counted) = corpus.join(
-                || causes::product(corpus, counts, score, efforts.0 * budget, least_gain),
-                || register::product(corpus, counts, score, efforts.1 * budget, self.cancel),
-            );
+            let (counts, least_gain) = (&best.counts, least_gain(&best.counts));
+            let (caused, counted) =
+                self.corpus.join(|| caused(counts, efforts.0), || counted(counts, efforts.1));
             self.cancel.check()?;
             let products = caused.into_iter().chain(counted).map(|product| self.scored(product));
             // Merging back what does not differ will save about a nat for each edge. Once one
@@ -81,19 +99,31 @@ impl Refiner<'_> {
     /// Makes passes while they gain `tolerance` for each edge, never splitting past `max_states`.
     fn refine(
         &self,
-        mut best: Scored,
+        first: Scored,
         max_states: usize,
         tolerance: f64,
     ) -> Result<Scored, Cancelled> {
+        Ok(self.refined(&first, max_states, tolerance)?.unwrap_or(first))
+    }
+
+    /// The same, or `None` if the first pass gains nothing.
+    fn refined(
+        &self,
+        first: &Scored,
+        max_states: usize,
+        tolerance: f64,
+    ) -> Result<Option<Scored>, Cancelled> {
+        let mut found = None;
         loop {
+            let best = found.as_ref().unwrap_or(first);
             tracing::info!("refining: {} states", best.counts.states().len());
             let least_gain = tolerance * best.counts.edges().len() as f64;
-            let Some(next) = self.pass(&best, max_states, least_gain)? else { return Ok(best) };
+            let Some(next) = self.pass(best, max_states, least_gain)? else { return Ok(found) };
             let removed = best.counts.states().len().saturating_sub(next.counts.states().len());
             if next.score < best.score + least_gain && !is_clean_up(removed, &best.counts) {
-                return Ok(next);
+                return Ok(Some(next));
             }
-            best = next;
+            found = Some(next);
         }
     }
 

@@ -80,22 +80,26 @@ impl<'a> Retargeting<'a> {
         prior: &'a Prior,
         cancel: &'a CancelToken,
     ) -> Self {
-        let (following, lookahead) = corpus.join(
-            || Following::new(corpus, counts),
+        let first_steps = || {
+            let mut profiles = Profiles::new(prior);
+            for state in counts.states() {
+                let scales = prior.scales(counts.visits(state), counts.stops(state));
+                profiles.set(state as usize, scales, counts.next.row(state));
+            }
+            let mut targets = TargetPrior::new(corpus.token_kinds());
+            let (mut parallel, mut degrees) = (HashMap::default(), vec![0; counts.states().len()]);
+            for edge in counts.edges().skip(1) {
+                targets.add(edge.token, edge.target);
+                *parallel.entry((edge.source, edge.target)).or_default() += 1;
+                degrees[edge.source as usize] += 1;
+            }
+            (Following::new(corpus, counts), profiles, targets, parallel, degrees)
+        };
+        // The longer job goes first, since the other has to wait for a thread to wake.
+        let (lookahead, (following, profiles, targets, parallel, degrees)) = corpus.join(
             || (counts.states().len() > 1).then(|| Lookahead::new(corpus, counts, prior)),
+            first_steps,
         );
-        let mut profiles = Profiles::new(prior);
-        for state in counts.states() {
-            let scales = prior.scales(counts.visits(state), counts.stops(state));
-            profiles.set(state as usize, scales, counts.next.row(state));
-        }
-        let mut targets = TargetPrior::new(corpus.token_kinds());
-        let (mut parallel, mut degrees) = (HashMap::default(), vec![0; counts.states().len()]);
-        for edge in counts.edges().skip(1) {
-            targets.add(edge.token, edge.target);
-            *parallel.entry((edge.source, edge.target)).or_default() += 1;
-            degrees[edge.source as usize] += 1;
-        }
         Self { counts, prior, cancel, following, profiles, targets, parallel, degrees, lookahead }
     }
 
@@ -105,43 +109,33 @@ impl<'a> Retargeting<'a> {
 
     /// Every move that is expected to gain, the best first.
     pub(super) fn moves(&self, state_penalty: f64) -> Vec<Move> {
-        let mut moves = self.merges(state_penalty);
-        moves.extend(self.best_of_each(self.counts.edges().len(), |edge, scratch| {
-            Some((Moved::Edge(edge), self.best_target(self.counts.edge(edge), scratch)?))
-        }));
-        moves.sort_by(|a, b| b.gain.total_cmp(&a.gain));
-        moves
+        self.best_moves(state_penalty, self.counts.edges().len() as u32)
     }
 
     /// Every merge that is expected to gain, the best first.
     pub(super) fn merges(&self, state_penalty: f64) -> Vec<Move> {
-        let mut merges = self.best_of_each(self.counts.states().len(), |state, scratch| {
-            Some((Moved::State(state), self.best_merge(state, state_penalty, scratch)?))
-        });
-        merges.sort_by(|a, b| b.gain.total_cmp(&a.gain));
-        merges
+        self.best_moves(state_penalty, 1)
     }
 
-    /// The moves of edges or of states. The first of either is the start, which stays.
-    fn best_of_each(
-        &self,
-        count: usize,
-        best: impl Fn(u32, &mut Scratch) -> Option<(Moved, Rival)> + Sync,
-    ) -> Vec<Move> {
-        let found = |scratch: &mut Scratch, index| {
+    /// The moves of all states and of so many edges. The first of either is the start, which stays.
+    fn best_moves(&self, state_penalty: f64, edges: u32) -> Vec<Move> {
+        let states = self.counts.states().end;
+        let best = |scratch: &mut Scratch, index: u32| {
             self.cancel.check().ok()?;
-            best(index, scratch).map(|(moved, Rival { state, gain, .. })| Move {
-                moved,
-                to: state,
-                gain,
-            })
+            let (moved, rival) = match index.checked_sub(states) {
+                None => (Moved::State(index), self.best_merge(index, state_penalty, scratch)?),
+                Some(before) => {
+                    let edge = self.counts.edge(before + 1);
+                    (Moved::Edge(edge.index), self.best_target(edge, scratch)?)
+                }
+            };
+            Some(Move { moved, to: rival.state, gain: rival.gain })
         };
-        (1..count as u32)
-            .into_par_iter()
-            .with_min_len(32)
-            .map_init(Scratch::default, found)
-            .flatten()
-            .collect()
+        // The first states and edges take far longer than the rest, so the pieces are small.
+        let indices = (1..states + edges - 1).into_par_iter().with_max_len(4 + edges as usize / 64);
+        let mut moves: Vec<_> = indices.map_init(Scratch::default, best).flatten_iter().collect();
+        moves.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        moves
     }
 
     fn best_target(&self, edge: UsedEdge, scratch: &mut Scratch) -> Option<Rival> {

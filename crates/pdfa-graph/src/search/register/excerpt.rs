@@ -131,32 +131,31 @@ impl Excerpt {
         scratch: &mut Scratch,
     ) -> f64 {
         let Scratch { values, counts, rows, counted, met, revealing, largest } = scratch;
-        let mut value = 0;
         values.clear();
-        values.extend(self.tokens.iter().map(|&token| {
-            value = register.after(token, value);
-            value
-        }));
+        register.follow(&self.tokens, values);
         *largest = values.iter().copied().max().unwrap_or(0);
         let room = counts.len().max(*largest as usize + 2);
         counts.resize(room, 0);
-        counted.resize(room, 0);
         rows.resize(room, (0, 0, 0.0));
         revealing.clear();
 
         let (mut evidence, mut start) = (0.0, 0);
         for outcomes in self.outcomes.chunk_by(|a, b| a.state == b.state) {
             for outcome in outcomes {
-                let mut kinds = 0;
-                for &(position, weight) in &self.visits[start..outcome.end] {
-                    let value = values[position as usize];
-                    counted[kinds] = value;
-                    kinds += usize::from(counts[value as usize] == 0);
-                    counts[value as usize] += weight;
+                let visits = &self.visits[start..outcome.end];
+                // The values that occur are found afterwards, from whichever list is shorter.
+                for &(position, weight) in visits {
+                    counts[values[position as usize] as usize] += weight;
+                }
+                counted.clear();
+                if visits.len() > *largest as usize {
+                    counted.extend(0..=*largest);
+                } else {
+                    counted.extend(visits.iter().map(|&(position, _)| values[position as usize]));
                 }
                 start = outcome.end;
-                for &value in &counted[..kinds] {
-                    let count = std::mem::take(&mut counts[value as usize]);
+                for &value in &*counted {
+                    let count @ 1.. = std::mem::take(&mut counts[value as usize]) else { continue };
                     let (total, stops, gain) = &mut rows[value as usize];
                     met.extend((*total == 0).then_some(value));
                     *total += count;

@@ -25,6 +25,11 @@ impl Action {
     pub(super) const LOWER: Self = Self { kept: u32::MAX, added: -1 };
     pub(super) const CLEAR: Self = Self { kept: 0, added: 0 };
     pub(super) const ALL: [Self; 4] = [Self::KEEP, Self::RAISE, Self::LOWER, Self::CLEAR];
+
+    #[inline]
+    fn on(self, value: u32) -> u32 {
+        ((value & self.kept).cast_signed() + self.added).max(0).cast_unsigned()
+    }
 }
 
 impl Register {
@@ -53,9 +58,25 @@ impl Register {
 
     #[inline]
     pub(super) fn after(&self, token: Token, value: u32) -> u32 {
-        let Action { kept, added } = self.action(token);
-        let value = (value & kept).saturating_add_signed(added);
+        let value = self.action(token).on(value);
         std::hint::select_unpredictable(value >= self.limit, self.wrapped, value)
+    }
+
+    /// Appends the value after each of `tokens`.
+    pub(super) fn follow(&self, tokens: &[Token], values: &mut Vec<u32>) {
+        let mut value = 0;
+        // Each value waits for the one before, so even the test of the limit is worth leaving out.
+        if self.limit == u32::MAX {
+            values.extend(tokens.iter().map(|&token| {
+                value = self.action(token).on(value);
+                value
+            }));
+        } else {
+            values.extend(tokens.iter().map(|&token| {
+                value = self.after(token, value);
+                value
+            }));
+        }
     }
 
     pub(super) fn keeps_value(&self, token: Token) -> bool {
