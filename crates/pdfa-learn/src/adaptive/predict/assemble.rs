@@ -4,8 +4,11 @@ use pdfa_core::{
     Alphabet, Backoff, CancelToken, Cancelled, Edge, Pdfa, Row, RowId, StateId, SymbolId,
 };
 
-use super::contexts::{Contexts, Opinion, Outcome, outcome};
-use super::gate::{Description, Gate, sources};
+use rayon::prelude::*;
+
+use super::columns::{Outcome, outcome};
+use super::contexts::{Cell, Contexts};
+use super::gate::{Description, Gate, Table, sources};
 use crate::draft::{Draft, normalise_row};
 
 /// The nats, over the whole sample, that a context must be expected to gain to become a state.
@@ -14,13 +17,18 @@ const LEAST_STATE_GAIN: f64 = 0.002;
 /// The same for an edge that would otherwise be left to back-off.
 const LEAST_EDGE_GAIN: f64 = 0.003;
 
+/// An outcome that never came in a context is expected there at most this often, whatever others say.
+const MOST_EXPECTED: f64 = 10.0;
+
 pub(super) fn assemble(
-    tree: &Contexts<'_>,
+    tree: Contexts<'_>,
     gate: &Gate,
     alphabet: &Alphabet,
     max_states: usize,
     cancel: &CancelToken,
 ) -> Result<Pdfa, Cancelled> {
+    let (owned, gate) = (tree, &gate.table());
+    let tree = &owned;
     // Row 0 is the base, and node `n` has row `n + 1`. Targets are nodes.
     let base_edge = |symbol: SymbolId| {
         let target = longer(tree, tree.next_root(None, symbol), 0, outcome(symbol));
@@ -28,15 +36,23 @@ pub(super) fn assemble(
     };
     let mut draft =
         Draft(vec![Row::new(tree.base[0], alphabet.symbols().map(base_edge).collect())]);
-    let mut gains = Vec::with_capacity(tree.nodes.len());
-    for node in 0..tree.nodes.len() as u32 {
+    draft.0.resize(tree.nodes.len() + 1, Row::default());
+    let mut gains = vec![0.0; tree.nodes.len()];
+    let depth = |&node: &u32| tree.nodes[node as usize].depth;
+    let mut order = Vec::from_iter(0..tree.nodes.len() as u32);
+    order.sort_by_key(depth);
+    // A row needs only those of shorter contexts.
+    for nodes in order.chunk_by(|a, b| depth(a) == depth(b)).flat_map(|level| level.chunks(1 << 14))
+    {
         cancel.check()?;
-        let (row, divergence) = row(tree, gate, &draft, node);
-        gains.push(f64::from(tree.nodes[node as usize].visits) * divergence);
-        draft.0.push(row);
+        let rows: Vec<_> = nodes.par_iter().map(|&node| row(tree, gate, &draft, node)).collect();
+        for (&node, (row, divergence)) in nodes.iter().zip(rows) {
+            gains[node as usize] = f64::from(tree.nodes[node as usize].visits) * divergence;
+            draft.0[node as usize + 1] = row;
+        }
     }
 
-    let kept = keep(tree, &draft, gains, max_states);
+    let kept = keep(tree, &draft, &order, gains, max_states);
     let mut states = 0;
     let mut state_of_node: Vec<StateId> = Vec::with_capacity(kept.len());
     for (node, &kept) in tree.nodes.iter().zip(&kept) {
@@ -59,6 +75,7 @@ pub(super) fn assemble(
     let base = rows.next().map(renumber);
     let rows = rows.zip(kept).filter(|(_, kept)| *kept).map(|(row, _)| renumber(row));
     let start = state_of_node[longer(tree, tree.start(), 0, 0).index()];
+    drop(owned);
     Ok(Pdfa::with_shared_rows(alphabet.clone(), start, rows, base)
         .expect("mixtures of rows sum to one and can all stop"))
 }
@@ -70,22 +87,20 @@ fn longer(tree: &Contexts<'_>, node: u32, depth: u8, key: Outcome) -> StateId {
 }
 
 /// A node's row, and its divergence from its parent's.
-fn row(tree: &Contexts<'_>, gate: &Gate, draft: &Draft, index: u32) -> (Row, f64) {
+fn row(tree: &Contexts<'_>, gate: &Table, draft: &Draft, index: u32) -> (Row, f64) {
     let node = &tree.nodes[index as usize];
     let parent = RowId::new(node.parent.map_or(0, |parent| parent as usize + 1));
     let mixture = gate.mix(&Description::of(tree, node));
     let (cells, opinion) = (tree.cells(node), tree.opinion(node));
     let mix = |cell, outcome: Outcome, inherited| {
-        let opinion = opinion.map_or(Opinion::default(), |opinion| opinion[outcome as usize]);
+        let opinion = opinion.map(|opinion| opinion.of(outcome)).unwrap_or_default();
         mixture.probability(sources(cell, cells.len(), opinion), inherited)
     };
 
     let inherited_stop = draft.0[parent.index()].stop;
     let stop_cell = cells.first().filter(|cell| cell.outcome == 0);
-    // An outcome that has not come where it was expected ten times is rare, whatever others say.
     let visits = f64::from(node.visits);
-    let if_unseen =
-        |probability: f64| if probability * visits > 10.0 { 1.0 / visits } else { probability };
+    let if_unseen = |probability: f64| probability.min(MOST_EXPECTED / visits);
     let stop = mix(stop_cell, 0, inherited_stop);
     let stop = if stop_cell.is_some() { stop } else { if_unseen(stop) };
     let mut divergence = stop * (stop / inherited_stop).ln();
@@ -108,17 +123,32 @@ fn row(tree: &Contexts<'_>, gate: &Gate, draft: &Draft, index: u32) -> (Row, f64
     }
 
     let mut weight = mixture.backoff;
-    if opinion.is_some() {
+    if let Some(opinion) = opinion {
         // Unseen symbols get an edge only where the opinion is far from a multiple of the parent's row.
-        let is_unseen = |edge: &Edge| tree.cell(node, outcome(edge.symbol)).is_none();
-        let mixed =
-            |edge: Edge| (edge, if_unseen(mix(None, outcome(edge.symbol), edge.probability)));
-        let mut unseen: Vec<(Edge, f64)> =
-            draft.transitions(parent).into_iter().filter(is_unseen).map(mixed).collect();
+        let (mut unseen, mut rare) = (Vec::new(), 1.0 - inherited_stop);
+        for &symbol in &opinion.columns.own {
+            let edge = draft.step(parent, symbol).expect("the base has every symbol");
+            rare -= edge.probability;
+            if tree.cell(node, outcome(symbol)).is_none() {
+                unseen.push((edge, if_unseen(mix(None, outcome(symbol), edge.probability))));
+            }
+        }
+        // Those that share a column never get one. These are their total here and in the parent.
+        let rare = opinion.columns.shared().map_or((0.0, 0.0), |shared| {
+            let seen = cells.iter().filter(|cell| opinion.columns.of(cell.outcome) == shared);
+            let mut share = 1.0;
+            for &Cell { outcome, .. } in seen {
+                let edge = draft.step(parent, SymbolId::new(outcome as usize - 1));
+                rare -= edge.map_or(0.0, |edge| edge.probability);
+                share -= opinion.columns.share(outcome);
+            }
+            let sources = sources(None, cells.len(), opinion.part(shared, share.max(0.0)));
+            (mixture.probability(sources, rare.max(0.0)), rare.max(0.0))
+        });
         let ratio = |unseen: &[(Edge, f64)]| {
-            let (mixed, inherited) = unseen.iter().fold((0.0, 0.0), |sums, (edge, mixed)| {
-                (sums.0 + mixed, sums.1 + edge.probability)
-            });
+            let (mixed, inherited) = unseen
+                .iter()
+                .fold(rare, |sums, (edge, mixed)| (sums.0 + mixed, sums.1 + edge.probability));
             if inherited > 0.0 { (mixed / inherited).min(MAX_WEIGHT) } else { 1.0 }
         };
         let first_ratio = ratio(&unseen);
@@ -141,6 +171,7 @@ fn row(tree: &Contexts<'_>, gate: &Gate, draft: &Draft, index: u32) -> (Row, f64
         }
     }
     edges.sort_unstable_by_key(|edge| edge.symbol);
+    edges.shrink_to_fit();
     let remainder = remainder.max(0.0);
     let mut row = Row { stop, edges, backoff: Some(Backoff { row: parent, weight }) };
     normalise_row(&mut row, remainder);
@@ -152,11 +183,15 @@ const MAX_WEIGHT: f64 = 2.0;
 
 /// By node: whether it becomes a state. Roots do, and a context is worth as much as the longer ones
 /// that back off to it or are reached through it.
-fn keep(tree: &Contexts<'_>, draft: &Draft, mut worth: Vec<f64>, max_states: usize) -> Vec<bool> {
+fn keep(
+    tree: &Contexts<'_>,
+    draft: &Draft,
+    by_depth: &[u32],
+    mut worth: Vec<f64>,
+    max_states: usize,
+) -> Vec<bool> {
     let depth = |node: usize| tree.nodes[node].depth;
-    let mut order: Vec<u32> = (0..worth.len() as u32).collect();
-    order.sort_by_key(|&node| std::cmp::Reverse(depth(node as usize)));
-    for node in order.into_iter().map(|node| node as usize) {
+    for node in by_depth.iter().rev().map(|&node| node as usize) {
         let targets = draft.0[node + 1].edges.iter().map(|edge| edge.target.index());
         let onward =
             targets.filter(|&target| depth(target) > depth(node)).map(|target| worth[target]);

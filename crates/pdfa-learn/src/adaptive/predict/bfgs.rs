@@ -12,11 +12,12 @@ pub(super) struct Slope<const N: usize> {
 const FRESH_STEPS: usize = 4;
 
 /// Maximises a function of many numbers by the BFGS method, in at most `evaluations` calls of
-/// `slope_at(point, with_curvature)`. It ends when three steps together gain under `tolerance`.
+/// `slope_at(point, with_curvature)`. It ends when three steps together gain under
+/// `tolerance(value)`.
 pub(super) fn climb<const N: usize>(
     mut point: [f64; N],
     evaluations: usize,
-    tolerance: f64,
+    tolerance: impl Fn(f64) -> f64,
     slope_at: impl Fn(&[f64; N], bool) -> Slope<N>,
 ) -> [f64; N] {
     let mut here = slope_at(&point, true);
@@ -37,7 +38,7 @@ pub(super) fn climb<const N: usize>(
             }
             (point, here, scale) = (next_point, next, 1.0);
             values.push(here.value);
-            if values.last_chunk().is_some_and(|[old, _, _, new]| new - old < tolerance) {
+            if values.last_chunk().is_some_and(|[old, _, _, new]| new - old < tolerance(*new)) {
                 break;
             }
         } else {
@@ -102,7 +103,7 @@ mod tests {
                 curvature: if with_curvature { vec![[0.1, 0.0], [0.0, 9.0]] } else { Vec::new() },
             }
         };
-        let [x, y] = climb([0.0; 2], 60, 1e-9, slope);
+        let [x, y] = climb([0.0; 2], 60, |_| 1e-9, slope);
         assert!((x - 2.0).abs() < 0.01 && (y + 2.0).abs() < 0.01, "{x} {y}");
     }
 }

@@ -4,7 +4,7 @@ use pdfa_core::{CancelToken, Cancelled, Sample, SampleBuilder, Scorer, seeded_rn
 use rayon::prelude::*;
 
 use super::committee::Committee;
-use super::contexts::Contexts;
+use super::contexts::{Contexts, Material};
 use super::latent::Latent;
 use super::plan::{FOLDS, Plan};
 use super::trial::Trial;
@@ -15,13 +15,13 @@ use crate::waves::in_waves;
 /// The share of a fold's training data that a member other than the first learns its structure from.
 const MEMBER_SHARE: f64 = 0.85;
 
-/// More held-out steps than about this would slow the fit and hardly change it.
-const MAX_STEPS: usize = 250_000;
+/// More held-out steps than about this, in all folds, would slow the fit and hardly change it.
+const MAX_STEPS: usize = 120_000;
 
 /// What one held-out part says about models learned from the rest.
 pub(super) struct Fold {
     pub(super) members: Vec<Compact>,
-    pub(super) latent: Option<Latent>,
+    pub(super) latent: Latent,
     /// For a free tree, and for an anchored one.
     pub(super) trials: [Trial; 2],
     /// The part's log likelihood under the first member alone.
@@ -33,14 +33,13 @@ impl Fold {
     pub(super) fn all(
         sample: &Sample,
         plan: &Plan,
-        max_states: usize,
         seed: u64,
         cancel: &CancelToken,
     ) -> Result<Vec<Self>, Cancelled> {
         tracing::info!(
-            "cross-validating on {} of {FOLDS} parts, with {} models each",
+            "cross-validating on {} parts, with {} models each",
             plan.folds,
-            plan.members
+            plan.members.len()
         );
         let fold = |(index, held_out): &(u64, Vec<u64>)| {
             let (train, test) = (
@@ -49,7 +48,7 @@ impl Fold {
             );
             let seed = seed.wrapping_add(1000 * (1 + index));
             (!train.is_empty() && !test.is_empty())
-                .then(|| Self::new(&train, &test, plan, max_states, seed, cancel))
+                .then(|| Self::new(&train, &test, plan, seed, cancel))
         };
         let parts = Vec::from_iter((0..).zip(held_out_counts(sample, plan.folds, seed)));
         in_waves(&parts, fold).into_iter().flatten().collect()
@@ -59,7 +58,6 @@ impl Fold {
         train: &Sample,
         test: &Sample,
         plan: &Plan,
-        max_states: usize,
         seed: u64,
         cancel: &CancelToken,
     ) -> Result<Self, Cancelled> {
@@ -67,27 +65,24 @@ impl Fold {
         let member = |index: usize| {
             // Members differ because each sees a different share of the data.
             let seed = seed.wrapping_add(index as u64);
-            let learn =
-                |sample| Compact::learn(sample, plan.search(index, max_states), seed, cancel);
+            let learn = |sample| Compact::learn(sample, plan.members[index], seed, cancel);
             let share = (index > 0).then(|| train.split(MEMBER_SHARE, &mut seeded_rng(seed)).1);
             match &share {
                 Some(share) if !share.is_empty() => Ok(learn(share)?.recount(train)),
                 _ => learn(train),
             }
         };
+        let columns = plan.columns.recounted(train);
         let (members, latent): (Result<Vec<Compact>, _>, _) = rayon::join(
-            || (0..plan.members).into_par_iter().map(member).collect(),
-            || plan.has_latent.then(|| Latent::fit(train, seed, cancel)),
+            || (0..plan.members.len()).into_par_iter().map(member).collect(),
+            || Latent::fit(train, &columns, seed, cancel),
         );
         let members = members?;
-        let committee = Committee::new(
-            train,
-            &members[..members.len().min(plan.committee)],
-            &Vec::from_iter(&latent),
-            cancel,
-        )?;
-        let tree = |anchor| Contexts::new(train, anchor, &committee, cancel);
+        let committee = Committee::new(train, columns, &members, &[&latent], cancel)?;
+        let material = Material { sample: train, test: Some(test), committee: &committee, cancel };
+        let tree = |anchor| Contexts::new(material, anchor, true);
         let (free, anchored) = rayon::join(|| tree(None), || tree(Some(&members[0])));
+        drop(committee);
         let (free, anchored) = (free?, anchored?);
         let trials =
             rayon::join(|| Trial::new(&free, test), || Trial::new(&anchored.pooling(&free), test));
@@ -103,7 +98,7 @@ impl Fold {
 /// Of a large sample the parts are smaller, but still have a few sequences if those are very long.
 fn held_out_counts(sample: &Sample, folds: usize, seed: u64) -> Vec<Vec<u64>> {
     let steps = sample.distinct_length() + sample.distinct_count();
-    let parts = (steps / MAX_STEPS).min(sample.distinct_count() / 4).max(FOLDS);
+    let parts = (folds * steps / MAX_STEPS).min(sample.distinct_count() / 4).max(FOLDS);
     let mut left: Vec<u64> = sample.iter().map(|(_, count)| count).collect();
     let fold = |fold: usize| {
         let mut thinning =
@@ -122,7 +117,7 @@ fn held_out_counts(sample: &Sample, folds: usize, seed: u64) -> Vec<Vec<u64>> {
 fn test_part(sample: &Sample, held_out: &[u64]) -> Sample {
     let mut test = SampleBuilder::new();
     for ((symbols, _), &count) in sample.iter().zip(held_out) {
-        test.push(&symbols[..symbols.len().min(MAX_STEPS / 2)], count);
+        test.push(&symbols[..symbols.len().min(MAX_STEPS / 4)], count);
     }
     test.finish(sample.alphabet().clone())
 }
@@ -132,6 +127,7 @@ mod tests {
     use pdfa_core::{RandomTarget, Sampler};
 
     use super::*;
+    use crate::adaptive::predict::columns::Columns;
 
     /// The trees and the plain model are compared by their totals over the same steps.
     #[test]
@@ -145,9 +141,10 @@ mod tests {
         let steps = (test.symbol_count() + test.sequence_count()) as f64;
         assert!((0.8..1.2).contains(&(steps / MAX_STEPS as f64)), "{steps}");
 
-        let cancel = CancelToken::new();
-        let committee = Committee::new(&test, &[], &[], &cancel).unwrap();
-        let trial = Trial::new(&Contexts::new(&test, None, &committee, &cancel).unwrap(), &test);
-        assert_eq!(trial.steps().map(|(step, _)| step.count).sum::<f64>(), steps);
+        let cancel = &CancelToken::new();
+        let committee = &Committee::new(&test, Columns::new(&test), &[], &[], cancel).unwrap();
+        let material = Material { sample: &test, test: None, committee, cancel };
+        let trial = Trial::new(&Contexts::new(material, None, false).unwrap(), &test);
+        assert_eq!(trial.entries.iter().map(|entry| f64::from(entry.count)).sum::<f64>(), steps);
     }
 }

@@ -4,15 +4,29 @@
 //! of them, and its opinions. Where only one outcome was seen, one source stands for all the counts.
 //! Each source has a weight against backing off, whose log is linear in the context's features.
 
-use super::contexts::{Cell, Contexts, Node, Opinion};
+use std::array::from_fn;
 
-pub(super) const SOURCES: usize = 9;
-const LONE: usize = 5;
-const OPINION: usize = 6;
-const POOLED: usize = 7;
-const LATENT: usize = 8;
-pub(super) const FEATURES: usize = 19;
+use wide::f32x8;
+
+use super::contexts::{Cell, Contexts, Node};
+use super::opinions::Opinion;
+
+const SOURCES: usize = 9;
+const OPINION: usize = 5;
+const POOLED: usize = 6;
+const LATENT: usize = 7;
+const LONE: usize = 8;
+const FEATURES: usize = 19;
 pub(super) const PARAMETERS: usize = SOURCES * FEATURES;
+
+/// A number for each source of a context, in one vector register. The source for a lone outcome
+/// takes the first lane, since it stands for the counts.
+pub(super) type Lanes = f32x8;
+
+/// The gate's coefficients, or their derivatives: by feature, for contexts with several outcomes
+/// and then for those with one.
+#[derive(Default)]
+pub(super) struct Table([[Lanes; FEATURES]; 2]);
 
 /// The coefficients of each source in turn.
 #[derive(Clone, Copy)]
@@ -20,29 +34,25 @@ pub(super) struct Gate(pub(super) [f64; PARAMETERS]);
 
 /// What the gate knows about a context.
 pub(super) struct Description {
-    pub(super) features: [f32; FEATURES],
+    features: [f32; FEATURES],
     /// Each source's total over all outcomes, and that of backing off.
-    pub(super) masses: [f32; SOURCES],
+    masses: Lanes,
     backoff_mass: f32,
 }
 
 /// A context's row: these multiples of its sources and of its parent's row.
 #[derive(Clone, Copy)]
 pub(super) struct Mixture {
-    pub(super) sources: [f64; SOURCES],
+    sources: Lanes,
     pub(super) backoff: f64,
 }
 
 /// What each source gives to one outcome, in a context that has seen `kinds` outcomes.
-pub(super) fn sources(
-    cell: Option<&Cell>,
-    kinds: usize,
-    [opinion, pooled, latent]: Opinion,
-) -> [f32; SOURCES] {
-    let mut sources = [0.0; SOURCES];
-    (sources[OPINION], sources[POOLED], sources[LATENT]) = (opinion, pooled, latent);
+pub(super) fn sources(cell: Option<&Cell>, kinds: usize, opinion: Opinion) -> Lanes {
+    let mut sources = [0.0; 8];
+    sources[OPINION..].copy_from_slice(&opinion);
     match cell {
-        Some(_) if kinds == 1 => sources[LONE] = 1.0,
+        Some(_) if kinds == 1 => sources[0] = 1.0,
         Some(&Cell { count, variety, parent_share, .. }) => {
             let counted = [
                 count - 1.0,
@@ -51,26 +61,19 @@ pub(super) fn sources(
                 flag(variety > 1.0),
                 parent_share,
             ];
-            sources[..LONE].copy_from_slice(&counted);
+            sources[..OPINION].copy_from_slice(&counted);
         }
         None => {}
     }
-    sources
+    sources.into()
 }
 
 impl Description {
     pub(super) fn of(tree: &Contexts<'_>, node: &Node) -> Self {
         let (cells, opinion) = (tree.cells(node), tree.opinion(node));
-        let mut masses = [0.0; SOURCES];
-        for cell in cells {
-            masses
-                .iter_mut()
-                .zip(sources(Some(cell), cells.len(), Opinion::default()))
-                .for_each(|(mass, source)| *mass += source);
-        }
-        masses[OPINION] = flag(opinion.is_some());
-        masses[POOLED] = flag(opinion.is_some() && tree.anchor.is_some());
-        masses[LATENT] = flag(opinion.is_some() && tree.has_latent);
+        let totals = opinion.map(|opinion| opinion.totals()).unwrap_or_default();
+        let counted = cells.iter().map(|cell| sources(Some(cell), cells.len(), Opinion::default()));
+        let masses = counted.fold(sources(None, 0, totals), |sums, sources| sums + sources);
         let (visits, kinds) = (node.visits.max(1.0), cells.len().max(1) as f32);
         let variety: f32 = cells.iter().map(|cell| cell.variety).sum();
         let parent = node.parent.map_or(node, |parent| &tree.nodes[parent as usize]);
@@ -86,8 +89,7 @@ impl Description {
             opinion.map_or(0.0, |opinion| {
                 let term = |cell: &Cell| {
                     cell.count
-                        * (cell.count / (visits * opinion[cell.outcome as usize][which].max(1e-20)))
-                            .ln()
+                        * (cell.count / (visits * opinion.of(cell.outcome)[which].max(1e-20))).ln()
                 };
                 cells.iter().map(term).sum::<f32>().max(0.0)
             })
@@ -106,15 +108,20 @@ impl Description {
             flag(node.depth == 0),
             flag(node.depth == 1),
             flag(node.depth > 0 && node.key == 0),
-            masses[OPINION],
+            flag(opinion.is_some()),
             (1.0 + misfit(0) / kinds).ln(),
-            masses[LATENT] * (1.0 + misfit(2) / kinds).ln(),
+            flag(totals[LATENT - OPINION] > 0.0) * (1.0 + misfit(2) / kinds).ln(),
             (1.0 + novelty / kinds).ln(),
             (novelty / visits).min(6.0) / 2.0,
             flag(cells.len() == 1 && tree.cells(parent).len() == 1),
             (tree.cells(parent).len().max(1) as f32).ln() / 2.0,
         ];
         Self { features, masses, backoff_mass: kinds }
+    }
+
+    #[inline(always)]
+    fn is_lone(&self) -> bool {
+        self.backoff_mass == 1.0
     }
 }
 
@@ -127,7 +134,7 @@ impl Gate {
     pub(super) fn kneser_ney() -> Self {
         let mut coefficients = [0.0; PARAMETERS];
         for (source, bias) in
-            [-2.5, 0.0, -1.3, 0.0, -1.5, -1.0, 2.0, -1.0, 1.5].into_iter().enumerate()
+            [-2.5, 0.0, -1.3, 0.0, -1.5, 2.0, -1.0, 1.5, -1.0].into_iter().enumerate()
         {
             coefficients[source * FEATURES] = bias;
         }
@@ -140,35 +147,76 @@ impl Gate {
         Self(coefficients)
     }
 
+    pub(super) fn table(&self) -> Table {
+        let coefficient = |source: usize, feature| self.0[source * FEATURES + feature] as f32;
+        Table([0, LONE].map(|first| {
+            from_fn(|feature| {
+                Lanes::from_array(from_fn(|lane| {
+                    coefficient(if lane == 0 { first } else { lane }, feature)
+                }))
+            })
+        }))
+    }
+}
+
+impl Table {
+    #[inline(always)]
     pub(super) fn mix(&self, context: &Description) -> Mixture {
-        let weights: [f64; SOURCES] = std::array::from_fn(|source| {
-            if context.masses[source] == 0.0 {
-                return 0.0;
-            }
-            let terms = self.0[source * FEATURES..].iter().zip(context.features);
-            terms
-                .map(|(coefficient, feature)| coefficient * f64::from(feature))
-                .sum::<f64>()
-                .clamp(-30.0, 20.0)
-                .exp()
-        });
-        let total = weigh(weights, context.masses) + f64::from(context.backoff_mass);
-        Mixture {
-            sources: weights.map(|weight| weight / total),
-            backoff: f64::from(context.backoff_mass) / total,
+        let mut logs = Lanes::default();
+        for (coefficients, feature) in
+            self.0[usize::from(context.is_lone())].iter().zip(context.features)
+        {
+            logs += *coefficients * feature;
         }
+        let weights = logs.fast_max(Lanes::splat(-30.0)).fast_min(Lanes::splat(20.0)).exp();
+        let scale = 1.0 / ((weights * context.masses).reduce_add() + context.backoff_mass);
+        Mixture { sources: weights * scale, backoff: f64::from(context.backoff_mass * scale) }
+    }
+
+    /// Adds what derivatives by a context's log weights mean for the coefficients.
+    #[inline(always)]
+    pub(super) fn add(&mut self, context: &Description, pulls: Lanes) {
+        for (sums, feature) in
+            self.0[usize::from(context.is_lone())].iter_mut().zip(context.features)
+        {
+            *sums += pulls * feature;
+        }
+    }
+
+    /// Derivatives, in the order of the gate's coefficients.
+    #[inline(always)]
+    pub(super) fn gathered(&self) -> [f64; PARAMETERS] {
+        let mut sums = [0.0; PARAMETERS];
+        for (first, rows) in [0, LONE].into_iter().zip(&self.0) {
+            for (feature, row) in rows.iter().enumerate() {
+                for (lane, &slope) in row.as_array().iter().enumerate() {
+                    sums[if lane == 0 { first } else { lane } * FEATURES + feature] +=
+                        f64::from(slope);
+                }
+            }
+        }
+        sums
     }
 }
 
 impl Mixture {
     /// An outcome's probability, from its sources and its probability in the parent's row.
-    #[inline]
-    pub(super) fn probability(&self, sources: [f32; SOURCES], inherited: f64) -> f64 {
-        weigh(self.sources, sources) + self.backoff * inherited
+    #[inline(always)]
+    pub(super) fn probability(&self, sources: Lanes, inherited: f64) -> f64 {
+        f64::from((self.sources * sources).reduce_add()) + self.backoff * inherited
     }
-}
 
-#[inline]
-fn weigh(weights: [f64; SOURCES], values: [f32; SOURCES]) -> f64 {
-    weights.iter().zip(values).map(|(weight, value)| weight * f64::from(value)).sum()
+    /// `influence` times the derivatives of an outcome's `probability` by the log weights.
+    #[inline(always)]
+    pub(super) fn pulls(
+        &self,
+        context: &Description,
+        sources: Lanes,
+        probability: f64,
+        influence: f64,
+    ) -> Lanes {
+        // An outcome can be too unlikely for single precision, but then no source has seen it.
+        let (gain, loss) = (influence.min(1e30) as f32, (influence * probability) as f32);
+        self.sources * sources * gain - self.sources * context.masses * loss
+    }
 }

@@ -7,27 +7,26 @@
 
 mod assemble;
 mod bfgs;
+mod columns;
 mod committee;
 mod contexts;
 mod folds;
 mod gate;
 mod latent;
+mod opinions;
 mod plan;
 mod training;
 mod trial;
 
 use pdfa_core::{CancelToken, Cancelled, Pdfa, Sample};
-use pdfa_graph::search::{Origin, Search};
+use pdfa_graph::search::Search;
 use rayon::prelude::*;
 
 use self::committee::Committee;
-use self::contexts::Contexts;
+use self::contexts::{Contexts, Material};
 use self::folds::Fold;
-use self::plan::{COMMITTEE_SYMBOLS, Plan};
+use self::plan::Plan;
 use super::compact::Compact;
-
-/// Log likelihoods within this ratio are about as good as each other.
-const AS_GOOD: f64 = 1.005;
 
 /// The held-out nats by which a tree must beat the compact model: twice what fitting its weights
 /// to the same data gains by luck, since they lose as much on new data.
@@ -45,22 +44,19 @@ pub(super) fn learn(
     let max_states = max_states.min(MAX_STATES);
     // Half of a tight limit is left for the contexts.
     let anchor_states = max_states.div_ceil(2);
-    let compact = |origin, max_states| {
-        Compact::learn(sample, Search { origin, max_states, is_lenient: false }, seed, cancel)
+    let compact = |max_states| {
+        Compact::learn(sample, Search { max_states, ..Search::default() }, seed, cancel)
     };
-    let plain = || compact(Origin::Grown, max_states).map(|found| found.model);
-    let has_committee = sample.alphabet().len() <= COMMITTEE_SYMBOLS;
-    let (leader, split) = rayon::join(
-        || compact(Origin::Grown, anchor_states),
-        || has_committee.then(|| compact(Origin::LastSymbol, anchor_states)),
-    );
-    let leader = leader?;
-    // Models found in different ways make different mistakes, which helps if they are about as good.
-    let split = split.transpose()?.filter(|split| split.score > leader.score * AS_GOOD);
-    let plan = Plan::new(sample, &leader, split.is_some());
-    let folds = Fold::all(sample, &plan, anchor_states, seed, cancel)?;
+    let leader = compact(anchor_states)?;
+    // A limit that was not reached has made no difference.
+    let plain = |leader: Compact| {
+        let is_limited = 2 * leader.model.state_count() > anchor_states;
+        Ok(if is_limited { compact(max_states)? } else { leader }.model)
+    };
+    let plan = Plan::new(sample, &leader, anchor_states);
+    let folds = Fold::all(sample, &plan, seed, cancel)?;
     if folds.is_empty() {
-        return plain();
+        return plain(leader);
     }
 
     tracing::info!("fitting the mixture");
@@ -78,30 +74,30 @@ pub(super) fn learn(
     gains.sort_by(f64::total_cmp);
     let median = (gains[(gains.len() - 1) / 2] + gains[gains.len() / 2]) / 2.0;
     if (median * gains.len() as f64).min(gains.iter().sum()) <= LEAST_GAIN {
-        return plain();
+        return plain(leader);
     }
 
     tracing::info!("building the model");
-    let others = (0..plan.members)
-        .rev()
-        .flat_map(|index| folds.iter().map(move |fold| &fold.members[index]));
-    let others: Vec<_> =
-        others.take(plan.committee.saturating_sub(1 + usize::from(plan.varied))).collect();
-    let mut members: Vec<_> = others.par_iter().map(|member| member.recount(sample)).collect();
-    members.splice(0..0, std::iter::once(leader).chain(split));
-    let latents: Vec<_> = folds.iter().flat_map(|fold| &fold.latent).collect();
-    let committee =
-        Committee::new(sample, &members[..members.len().min(plan.committee)], &latents, cancel)?;
-    let tree = |anchor| Contexts::new(sample, anchor, &committee, cancel);
-    let contexts = match rayon::join(|| tree(None), || is_anchored.then(|| tree(Some(&members[0]))))
-    {
-        (free, Some(anchored)) => anchored?.pooling(&free?),
-        (free, None) => free?,
+    let others = folds.par_iter().flat_map(|fold| &fold.members);
+    let mut members = vec![leader];
+    members.par_extend(others.map(|member| member.recount(sample)));
+    let latents = Vec::from_iter(folds.into_iter().map(|fold| fold.latent));
+    let latents = Vec::from_iter(&latents);
+    let committee = Committee::new(sample, plan.columns, &members, &latents, cancel)?;
+    let material = Material { sample, test: None, committee: &committee, cancel };
+    let (free, anchored) = rayon::join(
+        || Contexts::new(material, None, !is_anchored),
+        || is_anchored.then(|| Contexts::new(material, Some(&members[0]), true)),
+    );
+    drop(committee);
+    let contexts = match anchored {
+        Some(anchored) => anchored?.pooling(&free?),
+        None => free?,
     };
-    assemble::assemble(&contexts, &gate, sample.alphabet(), max_states, cancel)
+    assemble::assemble(contexts, &gate, sample.alphabet(), max_states, cancel)
 }
 
-/// The trees take about 150 times the sample's memory until they begin to leave out rare contexts,
+/// The trees take up to 150 times the sample's memory until they begin to leave out rare contexts,
 /// at 800 MB. The rest takes about 12 times.
 pub(super) fn largest_sample(memory: usize) -> usize {
     (memory / 162).max(memory.saturating_sub(800 << 20) / 12)

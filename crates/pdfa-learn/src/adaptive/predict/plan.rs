@@ -3,63 +3,38 @@
 use pdfa_core::Sample;
 use pdfa_graph::search::{Origin, Search};
 
+use super::columns::Columns;
 use crate::adaptive::compact::Compact;
 
-/// The sample is cut into this many parts, of which as many are held out in turn as time allows.
-pub(super) const FOLDS: usize = 8;
-
-/// A committee's rows are dense, which is affordable up to this many symbols.
-pub(super) const COMMITTEE_SYMBOLS: usize = 200;
-
-/// Latent models' predictions are kept for each position and outcome, up to this many.
-const LATENT_CELLS: usize = 1 << 24;
-
-/// The most models in the final committee, and in that of a fold.
-const COMMITTEE: usize = 16;
-const FOLD_MEMBERS: usize = 4;
+/// The sample is cut into at least this many parts, and at most this many are held out in turn.
+/// Twice as many save under 0.1% of the bits.
+pub(super) const FOLDS: usize = 4;
 
 /// The work allowed for cross-validation, in the units of [`Plan::new`]: a few seconds.
-const BUDGET: usize = 45_000_000;
+const BUDGET: usize = 20_000_000;
+
+/// How the members of a fold are found, and whether leniently. The first is its anchor, and the
+/// second is found another way so that it makes other mistakes.
+const MEMBERS: [(Origin, bool); 2] = [(Origin::Grown, false), (Origin::LastSymbol, true)];
 
 /// How much is done, which follows from the data alone so that the result is repeatable.
-#[derive(Debug)]
 pub(super) struct Plan {
     pub(super) folds: usize,
     /// The compact models learned for each fold.
-    pub(super) members: usize,
-    /// The most models whose predictions are averaged.
-    pub(super) committee: usize,
-    /// Whether splitting alone does as well as growing, which marks a source without crisp states.
-    /// Members are then found in both ways, and with more states.
-    pub(super) varied: bool,
-    /// Whether each fold also fits a latent model.
-    pub(super) has_latent: bool,
+    pub(super) members: Vec<Search>,
+    pub(super) columns: Columns,
 }
 
 impl Plan {
-    pub(super) fn new(sample: &Sample, leader: &Compact, varied: bool) -> Self {
+    pub(super) fn new(sample: &Sample, leader: &Compact, max_states: usize) -> Self {
         // Rough costs, in units of one token's share of a compact run on a simple source.
         let tokens = sample.distinct_length() + sample.distinct_count();
         let member_cost = tokens + 200 * leader.model.edge_count();
         let fold_cost = 10 * tokens;
-        let folds = (BUDGET / (fold_cost + 3 * member_cost)).clamp(1, FOLDS);
-        let members =
-            ((BUDGET / folds).saturating_sub(fold_cost) / member_cost).clamp(1, FOLD_MEMBERS);
-        if sample.alphabet().len() > COMMITTEE_SYMBOLS {
-            return Self { folds, members: 1, committee: 0, varied, has_latent: false };
-        }
-        Self {
-            folds,
-            members,
-            committee: COMMITTEE,
-            varied,
-            has_latent: tokens * (sample.alphabet().len() + 1) <= LATENT_CELLS,
-        }
-    }
-
-    /// How a fold's member at `index` is found. The first is the anchor.
-    pub(super) fn search(&self, index: usize, max_states: usize) -> Search {
-        let origin = if self.varied && index % 2 == 1 { Origin::LastSymbol } else { Origin::Grown };
-        Search { origin, is_lenient: index > 0 && self.varied, max_states }
+        let folds = (BUDGET / (fold_cost + MEMBERS.len() * member_cost)).clamp(1, FOLDS);
+        let members = ((BUDGET / folds).saturating_sub(fold_cost) / member_cost).max(1);
+        let search = |&(origin, is_lenient)| Search { origin, is_lenient, max_states };
+        let members = MEMBERS.iter().take(members).map(search).collect();
+        Self { folds, members, columns: Columns::new(sample) }
     }
 }

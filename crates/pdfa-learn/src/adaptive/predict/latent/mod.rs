@@ -10,7 +10,8 @@ use pdfa_core::{CancelToken, Sample, SeededRng, SymbolId, seeded_rng};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use self::vector::{STATES, Vector, add_scaled, dot, likely, sum};
+use self::vector::{STATES, Vector, add_scaled, transpose};
+use super::columns::{Columns, outcome};
 
 /// Training reads this many steps at most, and the sample this many times.
 const WORK: usize = 1_500_000;
@@ -31,9 +32,11 @@ const PRIOR_VISITS: f32 = 5.0;
 
 /// A fitted automaton.
 pub(super) struct Latent {
-    probabilities: Events,
-    /// By state: the probability of stop, then of each symbol.
-    outcomes: Vec<f32>,
+    start: Vector,
+    /// By symbol, state left and state entered.
+    moves: Vec<[Vector; STATES]>,
+    /// By group of 64 columns and state: the probability of stop, then of each symbol.
+    outcomes: Vec<[Vector; STATES]>,
 }
 
 /// A probability or count for each thing that the automaton can do.
@@ -41,44 +44,66 @@ pub(super) struct Latent {
 struct Events {
     start: Vector,
     stop: Vector,
-    /// By symbol, state left and state entered.
+    /// By symbol, state entered and state left.
     moves: Vec<[Vector; STATES]>,
 }
 
 impl Latent {
     /// Training ends early if it is cancelled.
-    pub(super) fn fit(sample: &Sample, seed: u64, cancel: &CancelToken) -> Self {
-        let probabilities = train(sample, &mut seeded_rng(seed), cancel);
-        let Events { stop, moves, .. } = &probabilities;
-        let row = |state: usize| {
-            std::iter::once(stop[state]).chain(moves.iter().map(move |moves| sum(&moves[state])))
-        };
-        Self { outcomes: (0..STATES).flat_map(row).collect(), probabilities }
+    pub(super) fn fit(sample: &Sample, columns: &Columns, seed: u64, cancel: &CancelToken) -> Self {
+        let (model, moves) = train(sample, columns, &mut seeded_rng(seed), cancel);
+        let mut outcomes = vec![[Vector::ZERO; STATES]; columns.len().div_ceil(STATES)];
+        for state in 0..STATES {
+            let symbols = moves.iter().map(|moves| moves[state].sum());
+            for (column, probability) in [model.stop[state]].into_iter().chain(symbols).enumerate()
+            {
+                outcomes[column / STATES][state][column % STATES] = probability;
+            }
+        }
+        Self { start: model.start, moves, outcomes }
     }
 
-    /// Adds to `sums` the probability of each outcome, before each of `symbols` and after the last.
-    pub(super) fn add_predictions(&self, symbols: &[SymbolId], sums: &mut [f32]) {
-        add_predictions(self, symbols, sums);
+    /// Adds to `sums` the probability of each column, before each of `symbols` and after the last.
+    pub(super) fn add_predictions(
+        &self,
+        symbols: &[SymbolId],
+        columns: &Columns,
+        sums: &mut [f32],
+    ) {
+        add_predictions(self, symbols, columns, sums);
     }
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn add_predictions(model: &Latent, symbols: &[SymbolId], sums: &mut [f32]) {
-    let width = model.probabilities.moves.len() + 1;
-    let mut belief = model.probabilities.start;
-    for (position, sums) in sums.chunks_mut(width).enumerate() {
-        for state in likely(&belief) {
-            add_scaled(sums, belief[state], &model.outcomes[state * width..]);
+fn add_predictions(model: &Latent, symbols: &[SymbolId], columns: &Columns, sums: &mut [f32]) {
+    let mut belief = model.start;
+    for (position, sums) in sums.chunks_mut(columns.len()).enumerate() {
+        let likely = belief.likely();
+        for (sums, outcomes) in sums.chunks_mut(STATES).zip(&model.outcomes) {
+            add_scaled(sums, 1.0, &*belief.combine(likely.clone(), outcomes));
         }
         if let Some(&symbol) = symbols.get(position) {
-            belief = model.probabilities.advance(&belief, symbol).0;
+            let next = belief.combine(likely, &model.moves[place(columns, symbol)]);
+            belief = next.scaled(1.0 / next.sum());
         }
     }
+}
+
+/// Where the moves on `symbol` are kept.
+#[inline(always)]
+fn place(columns: &Columns, symbol: SymbolId) -> usize {
+    columns.of(outcome(symbol)) - 1
 }
 
 /// Updates the model after every batch, which gets much further in a few passes than plain EM.
+/// Its moves are also returned by the state left.
 #[multiversion(targets("x86_64+avx2"))]
-fn train(sample: &Sample, rng: &mut SeededRng, cancel: &CancelToken) -> Events {
+fn train(
+    sample: &Sample,
+    columns: &Columns,
+    rng: &mut SeededRng,
+    cancel: &CancelToken,
+) -> (Events, Vec<[Vector; STATES]>) {
     // A common sequence comes in several pieces, so that no batch is swamped by it.
     let mut pieces = Vec::new();
     for (symbols, count) in sample.iter() {
@@ -89,14 +114,21 @@ fn train(sample: &Sample, rng: &mut SeededRng, cancel: &CancelToken) -> Events {
     let steps: usize = pieces.iter().map(|piece| steps_in(piece.0)).sum();
     let (work, sequences) = (WORK.min(PASSES * steps), sample.sequence_count() as f32);
 
-    let mut counts = Events::random(sample.alphabet().len(), rng);
-    counts.vectors_mut().flatten().for_each(|count| *count *= steps as f32 / STATES as f32);
-    let (mut model, mut batch) = (counts.normalised(), counts.clone());
+    let mut counts = Events::random(columns.len() - 1, rng);
+    counts.vectors_mut().for_each(|counts| *counts = counts.scaled(steps as f32 / STATES as f32));
+    let (mut model, mut batch, mut onward) = (counts.clone(), counts.clone(), counts.moves.clone());
     let (mut beliefs, mut unread, mut done) = (Vec::new(), 0, 0);
-    while done < work && !cancel.is_cancelled() {
+    loop {
+        model.estimate(&counts);
+        for (moves, onward) in model.moves.iter().zip(&mut onward) {
+            transpose(moves, onward);
+        }
+        if done >= work || cancel.is_cancelled() {
+            return (model, onward);
+        }
         let size = (FIRST_BATCH + done / 100).min(steps);
         let (end, mut weight) = (done + size, 0.0);
-        batch.vectors_mut().for_each(|vector| vector.fill(0.0));
+        batch.vectors_mut().for_each(|vector| *vector = Vector::ZERO);
         while done < end {
             if unread == 0 {
                 pieces.shuffle(rng);
@@ -104,7 +136,7 @@ fn train(sample: &Sample, rng: &mut SeededRng, cancel: &CancelToken) -> Events {
             }
             unread -= 1;
             let (symbols, count) = pieces[unread];
-            model.expect(symbols, count, &mut beliefs, &mut batch);
+            model.expect(&onward, symbols, count, columns, &mut beliefs, &mut batch);
             (done, weight) = (done + steps_in(symbols), weight + count);
         }
         let averaged =
@@ -114,104 +146,86 @@ fn train(sample: &Sample, rng: &mut SeededRng, cancel: &CancelToken) -> Events {
         for ((counts, batch), model) in
             counts.vectors_mut().zip(batch.vectors_mut()).zip(model.vectors_mut())
         {
-            for state in 0..STATES {
-                // The floor keeps numbers out of the range where arithmetic is slow.
-                counts[state] =
-                    ((1.0 - rate) * counts[state] + scale * batch[state] * model[state]).max(1e-9);
-            }
+            // The floor keeps numbers out of the range where arithmetic is slow.
+            *counts = Vector::from_fn(|state| {
+                ((1.0 - rate) * counts[state] + scale * batch[state] * model[state]).max(1e-9)
+            });
         }
-        model = counts.normalised();
     }
-    model
 }
 
 impl Events {
     /// Probabilities in which each symbol leans towards some states.
     fn random(symbols: usize, rng: &mut SeededRng) -> Self {
-        let mut noise = |spread: f32| -> Vector {
-            std::array::from_fn(|_| {
-                (spread * rng.sample::<f32, _>(rand_distr::StandardNormal)).exp()
-            })
+        let mut noise = |spread: f32| {
+            Vector::from_fn(|_| (spread * rng.sample::<f32, _>(rand_distr::StandardNormal)).exp())
         };
-        let moves = |_| {
-            let entered = noise(0.5);
-            std::array::from_fn(|_| {
-                let own = noise(1.0);
-                std::array::from_fn(|state| entered[state] * own[state])
-            })
-        };
-        let moves = (0..symbols).map(moves).collect();
-        let events = Self { start: noise(1.0), stop: [0.0; STATES], moves }.normalised();
-        Self { stop: noise(1.0).map(|stop| 0.1 * stop), ..events }
-    }
-
-    /// The belief about the state after `symbol`, and one over the symbol's probability.
-    #[inline(always)]
-    fn advance(&self, belief: &Vector, symbol: SymbolId) -> (Vector, f32) {
-        let (moves, mut next) = (&self.moves[symbol.index()], [0.0; STATES]);
-        for state in likely(belief) {
-            add_scaled(&mut next, belief[state], &moves[state]);
-        }
-        let scale = 1.0 / sum(&next);
-        next.iter_mut().for_each(|share| *share *= scale);
-        (next, scale)
+        let moves = (0..symbols).map(|_| noise(0.5).map(|entered| noise(1.0).scaled(entered)));
+        let counts = Self { moves: moves.collect(), start: noise(1.0), stop: Vector::ZERO };
+        let mut model = counts.clone();
+        model.estimate(&counts);
+        Self { stop: noise(1.0).scaled(0.1), ..model }
     }
 
     /// Adds a sequence's expected counts to `sums`, each divided by its event's probability.
     #[inline(always)]
     fn expect(
         &self,
+        onward: &[[Vector; STATES]],
         symbols: &[SymbolId],
         count: f32,
+        columns: &Columns,
         beliefs: &mut Vec<(Vector, f32)>,
         sums: &mut Self,
     ) {
         let read = &symbols[..symbols.len().min(LONGEST)];
         let mut belief = self.start;
         for &symbol in read {
-            let (next, scale) = self.advance(&belief, symbol);
+            let next = belief.combine(belief.likely(), &onward[place(columns, symbol)]);
+            let scale = 1.0 / next.sum();
             beliefs.push((belief, scale));
-            belief = next;
+            belief = next.scaled(scale);
         }
         // By state: how well it explains the rest of the sequence.
-        let mut rest = [count; STATES];
+        let mut rest = Vector([1.0; STATES]);
         if read.len() == symbols.len() {
-            let scale = count / dot(&belief, &self.stop);
-            add_scaled(&mut sums.stop, scale, &belief);
-            rest = self.stop.map(|stop| stop * scale);
+            let scale = 1.0 / belief.times(&self.stop).sum();
+            add_scaled(&mut *sums.stop, count * scale, &*belief);
+            rest = self.stop.scaled(scale);
         }
-        for (symbol, (belief, scale)) in read.iter().zip(&*beliefs).rev() {
-            let mut after = std::mem::replace(&mut rest, [0.0; STATES]);
-            after.iter_mut().for_each(|after| *after *= scale);
-            let (moves, sums) = (&self.moves[symbol.index()], &mut sums.moves[symbol.index()]);
-            for state in likely(belief) {
-                add_scaled(&mut sums[state], belief[state], &after);
-                rest[state] = dot(&moves[state], &after);
+        let mut later = &belief;
+        for (&symbol, (belief, scale)) in read.iter().zip(&*beliefs).rev() {
+            // With hindsight few states are likely. Leaving out the others loses some of the total.
+            let hindsight = later.times(&rest);
+            let total = 1.0 / hindsight.sum();
+            let (entered, after) = (hindsight.scaled(total).likely(), rest.scaled(scale * total));
+            let symbol = place(columns, symbol);
+            for state in entered.clone() {
+                add_scaled(&mut *sums.moves[symbol][state], count * after[state], &**belief);
             }
+            (rest, later) = (after.combine(entered, &self.moves[symbol]), belief);
         }
         beliefs.clear();
-        add_scaled(&mut sums.start, 1.0, &rest);
+        add_scaled(&mut *sums.start, count, &*rest);
     }
 
-    /// The probabilities that these counts give.
+    /// Becomes the probabilities that `counts` give.
     #[inline(always)]
-    fn normalised(&self) -> Self {
+    fn estimate(&mut self, counts: &Self) {
         let prior = PRIOR_VISITS / ((self.moves.len() + 1) * STATES) as f32;
-        let mut model = self.clone();
-        for vector in model.vectors_mut() {
-            vector.iter_mut().for_each(|count| *count += prior);
+        let smoothed = |counts: &Vector| Vector::from_fn(|state| counts[state] + prior);
+        self.start = smoothed(&counts.start).scaled(1.0 / smoothed(&counts.start).sum());
+        let mut visits = smoothed(&counts.stop);
+        for counts in counts.moves.as_flattened() {
+            visits = Vector::from_fn(|state| visits[state] + (counts[state] + prior));
         }
-        let starts = sum(&model.start);
-        model.start.iter_mut().for_each(|count| *count /= starts);
-        for (state, stop) in model.stop.iter_mut().enumerate() {
-            let scale =
-                1.0 / model.moves.iter().fold(*stop, |total, moves| total + sum(&moves[state]));
-            *stop *= scale;
-            for moves in &mut model.moves {
-                moves[state].iter_mut().for_each(|count| *count *= scale);
-            }
+        let scales = Vector::from_fn(|state| 1.0 / visits[state]);
+        self.stop = smoothed(&counts.stop).times(&scales);
+        for (moves, counts) in
+            self.moves.as_flattened_mut().iter_mut().zip(counts.moves.as_flattened())
+        {
+            *moves = smoothed(counts).times(&scales);
         }
-        model
     }
 
     fn vectors_mut(&mut self) -> impl Iterator<Item = &mut Vector> {
@@ -226,21 +240,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn predictions_sum_to_one_and_come_near_those_of_the_source() {
+    fn predictions_nearly_sum_to_one_and_come_near_those_of_the_source() {
         let mut rng = seeded_rng(1);
         let source = RandomTarget::new(4, 5).generate(&mut rng);
         let [train, test] =
             [3000, 500].map(|size| Sampler::new(&source).sample(size, &mut rng).unwrap());
+        let columns = Columns::new(&train);
         let (model, scorer, mut excess) =
-            (Latent::fit(&train, 1, &CancelToken::new()), Scorer::new(&source), 0.0);
+            (Latent::fit(&train, &columns, 1, &CancelToken::new()), Scorer::new(&source), 0.0);
         for (symbols, count) in test.iter() {
             let mut predictions = vec![0.0; 6 * (symbols.len() + 1)];
-            model.add_predictions(symbols, &mut predictions);
+            model.add_predictions(symbols, &columns, &mut predictions);
             let outcomes = symbols.iter().map(|symbol| symbol.index() + 1).chain([0]);
             excess += count as f64 * scorer.log_prob(symbols);
             for (row, outcome) in predictions.chunks(6).zip(outcomes) {
-                assert!((row.iter().sum::<f32>() - 1.0).abs() < 0.01);
-                excess -= count as f64 * f64::from(row[outcome].ln());
+                // States of negligible belief are left out.
+                let total = row.iter().sum::<f32>();
+                assert!((0.93..1.001).contains(&total));
+                excess -= count as f64 * f64::from((row[outcome] / total).ln());
             }
         }
         let per_step = excess / (test.symbol_count() + test.sequence_count()) as f64;
