@@ -139,7 +139,7 @@ pub struct Splitting {
     /// A longer pause than this begins a new sequence.
     pub gap: Option<Duration>,
     /// How times are written: a `strptime` pattern such as `%d.%m.%Y %H:%M`, or the unit of a number,
-    /// from `nanoseconds` to `days`.
+    /// from `nanoseconds` to `days`, or `excel` for a spreadsheet's serial dates.
     pub time_format: Option<String>,
     /// In a raw log, the regular expression that finds a line's case. See [`CasePattern`](crate::log::CasePattern).
     pub case_pattern: Option<String>,

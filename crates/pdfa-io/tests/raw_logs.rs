@@ -223,3 +223,21 @@ fn any_line_has_a_template_that_is_one_printable_line() {
         }
     }
 }
+
+#[test]
+fn a_log_with_no_years_has_a_leap_day_only_if_it_shows_one() {
+    for days in [&["Feb 28", "Mar  1"][..], &["Feb 28", "Feb 29", "Mar  1"], &["Dec 31", "Jan  1"]]
+    {
+        let lines: Vec<String> = days.iter().map(|day| format!("{day} 10:00:00 up")).collect();
+        let found = events(lines.iter().map(String::as_str));
+        assert!(found.windows(2).all(|pair| pair[1].1 == pair[0].1.map(|time| time + 86_400.0)));
+    }
+}
+
+#[test]
+fn a_status_code_is_part_of_the_template() {
+    let line = |code| format!("served status={code} size={code}");
+    let codes = [200, 302, 404, 500, 503];
+    let expected = codes.map(|code| format!("served status={code} size=<*>"));
+    assert_eq!(templates(codes.map(line), 1), expected.into());
+}

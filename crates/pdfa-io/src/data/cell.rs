@@ -25,6 +25,8 @@ pub(super) enum Style {
     List,
     /// `[a b]`, as NumPy and Go print a list.
     SpacedList,
+    /// `[a; b]` or `[a -> b]`.
+    DelimitedList(String),
     /// `1 -1 2 3 -1 -2`, in which `-1` ends a set of items and `-2` the sequence.
     Spmf,
 }
@@ -36,14 +38,18 @@ impl Style {
         match self {
             _ if cell == EMPTY_SEQUENCE.as_bytes() => Ok(()),
             Self::Words => symbols.push_words(cell, &mut slot.symbols),
-            Self::GuessedChars if has_inner_space(cell) => Err(by_words_or_chars(Refusal::new(
-                "this is the first sequence with white space, and those before it were read as \
-                 characters",
-            ))),
+            Self::GuessedChars if has_inner_space(cell) => {
+                Err(by_words_or_chars(Refusal::new(format!(
+                    "{} has white space, and all or nearly all of the first sequences are one word each",
+                    quote(cell)
+                ))))
+            }
             Self::Chars | Self::GuessedChars => symbols.push_chars(cell, &mut slot.symbols),
-            Self::Delimited(delimiter) => {
+            Self::Delimited(delimiter) | Self::DelimitedList(delimiter) => {
+                let body =
+                    list_body(text(cell)?).filter(|_| matches!(self, Self::DelimitedList(_)));
                 // A spreadsheet pads short rows, so empty parts are no symbols.
-                let names = text(cell)?.split(delimiter.as_str()).map(str::trim);
+                let names = body.unwrap_or(text(cell)?).split(delimiter.as_str()).map(str::trim);
                 for name in names.filter(|name| !name.is_empty()) {
                     slot.symbols.push(symbols.id(name)?);
                 }
@@ -63,7 +69,7 @@ impl Style {
             Self::Words => "by words".to_owned(),
             Self::Chars | Self::GuessedChars => "by characters".to_owned(),
             Self::Delimited(delimiter) => format!("split at {delimiter:?}"),
-            Self::List | Self::SpacedList => "as lists".to_owned(),
+            Self::List | Self::SpacedList | Self::DelimitedList(_) => "as lists".to_owned(),
             Self::Spmf => "as SPMF item sets".to_owned(),
         }
     }
@@ -97,18 +103,15 @@ pub(super) fn by_words_or_chars(refusal: Refusal) -> Error {
 
 /// What is between the brackets of a list, as any common language prints one.
 pub(super) fn list_body(cell: &str) -> Option<&str> {
-    /// What R, Scala, NumPy and SQL put before a list.
-    const MAKERS: &str = "c list List Vector Array array ARRAY WrappedArray ArraySeq ArrayBuffer";
+    // R, Scala, NumPy and SQL put a word before it.
     let rest = cell.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
-    let maker = &cell[..cell.len() - rest.len()];
-    let is_made = MAKERS.split(' ').any(|known| known == maker);
-    let inside = rest.get(1..rest.len().saturating_sub(1));
-    match rest.as_bytes() {
-        _ if !is_made && !maker.is_empty() => None,
-        [b'(', b'[', .., b')'] if is_made => rest.get(2..rest.rfind(']')?),
-        [b'[', .., b']'] | [b'{', .., b'}'] => inside,
-        [b'(', .., b')'] if is_made || rest.contains(',') || rest.len() == 2 => inside,
-        [first @ (b'\'' | b'"'), .., last] if first == last => Some(rest),
+    let mut inside = rest.chars();
+    match (inside.next()?, inside.next_back()?) {
+        ('(', ')') if rest.len() < cell.len() && rest.starts_with("([") => {
+            rest.get(2..rest.rfind(']')?)
+        }
+        ('[', ']') | ('{', '}') | ('(', ')') | ('<', '>') | ('⟨', '⟩') => Some(inside.as_str()),
+        ('\'', '\'') | ('"', '"') if rest.len() == cell.len() => Some(rest),
         _ => None,
     }
 }
@@ -120,6 +123,8 @@ pub(super) fn list_items(cell: &str, is_spaced: bool) -> Option<Vec<String>> {
         // NumPy prints its scalars as `np.int64(5)`.
         let wrapped = rest.strip_prefix("np.").and_then(|rest| rest.split_once('('));
         rest = wrapped.map_or(rest, |(_, inside)| inside);
+        // Python prints a letter before the quotes of bytes.
+        rest = rest.strip_prefix(['b', 'u']).filter(|own| own.starts_with('\'')).unwrap_or(rest);
         if let Some(mark @ ('"' | '\'')) = rest.chars().next() {
             let (item, after) = unquote(&rest[1..], mark)?;
             items.push(item);

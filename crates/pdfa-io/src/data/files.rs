@@ -12,11 +12,10 @@ use super::formats::log::LogEvents;
 use super::formats::memory::Streamed;
 use super::formats::xes::declared_encoding;
 use super::guess::{Context, container};
-use super::open::{self, Contents, Opened};
+use super::open::{self, Contents, Opened, from_head};
 use super::origin::{Data, Origin, Recording};
 use super::quotes::Quotes;
 use super::slot::Source;
-use super::spacing::from_head;
 use super::summary::Notes;
 use super::symbols::Symbols;
 use super::table::{EventRows, FirstOwners, Plan, SequenceRows, Shape};
@@ -124,6 +123,15 @@ impl Files {
             Origin::Stream(_) | Origin::Streamed(_) | Origin::Spent => self.paths.first(),
             _ => None,
         }
+    }
+
+    /// Whether the data is files or a stream, and not a program's values.
+    pub(super) fn has_bytes(&self) -> bool {
+        self.is_pipe || matches!(self.origin, Origin::Files)
+    }
+
+    pub(super) fn has_event_rows(&self) -> bool {
+        self.plan.as_ref().is_some_and(|plan| matches!(plan.shape, Shape::Events(_)))
     }
 
     pub(super) fn rewind(&mut self) {

@@ -144,7 +144,7 @@ fn sequences(
                 };
                 take(Ok(Arrival::Symbol(event)))?;
             }
-            if slot.extent == Extent::Piece {
+            if slot.extent == Extent::Piece || slot.count == 0 {
                 ControlFlow::Continue(())
             } else {
                 take(Ok(Arrival::End(&slot.id)))

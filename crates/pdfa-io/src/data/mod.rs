@@ -10,7 +10,7 @@
 //! | `table` | Events or sequences from rows of any format, by a plan of their columns |
 //! | `formats` | Each format as rows or as sequences |
 //! | `guess` | Pure functions from a name and first bytes to a format and a plan |
-//! | `folder`, `origin`, `spacing`, `unused`, `open`, `files` | Opens each input in turn |
+//! | `folder`, `origin`, `unused`, `open`, `files` | Opens each input in turn |
 //! | `cutter`, `pass`, `trial`, `reader`, `live`, `writer` | Cuts sequences, tries advice, gives out |
 
 mod bytes;
@@ -33,7 +33,6 @@ mod reader;
 mod record;
 mod row;
 mod slot;
-mod spacing;
 mod summary;
 mod swar;
 mod symbols;

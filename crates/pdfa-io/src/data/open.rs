@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pdfa_core::message::option;
 
+use super::bytes::has_inner_space;
 use super::cell::Style;
 #[cfg(feature = "arrow")]
 use super::formats::arrow::{ArrowRows, Columnar, Ipc};
@@ -12,16 +13,15 @@ use super::formats::csv::CsvRows;
 use super::formats::jsonl::{JsonRows, JsonSequences, Values};
 use super::formats::text::Text;
 use super::formats::xes::Xes;
-use super::guess::{self, Context, Layout, TextLayout};
+use super::guess::{self, Context, FURTHER_BYTES, HEAD_BYTES, Head, Layout, TextLayout};
 use super::slot::Source;
-use super::spacing::{from_head, words_or_chars};
 use super::summary::Notes;
 use super::symbols::Symbols;
 use super::table::{Plan, Rows, Table};
 use super::unused::{CHARS, EVENTS, ROWS, WORDS};
 use crate::error::{Error, Result};
-use crate::input::{Input, plain_name};
-use crate::options::{Format, Unit};
+use crate::input::{Input, is_rereadable, plain_name};
+use crate::options::{Filter, Format, Unit};
 
 /// An input that is ready to be read.
 pub(super) struct Opened {
@@ -71,6 +71,26 @@ impl Opened {
     }
 }
 
+/// Makes a guess from the first bytes of `input`, with more of them for as long as it wants more.
+pub(super) fn from_head<T>(input: &mut Input, guess: impl Fn(&Head<'_>) -> Result<T>) -> Result<T> {
+    loop {
+        let (length, is_pipe) = (input.buffered().len(), input.is_pipe());
+        let head =
+            Head::new(input.buffered(), input.is_exhausted() || length >= HEAD_BYTES, is_pipe);
+        let outcome = guess(&head);
+        if !head.is_too_short() {
+            return outcome;
+        }
+        // The head doubles, so that the guesses together take linear time, unless a pipe may pause.
+        let may_pause =
+            |input: &Input| is_pipe && (length < 1 << 16 || input.buffered().ends_with(b"\n"));
+        while input.fill()?
+            && !may_pause(input)
+            && input.buffered().len() < (2 * length).min(HEAD_BYTES)
+        {}
+    }
+}
+
 /// Opens text. `later` are the files still to be read.
 pub(super) fn text(
     path: &Path,
@@ -85,13 +105,18 @@ pub(super) fn text(
     tracing::debug!(path = %path.display(), ?layout, "reading");
     Ok(match layout {
         Layout::Empty => Opened::nothing(),
-        Layout::Text(layout) => plain_text(path, input, layout, later, context)?,
+        Layout::Text(layout) => plain_text(input, layout, later, context)?,
         Layout::Counted(format) => {
-            let source = Counted::open(input, format)?;
+            let mut source = Counted::open(input, format)?;
+            let is_label = |own: &&Filter| format == Format::Abbadingo && own.column == "label";
+            let filters = options.splitting.filters.iter().filter(is_label);
+            source.filters.0.extend(filters.map(|filter| (0, filter.clone())));
+            let takes_all = context.given.filters.iter().all(|own| is_label(&own));
+            let uses: &[&str] = if takes_all { &["split=words where"] } else { &["split=words"] };
             if context.known.is_none() {
                 source.declare(symbols, options.limits)?;
             }
-            Opened::sequences(format.name(), &["split=words"], Box::new(source))
+            Opened::sequences(format.name(), uses, Box::new(source))
         }
         Layout::Log => Opened {
             format: Format::Log.name().to_owned(),
@@ -130,7 +155,6 @@ pub(super) fn text(
 }
 
 fn plain_text(
-    path: &Path,
     mut input: Input,
     layout: TextLayout,
     later: &[PathBuf],
@@ -139,10 +163,11 @@ fn plain_text(
     let (TextLayout { unit, id_mark, style }, options) = (layout, context.options);
     let style = match (style, unit, &options.splitting.delimiter) {
         (Some(style), ..) => style,
-        (None, Some(Unit::Chars), _) => Style::Chars,
+        (None, Some(Unit::Chars), _) if options.format == Some(Format::Chars) => Style::Chars,
+        (None, Some(Unit::Chars), _) => context.chars(),
         (None, _, Some(delimiter)) => Style::Delimited(delimiter.clone()),
         (None, Some(_), None) => Style::Words,
-        (None, None, None) => words_or_chars(path, &mut input, later, context)?,
+        (None, None, None) => words_or_chars(&mut input, later, context)?,
     };
     let unit = unit.unwrap_or(style.unit());
     let format = match unit {
@@ -152,7 +177,7 @@ fn plain_text(
         Unit::Stream => Format::Stream,
     };
     let name = match style {
-        Style::List | Style::SpacedList | Style::Spmf => {
+        Style::List | Style::SpacedList | Style::DelimitedList(_) | Style::Spmf => {
             format!("{} ({})", format.name(), style.describe())
         }
         _ => format.name().to_owned(),
@@ -163,6 +188,55 @@ fn plain_text(
     let source = Text { input, style, id_mark, is_stream: unit == Unit::Stream, keeps_margins };
     let uses: &[&str] = if unit == Unit::Chars { &[CHARS] } else { &[WORDS] };
     Ok(Opened { unit: Some(unit), ..Opened::sequences(&name, uses, Box::new(source)) })
+}
+
+/// Tells words from characters by the head of `input`, and if that has no white space, by those of
+/// the `later` files, which must be split in the same way.
+fn words_or_chars(input: &mut Input, later: &[PathBuf], context: Context<'_>) -> Result<Style> {
+    if context.known.is_some_and(|known| known.names().any(|name| name.chars().count() > 1)) {
+        return Ok(Style::Words);
+    }
+    let is_plain = |name: &str, head: &Head<'_>| {
+        let layout =
+            guess::container(name, head)?.is_none().then(|| guess::layout(name, head, context));
+        Ok(matches!(layout, Some(Ok(Layout::Text(TextLayout { unit: None, .. })))))
+    };
+    // A later file that fails here reports that itself when its turn comes.
+    let spaced_head = |path: &PathBuf| {
+        let mut input = Input::open(path, context.options.encoding, context.options.limits).ok()?;
+        let is_text = from_head(&mut input, |head| is_plain(&plain_name(path), head)).ok()?;
+        (is_text && buffer_past_space(&mut input).ok()?).then_some(input)
+    };
+    let is_spaced = buffer_past_space(input)?;
+    let other = later.iter().filter(|path| !is_spaced && is_rereadable(path)).find_map(spaced_head);
+    let heads = [Some(&*input), other.as_ref()].into_iter().flatten().map(Input::buffered);
+    match (is_spaced || other.is_some(), context.known) {
+        (false, _) if input.is_exhausted() => Ok(Style::Chars),
+        (false, _) => Ok(Style::GuessedChars),
+        (true, Some(_)) => Ok(Style::Words),
+        (true, None) => {
+            guess::words_or_chars(heads.flat_map(|head| head.split(|byte| b"\r\n".contains(byte))))
+        }
+    }
+}
+
+/// Buffers the head to a little past its first white space, and returns whether it has any.
+fn buffer_past_space(input: &mut Input) -> Result<bool> {
+    let mut cursor = input.cursor();
+    while cursor.offset < HEAD_BYTES
+        && let Some(line) = input.peek_line(&mut cursor)?
+    {
+        if has_inner_space(line) {
+            // A pipe that begins with white space is not kept waiting.
+            let is_patient = !input.is_pipe() || cursor.lines > 9;
+            while is_patient
+                && input.buffered().len() < cursor.offset + 2 * FURTHER_BYTES
+                && input.fill()?
+            {}
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Opens a file in one of the binary formats.
@@ -218,13 +292,17 @@ fn workbook(file: std::fs::File, context: Context<'_>, notes: &mut Notes) -> Res
         options.sheet.as_ref().map_or(*is_visible, |wanted| wanted.eq_ignore_ascii_case(name))
     };
     for (name, _) in all.iter().filter(is_wanted) {
-        let head = book.csv(name, head_rows, &options)?;
-        match guess::layout("", &guess::Head::new(&head, true, false), context) {
+        let text = book.csv(name, head_rows, &options)?;
+        let head = Head::new(&text, true, false);
+        match guess::layout("", &head, context) {
             Ok(Layout::Csv { lines_above, dialect, plan }) => {
                 logs.push((name, Ok((lines_above, dialect, plan))))
             }
             // A sheet that has the columns is a log, whatever else is in doubt.
-            Err(error) if guess::has_header(&guess::Head::new(&head, true, false), context) => {
+            Err(error)
+                if guess::find_header(&head, context, true, true)
+                    .is_some_and(|own| own.is_usable) =>
+            {
                 logs.push((name, Err(error)))
             }
             Err(error) => drop(first_error.get_or_insert(error)),

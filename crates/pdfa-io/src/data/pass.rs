@@ -55,9 +55,13 @@ impl Pass {
                 } else if slot.count == 0 {
                     continue;
                 } else if files.options.splitting.gap.is_some() && slot.extent != Extent::Whole {
-                    // A model's gap does not apply to data with no times, which is cut already.
-                    if files.given.gap.is_some() && slot.times.len() < slot.symbols.len() {
+                    // A model's gap does not apply to data with no times, which may be cut already.
+                    let lacks_times = slot.times.len() < slot.symbols.len();
+                    if lacks_times && files.given.gap.is_some() {
                         return Err(no_times().at(slot.line));
+                    } else if lacks_times && self.records == 0 && files.has_event_rows() {
+                        self.notes
+                            .remark("with no times, cases were not cut at the model's pauses");
                     } else if self.stretches.feed(slot, gap(), &mut self.notes) {
                         continue;
                     }

@@ -11,7 +11,7 @@ use super::record::{Id, Record};
 use super::slot::Slot;
 use super::summary::Summary;
 use super::symbols::Symbols;
-use super::table::{Plan, Shape};
+use super::table::Plan;
 use super::trial::with_tried_advice;
 use crate::error::{Error, Result};
 use crate::model::Model;
@@ -184,7 +184,7 @@ impl Reader {
             splitting,
             id_columns: plan.map(Plan::id_columns).unwrap_or_default(),
             used_columns: plan.map(Plan::used_columns).unwrap_or_default(),
-            has_event_rows: plan.is_some_and(|plan| matches!(plan.shape, Shape::Events(_))),
+            has_event_rows: self.files.has_event_rows(),
             first_sequence: self.pass.first.clone(),
         }
     }
@@ -214,6 +214,9 @@ impl Reader {
         let remedy = "check that it is the right file";
         match &self.files.paths[..] {
             _ if self.pass.sequences > 0 => Ok(()),
+            [path] if !self.files.has_bytes() => {
+                Err(Error::invalid("there are no sequences").in_file(path))
+            }
             [path] => {
                 Err(Error::invalid(format!("the file holds no sequences; {remedy}")).in_file(path))
             }

@@ -6,8 +6,10 @@ use std::path::Path;
 use pdfa_core::SymbolId;
 
 use super::bytes::has_inner_space;
-use super::cell::EMPTY_SEQUENCE;
-use super::guess::{Context, HEAD_LINES, Head, Layout, TextLayout, WordList, container, layout};
+use super::cell::{EMPTY_SEQUENCE, Style};
+use super::guess::{
+    Context, HEAD_LINES, Head, Layout, TextLayout, container, layout, words_or_chars,
+};
 use crate::input::plain_name;
 use crate::model::Model;
 use crate::options::{ReadOptions, Unit};
@@ -135,14 +137,15 @@ impl<W: Write> SequenceWriter<W> {
         else {
             return false;
         };
-        let (lines, mut list) = (|| text.split(|&byte| byte == b'\n'), WordList::default());
-        lines().all(|line| list.add(line, 0));
-        if layout != Layout::Text(TextLayout::default()) && layout != Layout::Empty
-            || list.refuse().is_err()
-        {
-            return false;
-        }
-        let found = if lines().any(has_inner_space) { Unit::Words } else { Unit::Chars };
+        let lines = || text.split(|&byte| byte == b'\n');
+        let found = match words_or_chars(lines()) {
+            _ if layout != Layout::Text(TextLayout::default()) && layout != Layout::Empty => {
+                return false;
+            }
+            Ok(Style::Words) => Unit::Words,
+            Ok(_) if !lines().any(has_inner_space) => Unit::Chars,
+            _ => return false,
+        };
         // Lone symbols of one character read the same either way.
         found == unit || is_all && self.names.iter().all(|name| is_plain(name, Unit::Chars))
     }

@@ -46,6 +46,12 @@ impl Clock {
                 std::array::from_fn(|order| Some(before + now[order]? - then[order]?))
             }
             (Date::Unordered(parts), _) => readings(parts),
+            // The year is a leap year only if the log shows a 29 February.
+            (Date::Yearless(now), Date::Yearless(then)) => {
+                let year = if [now, then].contains(&[2, 29]) { SOME_YEAR } else { SOME_YEAR + 2 };
+                let of = |year, [month, day]: [u32; 2]| midnight([year, month, day]);
+                [year, year + 1, year - 1].map(|own| Some(before + of(own, now)? - of(year, then)?))
+            }
             (Date::Yearless([month, day]), _) => {
                 let year = (1970.0 + time / DAY / 365.2425) as u32;
                 [year, year + 1, year.saturating_sub(1)].map(|year| midnight([year, month, day]))

@@ -53,7 +53,7 @@ impl ShapeWriter {
                 classes |= class::DIGIT;
             }
             let (before, word) = (&message[from..start], &message[start..at]);
-            if word.is_empty() {
+            if word.is_empty() || is_status(key, before, word) {
                 self.word(before, word);
             } else if classes & class::DIGIT != 0
                 || depth >= DATA_DEPTH
@@ -162,6 +162,16 @@ impl ShapeWriter {
             }
         }
     }
+}
+
+/// Whether `word` is a code that says what happened, as in `status=500`.
+#[inline]
+fn is_status(key: &str, before: &str, word: &str) -> bool {
+    matches!(word.as_bytes(), [b'1'..=b'5', b'0'..=b'9', b'0'..=b'9'])
+        && matches!(before, "=" | "=\"" | "\":" | "\": ")
+        && ["status", "status_code", "statuscode"]
+            .iter()
+            .any(|end| key.to_lowercase().ends_with(end))
 }
 
 /// Whether a word with no digit is a value all the same. `rest` is the text after it.

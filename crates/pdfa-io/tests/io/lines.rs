@@ -35,7 +35,7 @@ fn plain_text() {
             ("x", "k/1,63 92\nk/2,92\n", "k/1=63|92 k/2=92"),
             ("x.csv", "\"k1\",\"a b\"\n,\nk2,b,\nk3,\n", "k1=a|b k2=b k3="),
             ("x", "key,steps\nk1,a b\nk2,b\n", "!\"key\", \"steps\""),
-            ("x", "My runs\nk1,a b\nk2,b\nk3,a\n", "!--sequence"),
+            ("x", "My runs\nk1,a b\nk2,b\nk3,a\n", "!remove any title"),
         ],
     );
     let commas = options(|options| options.splitting.delimiter = Some(",".into()));
@@ -189,6 +189,14 @@ fn counted_formats() {
             ("x.pautomac.test", "99999999999 1\n99999999999 0\n", "!line 2"),
         ],
     );
+    let positive = options(|options| options.splitting.filters = vec!["label=1".parse().unwrap()]);
+    check(
+        &positive,
+        &[
+            ("x.dat", "3 2\n0 1 b\n1 2 a b\n1 0\n", "1=a|b 2="),
+            ("x", "1 2\n2 0 1\n", "!--where does not"),
+        ],
+    );
     let folder = Folder::new();
     let path = folder.write("x.spice.train", "1 4\n1 2\n");
     let (sample, _) = read_sample(&[path], &ReadOptions::default()).unwrap();
@@ -310,17 +318,19 @@ fn one_line_holds_ten_million_symbols() {
 }
 
 #[test]
-fn white_space_anywhere_in_any_file_means_words() {
-    let folder = Folder::new();
-    let late = format!("{}\n", "x".repeat(999)).repeat(20_000) + "a b\n";
-    let several = vec![
-        folder.write("empty", ""),
-        folder.write("lone", "open\n"),
-        folder.write("two", "a b\n"),
-    ];
-    for paths in [vec![folder.write("late", late)], several] {
-        let (_, summary) = read_sample(&paths, &ReadOptions::default()).unwrap();
-        assert_eq!((summary.distinct_symbols, summary.splitting.unit), (3, Some(Unit::Words)));
+fn white_space_in_the_head_of_any_file_means_words() {
+    let (folder, plain) = (Folder::new(), ReadOptions::default());
+    let paths =
+        [("empty", ""), ("lone", "open\n"), ("two", "a b\n")].map(|own| folder.write(own.0, own.1));
+    let (_, summary) = read_sample(&paths, &plain).unwrap();
+    assert_eq!((summary.distinct_symbols, summary.splitting.unit), (3, Some(Unit::Words)));
+
+    // Past the head it is refused, in the first file or a later one.
+    let late = folder.write("late", format!("{}\n", "x".repeat(999)).repeat(17_000) + "a b\n");
+    for paths in [&[&late][..], &[&paths[1], &late]] {
+        let error = read_sample(paths, &plain).unwrap_err();
+        assert_eq!(error.line(), Some(17_001));
+        assert_eq!(error.remedies()[1].settings, [("split", "words".to_owned())]);
     }
 }
 

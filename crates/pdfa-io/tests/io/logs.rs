@@ -100,13 +100,14 @@ fn a_date_and_a_time_of_day_are_one_time() {
         ("date,duration", days, "A=a|c|b"),
         ("day,time", ["Mon", "Tue"], "!not a complete date"),
         ("Tag,time", ["", "2024-01-02"], "!line 3: the row has no Tag"),
-        ("made,sent,time", ["2024-01-01,2024-02-01", "2024-01-02,2024-02-02"], "A=a|b|c"),
+        ("made,sent,time", ["2024-01-01,2024-01-01", "2024-01-02,2024-01-02"], "A=a|b|c"),
+        ("made,event_date,time", ["2024-02-02,2024-01-01", "2024-02-01,2024-01-02"], "A=a|b|c"),
         ("made,due,time", ["2024-01-01,2024-02-02", "2024-01-02,2024-02-01"], "A=a|b|c"),
         ("due,date,start_time", ["2024-02-02,2024-01-01", "2024-02-01,2024-01-02"], "A=a|b|c"),
         (
             "made,sent,time",
             ["2024-01-01,2024-02-02", "2024-01-02,2024-02-01"],
-            "!\"made\" + \"time\" and \"sent\" + \"time\" disagree",
+            "!pass --time sent,time",
         ),
     ];
     for (names, dates, expected) in cases {

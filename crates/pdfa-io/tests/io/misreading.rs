@@ -139,6 +139,13 @@ fn a_list_in_a_cell_gives_its_items() {
         "array(['10', '2'], dtype=object)",
         "[np.int64(10), np.int64(2)]",
         "[\\\"10\\\",\\\"2\\\"]",
+        "<10, 2>",
+        "⟨10,2⟩",
+        "(10 2)",
+        "[10; 2]",
+        "[10 -> 2]",
+        "tensor([10, 2])",
+        "[b'10', b'2']",
         "10-->2",
         "10 => 2",
         "10>2",
@@ -198,6 +205,10 @@ fn counts_are_never_dropped() {
         ("x", "id,sequence,wie oft\nk,a b,9\nl,b a,2\n", "k=a|b*9 l=b|a*2"),
         ("x", "{\"symbols\":[\"a\"],\"seen\":9}", "1=a*9"),
     ]);
+    check(
+        &ReadOptions::default(),
+        &[("x", "variant,probability\na b,0.9\nb,0.1\n", "!whole numbers")],
+    );
     let uncounted = options(|options| options.splitting.columns.count = Some("none".into()));
     check(
         &uncounted,
@@ -242,4 +253,77 @@ fn formats_that_are_not_read_are_named() {
         let error = read("x", contents, &ReadOptions::default()).unwrap_err();
         assert!(error.contains(name) && error.contains("not read"), "{error}");
     }
+}
+
+/// Twelve cases of `open check pay close`, each with its rows in another order.
+fn scrambled(header: &str, rest: impl Fn(usize, usize) -> String) -> String {
+    let row = |row: usize| {
+        let (case, step) = (row / 4, ((row + row / 4) % 4) ^ (row / 16 % 2));
+        format!("{case},{},{}\n", ["open", "check", "pay", "close"][step], rest(case, step))
+    };
+    format!("case,event,{header}\n{}", String::from_iter((0..48).map(row)))
+}
+
+#[test]
+fn a_column_of_any_name_is_known_by_the_order_that_it_gives() {
+    let right =
+        Vec::from_iter((0..12).map(|case| format!("{case}=open|check|pay|close"))).join(" ");
+    let offsets = scrambled("lsn", |case, step| (7_000_000_000 + 977 * step + case).to_string());
+    check_advice(&[("x", &offsets, &right)]);
+    let clear = [
+        scrambled("date,ref", |case, step| {
+            format!("2024-03-0{},{}", 1 + step / 2, 9 * step + case)
+        }),
+        scrambled("Date,Time", |_, step| format!("20240301,{:02}3000", 8 + step)),
+        scrambled("Day,Hour", |_, step| format!("{},{}", 99 + step / 2, 9 + step % 2)),
+    ];
+    clear.iter().for_each(|log| check(&ReadOptions::default(), &[("x", log, &right)]));
+    // Numbers that only differ leave the rows as they are.
+    let row = |row: usize| {
+        format!(
+            "{},{},{}\n",
+            row / 4,
+            ["open", "check", "pay", "close"][row % 4],
+            row * row * 37 % 1009
+        )
+    };
+    let log = format!("case,event,ref\n{}", String::from_iter((0..48).map(row)));
+    check(&ReadOptions::default(), &[("x", &log, &right)]);
+}
+
+#[test]
+fn ids_and_counts_before_words_are_no_symbols() {
+    let lines =
+        |lead: fn(usize) -> String| String::from_iter((20..32).map(|line| lead(line) + " a b a\n"));
+    check(
+        &ReadOptions::default(),
+        &[
+            ("x", &lines(|line| format!("u{line}:")), "!begin with an id or a count"),
+            ("x", &lines(|line| format!("{line:7}")), "!begin with an id or a count"),
+            ("x", "u1\ta\nu1\tb\nu2\ta\nu3\ta\n", "!with no header"),
+            ("x", "in a_b up\nin a_b up\nin a_b out\n", "1=in|a_b|up 2=in|a_b|up 3=in|a_b|out"),
+            ("x", "case activity\n1 a\n1 b\n", "1=a|b"),
+            ("x", "case,event\n1,\"\"\"q\"\"\"\n", "1=\"q\""),
+            ("x", "case,event\n1,\"get(a, b)\"\n1,\"put(a, b)\"\n", "1=get(a, b)|put(a, b)"),
+            (
+                "x",
+                "log-in view log-out\nlog-in log-out\n",
+                "1=log-in|view|log-out 2=log-in|log-out",
+            ),
+        ],
+    );
+    check_advice(&[
+        ("x", "u1\ta > b\nu2\tb > a\nu3\ta > a\n", "u1=a|b u2=b|a u3=a|a"),
+        ("x", "user\tpage\nu1\ta\nu1\tb\nu2\ta\nu3\ta\n", "u1=a|b u2=a u3=a"),
+        ("x.csv", "journey\na > b\nb > a\n", "1=a|b 2=b|a"),
+        (
+            "x",
+            "Go in-Go out\nGo in-Go in\nGo out-Go in\n",
+            "1=Go in|Go out 2=Go in|Go in 3=Go out|Go in",
+        ),
+        ("x", "Go in | Pay\nGo in | Go in\nPay | Go in\n", "1=Go in|Pay 2=Go in|Go in 3=Pay|Go in"),
+        ("x", "email,session,event\nann,A,a\nbob,A,b\n", "ann__A=a bob__A=b"),
+        ("x", "user,session,event\nann,7,a\nbob,7,b\n", "ann__7=a bob__7=b"),
+        ("x", "id,sequence,visits\nk,a b,2\nl,b a,9\n", "k=a|b*2 l=b|a*9"),
+    ]);
 }

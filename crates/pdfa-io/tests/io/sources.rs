@@ -46,6 +46,10 @@ fn every_spelling_gives_the_same_times() {
         ("year;month;day;hour;min;sec;ms", ["2024;3;1;0;0;0;0", "2024;Mar;14;0;0;1;500"], None),
         ("wann", ["061/2024 00h00 0.0", "074/2024 00h00 1.5"], Some("%j/%Y %Hh%M %S%.f")),
         ("date;time", ["24 01 03;0-0-0.0", "24 14 03;0-0-1.5"], Some("%y %d %m %H-%M-%S%.f")),
+        ("Datum", ["45352", "45365,00001736111"], None),
+        ("date;time", ["45352;00:00", "45365;00:00:01.5"], None),
+        ("time", ["45352", "45365.00001736111"], Some("excel")),
+        ("date;ts", ["2024-03-01;1709251200", "2024-03-14;1710374401.5"], None),
         ("time", ["28487520", "28506240.025"], Some("minutes")),
     ];
     for (names, [early, late], format) in spellings {

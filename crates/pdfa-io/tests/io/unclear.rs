@@ -99,7 +99,7 @@ fn a_list_of_words_with_a_stray_space_is_refused() {
         &plain,
         &[
             ("x", &format!("{names}\nmary ann\n{names:.9}"), "!line 52: \"mary ann\""),
-            ("x", &format!("mary ann\n{names}"), "!is a symbol, pass --format chars"),
+            ("x", &format!("mary ann\n{names}"), "!is a symbol, pass --split chars"),
             ("x.csv", &format!("sequence\n{names}mary ann\n"), "!is a symbol, pass --split chars"),
         ],
     );

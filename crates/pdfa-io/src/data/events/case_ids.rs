@@ -17,6 +17,9 @@ const BATCH: usize = 1 << 14;
 /// How many lookups are made together, so that their cache misses overlap.
 const TOGETHER: usize = 256;
 
+/// How many recent cases are kept at hand. In most logs far fewer are open at once than there are.
+const RECENT: usize = 1 << 15;
+
 /// Takes the id of each event in turn. A zero stands between its parts, so that no two run together.
 #[derive(Default)]
 pub(super) struct CaseNumberer {
@@ -43,17 +46,19 @@ pub(super) struct CaseIds {
     /// A hash table with linear probing, at most three quarters full. Unlike a library's, it tells
     /// where a lookup will begin, so that many can be fetched from memory at once.
     entries: Vec<Entry>,
+    /// Copies of the entries last used, each in the one place that its hash gives.
+    recent: Vec<Entry>,
     hasher: RandomState,
     /// The case of each event.
     pub(super) of_event: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
+#[repr(C, packed(4))]
 struct Entry {
     /// Zero if the entry is free.
     key: u64,
     case: u32,
-    events: u32,
 }
 
 #[derive(Default)]
@@ -122,58 +127,64 @@ impl CaseNumberer {
 
 impl CaseIds {
     fn with(mut self, batch: Batch) -> Self {
-        let mut long_ids = 0;
+        let (mut long_ids, mut hashes) = (0, [0; TOGETHER]);
         for runs in batch.runs.chunks(TOGETHER) {
             self.make_room();
-            self.fetch(runs, !batch.long.ends.is_empty());
-            for &(key, length) in runs {
+            hashes.iter_mut().zip(runs).for_each(|(hash, run)| *hash = self.hash(run.0));
+            self.fetch(runs, &hashes, !batch.long.ends.is_empty());
+            for (&(key, length), &hash) in runs.iter().zip(&hashes) {
                 long_ids += usize::from(!is_packed(key));
                 let long = (!is_packed(key)).then(|| batch.long.get(long_ids - 1));
-                let at = self.probe(key, |entry| {
+                let is_it = |entry: Entry| {
                     entry.key == key && long.is_none_or(|id| self.name(entry.case as usize) == id)
-                });
-                if self.entries[at].key == 0 {
-                    self.entries[at] = Entry { key, case: self.len() as u32, events: 0 };
-                    let short = key.to_le_bytes();
-                    self.names.push(long.unwrap_or(&short[..key.ilog2() as usize / 8]));
+                };
+                let slot = place(hash, self.recent.len());
+                if !is_it(self.recent[slot]) {
+                    let at = self.probe(hash, is_it);
+                    if self.entries[at].key == 0 {
+                        self.entries[at] = Entry { key, case: self.len() as u32 };
+                        let short = key.to_le_bytes();
+                        self.names.push(long.unwrap_or(&short[..key.ilog2() as usize / 8]));
+                    }
+                    self.recent[slot] = self.entries[at];
                 }
-                let entry = &mut self.entries[at];
-                entry.events += length;
-                (0..length).for_each(|_| self.of_event.push(entry.case));
+                let case = self.recent[slot].case;
+                self.of_event.push(case);
+                (1..length).for_each(|_| self.of_event.push(case));
             }
         }
         self
     }
 
     /// Brings into the cache what the lookups will need, in loops with no branch to mispredict.
-    fn fetch(&self, runs: &[(u64, u32)], has_long_ids: bool) {
-        let mut cases = [0; TOGETHER];
-        for (case, run) in cases.iter_mut().zip(runs) {
-            *case = self.entries[self.home(run.0)].case as usize;
+    fn fetch(&self, runs: &[(u64, u32)], hashes: &[u64], has_long_ids: bool) {
+        let (mut wanted, mut count) = ([0; TOGETHER], 0);
+        for (run, &hash) in runs.iter().zip(hashes) {
+            wanted[count] = place(hash, self.entries.len());
+            count += usize::from(self.recent[place(hash, self.recent.len())].key != run.0);
         }
+        let wanted = &mut wanted[..count];
+        wanted.iter_mut().for_each(|own| *own = self.entries[*own].case as usize);
         if has_long_ids {
-            for own in &mut cases {
-                *own = self.names.ends.get(*own).map_or(0, |end| end.wrapping_sub(1));
-            }
-            for own in &mut cases {
-                *own = self.names.bytes.get(*own).map_or(0, |&byte| byte.into());
-            }
+            let Names { ends, bytes } = &self.names;
+            wanted
+                .iter_mut()
+                .for_each(|own| *own = ends.get(*own).map_or(0, |end| end.wrapping_sub(1)));
+            wanted.iter_mut().for_each(|own| *own = bytes.get(*own).map_or(0, |&byte| byte.into()));
         }
-        black_box(&cases);
+        black_box(wanted);
     }
 
-    /// Where the search for `key` begins. The top bits keep entries in order as the table grows.
     #[inline(always)]
-    fn home(&self, key: u64) -> usize {
-        let hash = self.hasher.hash_one(key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (hash >> (64 - self.entries.len().trailing_zeros())) as usize
+    fn hash(&self, key: u64) -> u64 {
+        self.hasher.hash_one(key).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
     /// The position of the entry that `is_it`, or else of a free one.
     #[inline(always)]
-    fn probe(&self, key: u64, is_it: impl Fn(&Entry) -> bool) -> usize {
-        let mut at = self.home(key);
-        while !is_it(&self.entries[at]) && self.entries[at].key != 0 {
+    fn probe(&self, hash: u64, is_it: impl Fn(Entry) -> bool) -> usize {
+        let mut at = place(hash, self.entries.len());
+        while !is_it(self.entries[at]) && self.entries[at].key != 0 {
             at = (at + 1) & (self.entries.len() - 1);
         }
         at
@@ -182,9 +193,10 @@ impl CaseIds {
     fn make_room(&mut self) {
         if 4 * (self.len() + TOGETHER) > 3 * self.entries.len() {
             let larger = vec![Entry::default(); 2 * self.entries.len().max(TOGETHER)];
+            self.recent.resize(larger.len().min(RECENT), Entry::default());
             for entry in std::mem::replace(&mut self.entries, larger) {
                 if entry.key != 0 {
-                    let free = self.probe(entry.key, |_| false);
+                    let free = self.probe(self.hash(entry.key), |_| false);
                     self.entries[free] = entry;
                 }
             }
@@ -193,10 +205,9 @@ impl CaseIds {
 
     /// Where each case begins if the events are grouped, and then their number. It frees the table.
     pub(super) fn take_starts(&mut self) -> Vec<u32> {
+        (self.entries, self.recent) = Default::default();
         let mut starts = vec![0; self.len() + 1];
-        for entry in std::mem::take(&mut self.entries) {
-            starts[entry.case as usize + 1] += entry.events;
-        }
+        self.of_event.iter().for_each(|&case| starts[case as usize + 1] += 1);
         (1..starts.len()).for_each(|case| starts[case] += starts[case - 1]);
         starts
     }
@@ -222,6 +233,12 @@ fn join<'a, 'b>(
         joined.push(0);
     }
     Ok(&joined[..joined.len() - 1])
+}
+
+/// A place among `length`, a power of two. The top bits keep entries in order as a table grows.
+#[inline(always)]
+fn place(hash: u64, length: usize) -> usize {
+    (hash >> (64 - length.trailing_zeros())) as usize
 }
 
 fn is_packed(key: u64) -> bool {

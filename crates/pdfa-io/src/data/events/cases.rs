@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use pdfa_core::SymbolId;
 
 use super::builder::Builder;
 use super::case_ids::CaseIds;
-use super::counters::{Counter, Findings};
+use super::counters::Counter;
 use super::places::{Place, Places};
 use super::timeline::{Clock, Timeline};
 use crate::data::bytes::JOINER;
@@ -21,6 +22,12 @@ use crate::options::ReadOptions;
 use crate::remedy::Refusal;
 
 const SPANNING_CASE: Note = Note("case", "continued in a later file");
+
+/// So many steps all go one way by chance once in a thousand times.
+const TELLING_STEPS: usize = 10;
+
+/// Orders are compared on the first cases, until they have shown this many different steps.
+const MOST_STEPS: usize = 1 << 16;
 
 /// An error, and the position of the file at fault.
 type Fault = (usize, Error);
@@ -211,28 +218,50 @@ impl Cases {
         let Some(values) = counter.values() else { return Ok(false) };
         let value = |&event: &Event| values[index(event)];
         let (name, is_named_so) = (&counter.rule.name, counter.rule.is_named_so);
-        let (mut found, mut own, mut first_fall) = (Findings::NONE_YET, Vec::new(), None);
+        let (mut is_distinct, mut is_unbroken, mut own) = (true, true, Vec::new());
+        let (mut first_fall, mut rises, mut rises_in_time) = (None, 0, 0);
+        // How often each symbol follows each, as the events stand and in the counter's order.
+        let mut steps: [HashMap<_, f64>; 2] = Default::default();
         for case in self.each() {
-            own.clear();
-            own.extend(case.iter().map(value));
-            found.add(&mut own);
-            for pair in case.windows(2).filter(|pair| value(&pair[0]) > value(&pair[1])) {
+            for pair in case.windows(2) {
                 let (early, late) = (index(pair[0]), index(pair[1]));
-                first_fall.get_or_insert((early, late));
-                // Beside times, a counter can only settle their ties.
-                if times.is_some_and(|(times, reading)| {
-                    times.compare_times(reading, early, late).is_ne()
-                }) {
+                let is_tie =
+                    times.is_none_or(|own| own.0.compare_times(own.1, early, late).is_eq());
+                if value(&pair[0]) <= value(&pair[1]) {
+                    (rises, rises_in_time) = (rises + 1, rises_in_time + usize::from(!is_tie));
+                } else if is_tie {
+                    first_fall.get_or_insert((early, late));
+                } else {
+                    // Beside times, a counter can only settle their ties.
                     return Ok(false);
                 }
             }
-            if !is_named_so && !found.is_unbroken {
+            case.clone_into(&mut own);
+            own.sort_unstable_by_key(value);
+            is_distinct &= own.windows(2).all(|pair| value(&pair[0]) != value(&pair[1]));
+            is_unbroken &= own.windows(2).all(|pair| value(&pair[1]) - value(&pair[0]) == 1);
+            if !is_named_so && !is_distinct {
                 return Ok(false);
+            } else if !is_named_so && times.is_none() && steps[0].len() < MOST_STEPS {
+                for (steps, events) in steps.iter_mut().zip([case, &own]) {
+                    let before = [u32::MAX].into_iter().chain(events.iter().map(|event| event.0));
+                    before
+                        .zip(events)
+                        .for_each(|(a, b)| *steps.entry((a, b.0)).or_default() += 1.0);
+                }
             }
         }
-        let is_clear =
-            is_named_so && if times.is_some() { found.is_distinct } else { found.is_unbroken };
+        let is_clear = match times {
+            Some(_) => is_distinct && (is_named_so || rises_in_time >= TELLING_STEPS),
+            None => is_unbroken && is_named_so,
+        };
         let Some((early, late)) = first_fall else { return Ok(is_clear) };
+        // In their true order, events repeat the same steps more than in any other.
+        let [now, sorted] =
+            steps.map(|steps| steps.values().map(|own| own * (own - 1.0)).sum::<f64>());
+        let is_long = self.events.len() - self.ids.len() >= TELLING_STEPS;
+        let is_suspect =
+            is_named_so || is_unbroken || is_long && (rises == 0 || sorted > 1.1 * now);
         if is_clear {
             for case in 0..self.ids.len() {
                 let span = self.span(case);
@@ -240,7 +269,7 @@ impl Cases {
             }
             let what = if times.is_some() { "ties" } else { "events" };
             notes.remark(format!("{what} were put in the order of {}", quote(name)));
-        } else if times.is_none() {
+        } else if times.is_none() && is_suspect {
             let problem =
                 format!("{} may number the events, and goes against the rows", quote(name));
             let doubt = Refusal::new(problem).advise("if it does", &[("time", name)]);

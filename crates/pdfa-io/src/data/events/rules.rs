@@ -11,10 +11,10 @@ pub(in crate::data) struct Rules {
     /// That of the first time.
     pub(in crate::data) format: Option<TimeFormat>,
     pub(in crate::data) lacks_year: bool,
+    /// Whether the time within a day is in a column that can only be compared.
+    pub(in crate::data) is_order_only: bool,
     /// Semicolons between fields suggest a country where `1.234` is over a thousand.
     pub(in crate::data) points_may_group: bool,
-    /// For times that are several pairs of a date and a time of day, if the pairs disagree.
-    pub(in crate::data) if_rivals_disagree: Option<Refusal>,
     /// For times that need not be those of the events, if they go against the order of the rows.
     pub(in crate::data) if_reordered: Option<Refusal>,
     /// For a column that need not be the case, if no case has two events.

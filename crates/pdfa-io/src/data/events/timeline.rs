@@ -7,7 +7,7 @@ use crate::data::bytes::trim;
 use crate::data::number::thousands_mark;
 use crate::data::summary::Notes;
 use crate::data::time::{
-    self, DAY, Kind, Reading, Stamp, Stamps, Time, TimeFormat, epoch_unit, unreadable,
+    self, DAY, Kind, Reading, SERIAL_DATES, Stamp, Stamps, Time, TimeFormat, epoch_unit, unreadable,
 };
 use crate::error::{Error, Result, quote};
 use crate::options::DateOrder;
@@ -60,7 +60,6 @@ impl Timeline {
         let new = &mut self.rules;
         new.points_may_group |= old.points_may_group;
         new.lacks_year |= old.lacks_year;
-        new.if_rivals_disagree = new.if_rivals_disagree.take().or(old.if_rivals_disagree);
         new.if_reordered = new.if_reordered.take().or(old.if_reordered);
         self.kinds.resize(rules.time_count, None);
     }
@@ -187,7 +186,10 @@ impl Timeline {
     /// The seconds in one of whatever the times count, if they are real times and not just an order.
     pub(super) fn unit(&mut self, notes: &mut Notes) -> Result<Option<f64>> {
         let Some(&Some(kind)) = self.kinds.first() else { return Ok(None) };
-        if kind != Kind::Number {
+        if self.rules.is_order_only {
+            notes.remark("the times of day are not written as such, so they give just the order");
+            return Ok(None);
+        } else if kind != Kind::Number {
             self.mixes_offsets = self.stamps.mixes_offsets(self.columns());
             if self.mixes_offsets {
                 notes.remark("only some times have a UTC offset, so they give just the order");
@@ -204,6 +206,10 @@ impl Timeline {
             .advise("if they are plain numbers", &[("time_format", "seconds")])
             .into()),
             (Some(unit), Some(_)) => Ok(Some(unit)),
+            _ if [least, most].iter().all(|number| SERIAL_DATES.contains(number)) => {
+                notes.remark("the times give just the order; if they are a spreadsheet's dates, set the time format to `excel`");
+                Ok(None)
+            }
             _ => {
                 notes.remark("the times are numbers of no known unit, so they give just the order");
                 Ok(None)
@@ -240,12 +246,11 @@ impl Timeline {
 
     /// Whether [`Self::doubt`] can find any.
     pub(super) fn may_doubt(&self, readings: &[Reading]) -> bool {
-        let Rules { lacks_year, if_rivals_disagree, if_reordered, .. } = &self.rules;
+        let Rules { lacks_year, if_reordered, .. } = &self.rules;
         readings.len() > 1
             || self.mixes_offsets
             || self.kinds[0] == Some(Kind::Clock)
             || *lacks_year
-            || if_rivals_disagree.is_some()
             || if_reordered.is_some()
     }
 
@@ -259,13 +264,10 @@ impl Timeline {
         has_durations: bool,
     ) -> Option<Refusal> {
         let (reading, is_moved) = (readings[0], early > late);
-        let at = |event, column| self.instant(event, column, reading);
         let wait = |reading| {
             let (from, to) = (self.instant(early, 0, reading), self.instant(late, 0, reading));
             (to.0.saturating_sub(from.0), i64::from(to.1) - i64::from(from.1))
         };
-        let is_reversed =
-            |date| [at(early, date), at(early, date + 1)] > [at(late, date), at(late, date + 1)];
         let order = |reading| self.compare_times(reading, early, late);
         let differs = |other: &&Reading| {
             order(**other) != order(reading) || has_durations && wait(**other) != wait(reading)
@@ -289,10 +291,7 @@ impl Timeline {
             None if self.rules.lacks_year && wraps(183 * DAY) => {
                 "the dates have no years, and a new year may lie between them; add the years"
             }
-            None => {
-                let disagree = || (0..self.columns() - 1).step_by(2).any(is_reversed);
-                return self.rules.if_rivals_disagree.as_ref().filter(|_| disagree()).cloned();
-            }
+            None => return None,
         };
         Some(Refusal::new(problem).or_file_order())
     }

@@ -3,6 +3,7 @@
 use pdfa_core::SymbolId;
 
 use crate::data::bytes::{trim, words};
+use crate::data::filter::Filters;
 use crate::data::number::whole_number;
 use crate::data::slot::{Slot, Source};
 use crate::data::summary::{Note, Notes};
@@ -13,7 +14,10 @@ use crate::limits::{Limit, Limits};
 use crate::options::Format;
 use crate::remedy::Refusal;
 
-const OTHER_LABEL: Note = Note("sequence", "with another label than the first, read all the same");
+const OTHER_LABEL: Note = Note(
+    "sequence",
+    "with another label than the first, read all the same (the filter label=1 keeps only that label)",
+);
 
 #[derive(Clone, Copy)]
 pub(in crate::data) struct Header {
@@ -56,6 +60,8 @@ pub(in crate::data) struct Counted {
     seen: Vec<bool>,
     distinct: u64,
     first_label: Option<Vec<u8>>,
+    /// Those of the label.
+    pub(in crate::data) filters: Filters,
 }
 
 impl Counted {
@@ -85,6 +91,7 @@ impl Counted {
             seen,
             distinct: 0,
             first_label,
+            filters: Filters::default(),
         })
     }
 
@@ -114,7 +121,11 @@ impl Counted {
             let found = quote(text(line)?);
             return Err(broken(format_args!("expected {shape} and symbols, but found {found}")));
         };
-        if self.format == Format::Pautomac || memchr::memchr2(b':', b'/', rest).is_none() {
+        let label = without_suffixes(label);
+        if !self.filters.0.is_empty() && !self.filters.keep(|_| label, notes) {
+            slot.count = 0;
+            return Ok(true);
+        } else if self.format == Format::Pautomac || memchr::memchr2(b':', b'/', rest).is_none() {
             symbols.push_words(rest, &mut slot.symbols)?;
         } else {
             for word in words(rest) {
@@ -125,7 +136,6 @@ impl Counted {
             let (declared, found) = (counted(length, "symbol"), slot.symbols.len());
             return Err(broken(format_args!("it declares {declared} and has {found}")));
         }
-        let label = without_suffixes(label);
         if !label.is_empty() && self.first_label.get_or_insert_with(|| label.to_vec()) != label {
             notes.add(OTHER_LABEL, 1);
         }

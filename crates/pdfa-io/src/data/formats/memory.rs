@@ -92,10 +92,7 @@ impl Default for EventLog {
 impl EventLog {
     /// A log with no events.
     pub fn new() -> Self {
-        // The reader's own limit applies once the symbols reach it.
-        let limits = Limits::default().with(Limit::Alphabet, u32::MAX.into());
-        let symbols = Symbols::new(Alphabet::new(), limits);
-        Self { builder: Builder::new(None), symbols, file: 0, has_times: None }
+        Self { builder: Builder::new(None), symbols: unlimited(), file: 0, has_times: None }
     }
 
     /// Adds an event. Those of a case with equal times, or none, keep their order.
@@ -145,17 +142,25 @@ impl Held {
     pub(in crate::data) fn new(
         sequences: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<str>>>,
     ) -> Self {
-        let (mut alphabet, mut held) = (Alphabet::new(), Self::default());
+        let (mut symbols, mut held) = (unlimited(), Self::default());
         for sequence in sequences {
-            held.symbols.extend(sequence.into_iter().map(|name| alphabet.intern(name.as_ref())));
+            for name in sequence {
+                held.symbols
+                    .push(symbols.id(name.as_ref()).expect("an alphabet has under 2^32 names"));
+            }
             held.ends.push(held.symbols.len());
         }
-        Self { alphabet: alphabet.into(), ..held }
+        Self { alphabet: symbols.into_alphabet().into(), ..held }
     }
 
     pub(in crate::data) fn reader(self: &Arc<Self>) -> Box<dyn Source> {
         renamed(HeldReader(Arc::clone(self), 0), &self.alphabet)
     }
+}
+
+/// The reader's own limit applies once the symbols reach it.
+fn unlimited() -> Symbols {
+    Symbols::new(Alphabet::new(), Limits::default().with(Limit::Alphabet, u32::MAX.into()))
 }
 
 fn renamed(source: impl Source + 'static, alphabet: &Arc<Alphabet>) -> Box<dyn Source> {

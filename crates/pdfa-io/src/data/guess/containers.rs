@@ -15,7 +15,7 @@ const UNPACK: &str = "unpack it, or compress it with gzip or zstd";
 const EXPORT: &str = "export the table as Parquet or CSV";
 
 /// A mark or else the end of a name, what it shows, and what to do.
-const NOT_READ: [(&[u8], &str, &str, &str); 13] = [
+const NOT_READ: [(&[u8], &str, &str, &str); 14] = [
     (b"\xfd7zXZ\0", ".xz", "compressed with xz", UNPACK),
     (b"BZh91AY&SY", ".bz2", "compressed with bzip2", UNPACK),
     (b"\x04\x22\x4d\x18", ".lz4", "compressed with LZ4", UNPACK),
@@ -28,12 +28,8 @@ const NOT_READ: [(&[u8], &str, &str, &str); 13] = [
     (b"ORC\x11", ".orc", "an ORC file", EXPORT),
     (b"FEA1\0", "/", "a Feather file of version 1", EXPORT),
     (b"\x80\x05\x95", ".pkl", "a Python pickle", EXPORT),
-    (
-        b"finite stochastic language",
-        ".slang",
-        "a stochastic language of Ebi",
-        "export its log as XES or CSV",
-    ),
+    (b"finite stochastic language", ".slang", "a stochastic language of Ebi", "export its log"),
+    (b"@CONVERTED_FROM_TEXT", "/", "SPMF data with names", "remove the lines that begin with @"),
 ];
 
 /// The binary format that the file is in, or `None` for text.

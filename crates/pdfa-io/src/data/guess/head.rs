@@ -1,10 +1,15 @@
-//! The first bytes of a file, from which its format is told.
+//! What a guess goes by: the first bytes of a file, and what is known before it is opened.
 
 use std::cell::Cell;
 
+use pdfa_core::Alphabet;
+
 use crate::data::bytes::trim;
+use crate::data::cell::Style;
 use crate::data::row::{Dialect, Row};
+use crate::data::table::Plan;
 use crate::input::BYTE_ORDER_MARK;
+use crate::options::{ReadOptions, Splitting};
 
 /// The most lines that any test of the format looks at.
 pub(in crate::data) const HEAD_LINES: usize = 24;
@@ -18,25 +23,65 @@ pub(in crate::data) const HEAD_BYTES: usize = 16 << 20;
 /// Rows that begin past this many bytes are not looked at, and a longer line is no header.
 pub(super) const ROW_BYTES: usize = 1 << 20;
 
+#[derive(Clone, Copy)]
+pub(in crate::data) struct Context<'a> {
+    /// With what a model or an earlier file has settled.
+    pub(in crate::data) options: &'a ReadOptions,
+    /// What the user asked for.
+    pub(in crate::data) given: &'a Splitting,
+    /// The alphabet of the model that the data is for.
+    pub(in crate::data) known: Option<&'a Alphabet>,
+    /// The columns that the file's folders name, with their values.
+    pub(in crate::data) partition: &'a [(String, String)],
+    /// That of the last table of events, which others with its columns follow.
+    pub(in crate::data) earlier: Option<&'a Plan>,
+    /// Whether each event is wanted as it arrives, so that a pipe must not be kept waiting.
+    pub(in crate::data) is_live: bool,
+}
+
 /// Some first bytes. A guess that looks past their end is to be made again with more.
 pub(in crate::data) struct Head<'a> {
     pub(super) bytes: &'a [u8],
     /// Whether no more are to be had.
     is_final: bool,
     /// Whether more would have to be waited for.
-    pub(super) is_pipe: bool,
+    is_pipe: bool,
     is_too_short: Cell<bool>,
 }
 
 /// The lines of a head from some point on.
 #[derive(Clone)]
 pub(super) struct Lines<'a> {
-    pub(super) head: &'a Head<'a>,
+    head: &'a Head<'a>,
     pub(super) offset: usize,
     /// That of the line last returned.
     pub(super) number: u64,
     /// Whether to wait for a pipe's writer.
     pub(super) is_patient: bool,
+}
+
+impl<'a> Context<'a> {
+    pub(in crate::data) fn new(options: &'a ReadOptions) -> Self {
+        let given = &options.splitting;
+        Self { options, given, known: None, partition: &[], earlier: None, is_live: false }
+    }
+
+    /// Whether `word` is a symbol of the model.
+    pub(super) fn knows(&self, word: impl AsRef<[u8]>) -> bool {
+        let name = str::from_utf8(word.as_ref()).ok();
+        self.known.zip(name).is_some_and(|(known, name)| known.id(name).is_some())
+    }
+
+    /// Whether some symbol of the model has `part` in it.
+    pub(super) fn knows_part(&self, part: &str) -> bool {
+        self.known.is_some_and(|known| known.names().any(|name| name.contains(part)))
+    }
+
+    /// How to split by characters, which an earlier file may only have suggested.
+    pub(in crate::data) fn chars(&self) -> Style {
+        let is_chosen = self.given.unit.is_some() || self.known.is_some();
+        if is_chosen { Style::Chars } else { Style::GuessedChars }
+    }
 }
 
 impl<'a> Head<'a> {
@@ -75,9 +120,9 @@ impl<'a> Lines<'a> {
         self.map(trim).find(|line| !line.is_empty())
     }
 
-    /// Whether [`Self::next_filled`] may have to wait for a writer.
-    pub(super) fn would_wait(&self) -> bool {
-        self.head.is_pipe && Self { is_patient: false, ..*self }.next_filled().is_none()
+    /// The same lines, as far as they have arrived.
+    pub(super) fn at_hand(&self) -> Self {
+        Self { is_patient: false, ..*self }
     }
 
     /// The next row, if it is well formed.

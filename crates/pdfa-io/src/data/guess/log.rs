@@ -2,8 +2,7 @@
 
 use pdfa_core::message::option;
 
-use super::context::Context;
-use super::head::{Head, ROW_BYTES};
+use super::head::{Context, Head, ROW_BYTES};
 use crate::error::{Result, quote};
 use crate::log::{looks_like_log, suggest_case_patterns};
 use crate::options::{Format, Splitting};
@@ -47,20 +46,13 @@ pub(super) fn require_cases(head: &Head<'_>, context: Context<'_>) -> Result<()>
     if case_pattern.is_some() || !columns.case.is_empty() || gap.is_some() || window.is_some() {
         return Ok(());
     }
-    let (mut lines, mut bytes) = (head.lines(true), 0);
-    let is_within = |line: &&[u8]| {
-        bytes += line.len();
-        bytes <= ROW_BYTES
-    };
+    let mut lines = head.lines(true);
+    let next = || (lines.offset <= ROW_BYTES).then(|| lines.next())?;
+    let [pattern, gap, window] = ["case_pattern", "gap", "window"].map(option);
     let mut refusal = Refusal::new(format!(
-        "this is a raw log, with an event a line; say which lines belong together with {}, {} or {}",
-        option("case_pattern"),
-        option("gap"),
-        option("window")
+        "this is a raw log, with an event a line; say which lines belong together with {pattern}, {gap} or {window}"
     ));
-    for found in
-        suggest_case_patterns(&text(lines.by_ref().take(SEARCHED_LINES).take_while(is_within)))
-    {
+    for found in suggest_case_patterns(&text(std::iter::from_fn(next).take(SEARCHED_LINES))) {
         let purpose = format!(
             "for ids such as {}, which {:.0}% of the first events have, in {} cases",
             quote(&found.example),

@@ -1,16 +1,18 @@
-//! The columns that give the times of events, where names alone do not settle them.
+//! The columns that give the time of an event.
+//!
+//! One column is the anchor, by its name or else by its values. Whatever it lacks, the date or the
+//! time of day, comes from the one other column that has it, or from columns such as `Month`.
 
 use pdfa_core::message::option;
 
-use super::context::Context;
-use super::names::TimeRole;
-use super::values::Values;
+use super::table::{Column, TIME, Table, most};
 use crate::data::events::Rules;
 use crate::data::number::plain_number;
 use crate::data::row::Row;
 use crate::data::table::Field;
-use crate::data::time::{Kind, TimeFormat, epoch_unit};
-use crate::error::Result;
+use crate::data::time::{DAY, Kind, SERIAL_DATES, TimeFormat, epoch_unit, lone_time};
+use crate::error::{Result, quote};
+use crate::options::NONE;
 use crate::remedy::Refusal;
 
 /// A name made only of these is that of the time of an event.
@@ -19,349 +21,287 @@ const EVENT_WORDS: &str = "date time timestamp datetime stamp day ts dt utc loca
     finish finished when datum tag zeit uhrzeit zeitpunkt zeitstempel fecha hora data heure \
     horodatage tijd tijdstip epoch unix t s sec secs seconds ms millis us micros ns nanos";
 
-/// Those of them that cannot name a length of time, and those that can.
+/// Those of them that cannot name a length of time.
 const POINT_WORDS: &str = "timestamp datetime stamp ts at when epoch unix date zeitstempel";
-const LENGTH_WORDS: &str = "time t zeit";
 
-const DATE_WORDS: &str = "date day datum";
-
-/// Words in the name of a column in which `01:30` is a length of time.
-const DURATIONS: [&str; 8] =
-    ["duration", "dauer", "elapsed", "spent", "taken", "wait", "delay", "length"];
+/// Parts of the name of a column in which `01:30` is a length of time.
+const DURATIONS: &str = "duration dauer elapsed spent taken wait delay length";
 
 /// How words begin that name a time which belongs to the case or the plan, not to the event.
 const OTHER_TIMES: &str =
     "due deadline birth born dob expir planned promised expected estimated fällig frist geburt";
 
-/// The names of a time's parts, from the year to the millisecond.
-const PARTS: [&str; 7] = [
-    "year yr yyyy jahr",
-    "month mon monat",
-    "day date dd dom tag",
-    "hour hours hr hh stunde",
-    "minute minutes min",
-    "second seconds sec sekunde",
-    "millisecond milliseconds millis milli msec ms",
+/// The names of a time's parts, and their greatest values.
+const PARTS: [(&str, i64); 7] = [
+    ("year yr yyyy jahr", 9999),
+    ("month mon mm monat", 12),
+    ("day date dd dom tag", 31),
+    ("hour hours hr hh stunde", 24),
+    ("minute minutes min mi", 59),
+    ("second seconds sec ss sekunde", 60),
+    ("millisecond milliseconds millis milli msec ms", 999),
 ];
 
-/// Dates that are written as one number, by their length.
-const COMPACT: [(usize, &str); 3] = [(8, "%Y%m%d"), (12, "%Y%m%d%H%M"), (14, "%Y%m%d%H%M%S")];
+type Columns<'a> = [&'a Column<'a>];
 
-/// The times of an event, first to last in weight. `taken` have other roles.
+/// The times of an event, first to last in weight. The columns `taken` have other roles.
 pub(super) fn time_fields(
-    role: &TimeRole,
-    values: &Values<'_>,
+    table: &Table<'_>,
     taken: &[usize],
     rules: &mut Rules,
-    context: Context<'_>,
 ) -> Result<Vec<Field>> {
+    let (named, settled) = (table.named("time")?, &table.context.options.splitting);
+    let mut free = table.others(taken);
     let is_other = |word: &String| OTHER_TIMES.split(' ').any(|start| word.starts_with(start));
-    let is_free =
-        |column: &usize| !taken.contains(column) && !values.words(*column).iter().any(is_other);
-    let free = Candidates { values, columns: values.columns().filter(is_free).collect() };
-    let format = context.options.splitting.time_format.as_deref().map(TimeFormat::new);
-    let (named, is_closed) = match role {
-        TimeRole::Only(time) => (&time[..], true),
-        TimeRole::Named(time) | TimeRole::Usual(time) => (&time[..], false),
-        TimeRole::Unknown => (&[][..], false),
-    };
-    let formatted = format
-        .as_ref()
-        .filter(|_| !is_closed || !named.is_empty())
-        .and_then(|format| free.in_format(named, format));
-    let plain = || named.iter().copied().map(Field::of).collect();
-    let mut fields = match (formatted, role) {
-        (Some(fields), _) => {
-            rules.format = format;
+    free.retain(|own| !own.words.iter().any(is_other));
+    let chosen = named.clone().unwrap_or_else(|| {
+        let usual = table.usual(TIME);
+        // The best name may hold only the time of day, as `end_time` does beside `end_date`.
+        let stem = usual.and_then(|time| table.columns[time].simple.strip_suffix("time"));
+        stem.and_then(|stem| table.usual(&format!("{stem}date"))).into_iter().chain(usual).collect()
+    });
+    let plain = Vec::from_iter(chosen.iter().copied().map(Field::of));
+    if let Some(format) = settled.time_format.as_deref().map(TimeFormat::new) {
+        let fits = |field: &Field| most(table.rows, |row| format.parse(&field.text(row)).is_some());
+        let joined = Some(Field::joined("", " ", chosen.iter().copied(), "")).filter(fits);
+        // A format that fits nothing is reported with the first value. A model's may not apply.
+        let applies = table.context.given.time_format.is_some() || plain.first().is_some_and(fits);
+        if !chosen.is_empty() && (joined.is_some() || applies) {
+            rules.format = Some(format);
+            return Ok(joined.map_or(plain, |field| vec![field]));
+        }
+        let is_pattern = matches!(format, TimeFormat::Pattern(_));
+        let is_it = |own: &Column<'_>| {
+            (is_pattern || own.is_called(EVENT_WORDS, "")) && fits(&Field::of(own.index))
+        };
+        if named.is_none()
+            && chosen.is_empty()
+            && let Some(own) = the_one(&free, is_it, &[], "times")?
+        {
+            rules.format = Some(format);
+            return Ok(vec![Field::of(own.index)]);
+        }
+    }
+    let own = Vec::from_iter(chosen.iter().map(|&column| &table.columns[column]));
+    let is_closed = own.len() != 1 || settled.columns.time.iter().any(|name| name == NONE);
+    let fields = match own[..] {
+        _ if named.is_some() && is_closed => {
+            let uses_all =
+                |fields: &Vec<Field>| fields.iter().flat_map(Field::columns).count() == own.len();
+            complete(table, &own, None, None, rules).ok().filter(uses_all).unwrap_or(plain)
+        }
+        [time] if named.is_some() && time.kind != Some(Kind::Clock) => plain,
+        [date, time] => complete(table, &free, Some(time), Some(date), rules)?,
+        [time] => complete(table, &free, Some(time), None, rules)?,
+        _ => {
+            let anchor = anchor(&free)?;
+            let fields = complete(table, &free, anchor, None, rules)?;
+            let used = fields.iter().flat_map(Field::columns);
+            let names = Vec::from_iter(used.map(|column| table.columns[column].name));
+            if let Some(time) = anchor.filter(|own| !is_sure(own) && names.contains(&own.name)) {
+                let refusal = Refusal::new(format!(
+                    "the times in {} go against the order of the rows, and may not be those of the events",
+                    quote(time.name)
+                ));
+                let refusal = refusal.advise("if they are", &[("time", &names.join(","))]);
+                rules.if_reordered = Some(refusal.or_file_order());
+            }
             fields
         }
-        // A format that fits nothing is reported with the first value. A model's may not apply.
-        (None, _) if context.given.time_format.is_some() && !named.is_empty() => {
-            rules.format = format;
-            plain()
-        }
-        (None, TimeRole::Named(time) | TimeRole::Only(time)) if time.len() > 1 || is_closed => {
-            let own = Candidates { values, columns: time.clone() }.assembled(None, rules);
-            own.filter(|fields| fields.iter().flat_map(Field::columns).count() == time.len())
-                .unwrap_or_else(plain)
-        }
-        (None, _) => free.completed(named, matches!(role, TimeRole::Named(_)), rules)?,
     };
-    if let (None, Some(column)) = (&rules.format, fields.first().and_then(Field::plain)) {
-        let fits = |&(length, pattern): &(usize, &str)| {
-            let format = TimeFormat::new(pattern);
-            let is_date = |cell: &[u8]| {
-                cell.len() == length
-                    && matches!(&cell[..2], b"19" | b"20")
-                    && format.parse(cell).is_some()
-            };
-            values.all(column, is_date).then_some(format)
-        };
-        rules.format = COMPACT.iter().find_map(fits);
-    }
-    if let ([last], false) | ([_, last], false) =
-        (&mut fields[..], is_closed || rules.format.is_some())
-    {
-        free.add_tail(last);
-    }
-    rules.time_count = fields.len();
+    let first = fields.first().and_then(Field::plain);
+    rules.format = first.and_then(|column| numeric_dates(&table.columns[column]));
     Ok(fields)
 }
 
-/// The columns that may hold times.
-struct Candidates<'a> {
-    values: &'a Values<'a>,
-    columns: Vec<usize>,
+/// The column of times where no usual name marks one. Ignoring it would misorder the events.
+fn anchor<'a>(free: &Columns<'a>) -> Result<Option<&'a Column<'a>>> {
+    let first = |test: &dyn Fn(&Column<'_>) -> bool| free.iter().copied().find(|own| test(own));
+    let dated = the_one(free, |own| is_dated(own) && (own.is_full || is_sure(own)), &[], "dates")?;
+    let is_id = |own: &Column<'_>| own.has_word("id key no nr number phone amount");
+    // The best evidence first. A column that is called a time and cannot be read must be reported.
+    Ok(first(&|own| is_sure(own) && is_epoch(own))
+        .or(dated)
+        .or(first(&|own| {
+            is_sure(own) && most(&own.cells, |cell| cell.iter().any(u8::is_ascii_digit))
+        }))
+        .or(first(&|own| own.is_full && is_epoch(own) && !is_id(own)))
+        .or(first(&|own| own.is_called(EVENT_WORDS, "") && own.kind == Some(Kind::Clock)))
+        .or(first(&|own| {
+            own.is_called("time t zeit", EVENT_WORDS) && own.is_full && own.kind.is_some()
+        })))
 }
 
-impl Candidates<'_> {
-    /// The `named` columns, or else any one, if they are written in `format`.
-    fn in_format(&self, named: &[usize], format: &TimeFormat) -> Option<Vec<Field>> {
-        let fits = |field: &Field| {
-            let fits = |row: &&Row| {
-                let mut text = Vec::new();
-                field.write(row, &mut text);
-                format.parse(&text).is_some()
-            };
-            2 * self.values.rows.iter().filter(fits).count() > self.values.rows.len()
-        };
-        let Some(&first) = named.first() else {
-            let is_pattern = matches!(format, TimeFormat::Pattern(_));
-            let columns = self.find(|column| {
-                (is_pattern || self.is_event_time(column)) && fits(&Field::of(column))
-            });
-            return (columns.len() == 1).then(|| vec![Field::of(columns[0])]);
-        };
-        let parts = named.iter().map(|&column| (if column == first { "" } else { " " }, column));
-        let joined = Field { parts: parts.collect(), suffix: "" };
-        if fits(&joined) {
-            return Some(vec![joined]);
+/// The `anchor` and any `date` that is known to go with it, with the rest from the `free` columns.
+fn complete<'a>(
+    table: &Table<'_>,
+    free: &Columns<'a>,
+    anchor: Option<&'a Column<'a>>,
+    date: Option<&'a Column<'a>>,
+    rules: &mut Rules,
+) -> Result<Vec<Field>> {
+    let [year, month, day, hour, minute, second, millisecond] =
+        PARTS.map(|part| find_part(free, part));
+    let is_whole = |own: &Column<'_>| own.kind == Some(Kind::DateAndClock) || is_epoch(own);
+    let is_date = |own: &&Column<'_>| is_dated(own) && !is_whole(own);
+    let (mut date, mut time) =
+        (date.or(anchor.filter(is_date)), anchor.filter(|own| !is_date(own)));
+    let is_partial = !free.iter().any(|own| is_dated(own));
+    let date_parts = match (year, month, day) {
+        _ if time.is_some_and(is_whole) => None,
+        (Some(year), Some(month), Some(day)) => {
+            Some(Field::joined("", "/", [year, month, day], ""))
         }
-        fits(&Field::of(first)).then(|| named.iter().copied().map(Field::of).collect())
+        (Some(year), Some(month), None) if is_partial => {
+            Some(Field::joined("", "/", [year, month], "/1"))
+        }
+        (None, Some(month), Some(day)) if is_partial => {
+            Some(Field::joined("2000/", "/", [month, day], ""))
+        }
+        _ => None,
+    };
+    rules.lacks_year = date_parts.is_some() && year.is_none();
+    time = time.filter(|own| {
+        date_parts.is_none() || ![day, second, millisecond].contains(&Some(own.index))
+    });
+    let has_clock = time.map_or(hour.is_some(), |own| own.kind == Some(Kind::Clock));
+    if date_parts.is_none() && date.is_none() && has_clock {
+        // Days may be numbered. If they cannot be read at all, that must be reported.
+        let is_day = |own: &Column<'_>| {
+            is_partial
+                && own.has_word("date day datum")
+                && !own.cells.is_empty()
+                && own.kind != Some(Kind::Clock)
+        };
+        date = the_one(free, |own| is_dated(own) || is_day(own), time.as_slice(), "dates")?;
     }
-
-    /// The time that the `named` columns, or else the values, suggest, with any parts that it lacks.
-    fn completed(&self, named: &[usize], is_given: bool, rules: &mut Rules) -> Result<Vec<Field>> {
-        let values = self.values;
-        let time = if named.is_empty() { self.unnamed()? } else { named.to_vec() };
-        let is_whole =
-            |&column: &usize| values.holds(column, &[Kind::DateAndClock]) || self.is_epoch(column);
-        let is_date = |column| values.holds(column, &[Kind::Date]);
-        let is_clock = |column| values.holds(column, &[Kind::Clock]);
-        if !time.iter().any(is_whole)
-            && (!is_given || time.iter().copied().all(is_clock))
-            && let Some(fields) =
-                self.assembled(time.iter().copied().find(|&column| is_clock(column)), rules)
+    // Whether a column has the whole time of what `date` has the day of.
+    let refines = |own: &Column<'_>, date: &Column<'_>| {
+        let agrees = |row: &Row| {
+            let (whole, day) = (row.get(own.index), row.get(date.index));
+            let apart =
+                lone_time(whole, None).zip(lone_time(day, None)).map(|(a, b)| (a - b).abs());
+            whole.starts_with(day)
+                || apart.map_or(is_sure(own) && is_epoch(own), |apart| apart < 2.0 * DAY as f64)
+        };
+        is_whole(own) && own.is_full && table.rows.iter().all(agrees)
+    };
+    if time.is_none() && (date.is_some() || date_parts.is_some()) {
+        let is_clock = |own: &Column<'_>| {
+            own.kind == Some(Kind::Clock)
+                && !DURATIONS.split(' ').any(|part| own.simple.contains(part))
+        };
+        let is_finer =
+            |own: &Column<'_>| is_clock(own) || date.is_some_and(|date| refines(own, date));
+        time = the_one(free, is_finer, date.as_slice(), "times of day")?;
+    }
+    date = date.filter(|date| !time.is_some_and(|time| refines(time, date)));
+    if let Some((date, time)) =
+        date.zip(time).filter(|own| own.0.kind.is_some() && own.1.kind == Some(Kind::Number))
+    {
+        // Beside a date, `093000` is a time of day.
+        let is_clock = |length| {
+            time.all(|cell| cell.len() == length && cell[..2] < b"24"[..] && cell[2] < b'6')
+        };
+        if (date.kind == Some(Kind::Date) || date.cells[0].len() == 8)
+            && (is_clock(4) || is_clock(6))
         {
-            return Ok(fields);
-        }
-        let pairs: Vec<Vec<usize>> = match time[..] {
-            [clock] if is_clock(clock) => {
-                self.dates().into_iter().map(|date| vec![date, clock]).collect()
-            }
-            [date] if !is_given && is_date(date) => {
-                self.clocks(date).into_iter().map(|clock| vec![date, clock]).collect()
-            }
-            _ => Vec::new(),
-        };
-        let list = |columns: &[usize]| {
-            columns.iter().map(|&column| values.name(column)).collect::<Vec<_>>().join(",")
-        };
-        if pairs.len() > 1 {
-            let shown: Vec<String> = pairs.iter().map(|pair| values.header.show(pair)).collect();
-            let refusal = Refusal::new(format!("the times {} disagree", shown.join(" and ")));
-            let advise = |refusal: Refusal, pair: &Vec<usize>| {
-                refusal.advise("to use this pair", &[("time", &list(pair))])
-            };
-            rules.if_rivals_disagree = Some(pairs.iter().fold(refusal, advise).or_file_order());
-        }
-        let chosen = pairs.first().unwrap_or(&time);
-        if named.is_empty() && !time.iter().all(|&column| self.is_surely_time(column)) {
-            let shown = values.header.show(chosen);
-            let problem = format!(
-                "the times in {shown} go against the order of the rows, and may not be those of the events"
-            );
-            rules.if_reordered = Some(
-                Refusal::new(problem)
-                    .advise("if they are", &[("time", &list(chosen))])
-                    .or_file_order(),
-            );
-        }
-        Ok(if pairs.is_empty() { time } else { pairs.concat() }
-            .into_iter()
-            .map(Field::of)
-            .collect())
-    }
-
-    /// The column of times in a table where no usual name marks one. Ignoring it would misorder events.
-    fn unnamed(&self) -> Result<Vec<usize>> {
-        let values = self.values;
-        let dated = self.find(|column| {
-            (values.is_full(column) || self.is_surely_time(column)) && self.is_dated(column)
-        });
-        let dated = self.fullest(dated);
-        if dated.len() > 1 {
-            let refusal = Refusal::new(format!(
-                "the columns {} all hold dates; name the one that orders events with {}",
-                values.header.show(&dated).replace(" + ", ", "),
-                option("time")
-            ));
-            let advise = |refusal: Refusal, column: &usize| {
-                refusal.advise("to use this one", &[("time", values.name(*column))])
-            };
-            return Err(dated.iter().take(3).fold(refusal, advise).or_file_order().into());
-        }
-        let has_digit = |cell: &[u8]| cell.iter().any(u8::is_ascii_digit);
-        let is_epoch = |column| {
-            values.is_full(column)
-                && self.is_epoch(column)
-                && !values.has_word(column, "id key no nr number phone amount")
-        };
-        let is_count_or_clock =
-            |column| values.is_full(column) && values.holds(column, &[Kind::Number, Kind::Clock]);
-        // The best evidence first. A column that is called a time and cannot be read must be reported.
-        let kinds: [&dyn Fn(usize) -> bool; 5] = [
-            &|column| self.is_surely_time(column) && self.is_epoch(column),
-            &|column| dated.contains(&column),
-            &|column| self.is_surely_time(column) && values.most(column, has_digit),
-            &is_epoch,
-            &|column| {
-                values.is_called(column, LENGTH_WORDS, EVENT_WORDS) && is_count_or_clock(column)
-                    || self.is_event_time(column) && values.holds(column, &[Kind::Clock])
-            },
-        ];
-        Ok(kinds.iter().find_map(|kind| self.find(kind).first().copied()).into_iter().collect())
-    }
-
-    /// A date and a time of day, of which one or both are spread over columns such as `Month`.
-    fn assembled(&self, clock: Option<usize>, rules: &mut Rules) -> Option<Vec<Field>> {
-        let [year, month, day, hour, minute, second] =
-            [0, 1, 2, 3, 4, 5].map(|part| self.part(part));
-        let first = |columns: Vec<usize>| columns.first().copied();
-        let clock = clock.or_else(|| first(self.find(|column| self.is_clock(column))));
-        let hour = hour.filter(|_| clock.is_none());
-        let date = match (year, month, day) {
-            (Some(year), Some(month), Some(day)) => {
-                Field { parts: vec![("", year), ("/", month), ("/", day)], suffix: "" }
-            }
-            (Some(year), Some(month), None)
-                if self.dates().is_empty() && clock.or(hour).is_none() =>
-            {
-                Field { parts: vec![("", year), ("/", month)], suffix: "/1" }
-            }
-            (None, Some(month), Some(day))
-                if !self.columns.iter().any(|&column| self.is_dated(column)) =>
-            {
-                rules.lacks_year = true;
-                Field { parts: vec![("2000/", month), ("/", day)], suffix: "" }
-            }
-            _ => Field::of(first(self.dates()).filter(|_| hour.is_some())?),
-        };
-        let clock = clock.map(Field::of).or(hour.map(|hour| {
-            let rest = [minute, second].into_iter().map_while(|part| Some((":", part?)));
-            Field {
-                parts: [("", hour)].into_iter().chain(rest).collect(),
-                suffix: if minute.is_some() { "" } else { ":00" },
-            }
-        }));
-        Some([date].into_iter().chain(clock).collect())
-    }
-
-    /// Adds to a time of day the milliseconds, or the half of the day, from a column of their own.
-    fn add_tail(&self, field: &mut Field) {
-        let Some(row) = self.values.rows.first() else { return };
-        let mut text = Vec::new();
-        field.write(row, &mut text);
-        let is_half =
-            |cell: &[u8]| cell.eq_ignore_ascii_case(b"am") || cell.eq_ignore_ascii_case(b"pm");
-        let parts: Vec<&[u8]> = text.split(|&byte| byte == b':').collect();
-        if parts.len() > 1 && parts[1..].iter().all(|part| part.len() <= 2) {
-            field
-                .parts
-                .extend(self.part(6).filter(|_| parts.len() == 3).map(|column| (":", column)));
-            let half =
-                self.find(|column| field.suffix.is_empty() && self.values.all(column, is_half));
-            field.parts.extend(half.first().map(|&column| (" ", column)));
+            return Ok(vec![Field::joined("", " ", [date.index, time.index], "")]);
         }
     }
-
-    /// The column that is called after one of the [`PARTS`], and holds such.
-    fn part(&self, part: usize) -> Option<usize> {
-        let range = [1000..=9999, 1..=12, 1..=31, 0..=24, 0..=59, 0..=60, 0..=999][part].clone();
-        let fits = |cell: &[u8]| match plain_number(cell) {
-            Some((number, _)) => range.contains(&number),
-            None => part == 1 && cell.len() >= 3 && cell.iter().all(u8::is_ascii_alphabetic),
-        };
-        let is_it = |column| {
-            self.values.is_called(column, PARTS[part], "event log of")
-                && self.values.all(column, fits)
-        };
-        self.find(is_it).first().copied()
+    let date = date_parts.or(date.map(|own| Field::of(own.index)));
+    rules.is_order_only = date.is_some() && time.is_some_and(|own| own.kind != Some(Kind::Clock));
+    let clock_parts = [hour, minute, second].into_iter().map_while(|part| part);
+    let clock_parts =
+        Field::joined("", ":", clock_parts, if minute.is_some() { "" } else { ":00" });
+    let clock_parts = Some(clock_parts).filter(|_| hour.is_some() && date.is_some());
+    let mut clock = time.map(|own| Field::of(own.index)).or(clock_parts);
+    if let Some((clock, row)) = clock.as_mut().zip(table.rows.first())
+        && let text = clock.text(row)
+        && let [_, rest @ ..] = &Vec::from_iter(text.split(|&byte| byte == b':'))[..]
+        && rest.iter().all(|part| part.len() <= 2)
+    {
+        let is_half = |cell: &[u8]| matches!(&cell.to_ascii_lowercase()[..], b"am" | b"pm");
+        let half = free.iter().find(|own| own.all(is_half) && !rest.is_empty());
+        clock.parts.extend(millisecond.filter(|_| rest.len() == 2).map(|column| (":", column)));
+        clock.parts.extend(half.filter(|_| clock.suffix.is_empty()).map(|own| (" ", own.index)));
     }
+    Ok(date.into_iter().chain(clock).collect())
+}
 
-    /// The columns that may hold the date of a time of day.
-    fn dates(&self) -> Vec<usize> {
-        let values = self.values;
-        let dated = self.find(|column| self.is_dated(column));
-        if dated.is_empty() {
-            // Days may be numbered. If they cannot be read at all, that must be reported.
-            return self.fullest(self.find(|column| {
-                values.has_word(column, DATE_WORDS)
-                    && values.filled(column).next().is_some()
-                    && !values.holds(column, &[Kind::Clock])
-            }));
+/// The column that passes `test`. Of several, one with no gaps, or else one that goes with a
+/// `partner` and is called the date or time of an event, is preferred. Any other choice is refused.
+fn the_one<'a>(
+    free: &Columns<'a>,
+    test: impl Fn(&Column<'_>) -> bool,
+    partner: &Columns<'_>,
+    what: &str,
+) -> Result<Option<&'a Column<'a>>> {
+    let mut found = Vec::from_iter(free.iter().copied().filter(|own| test(own)));
+    let preferences: [&dyn Fn(&&Column<'_>) -> bool; 3] = [
+        &|own| own.is_called("date day datum", "") && !partner.is_empty(),
+        &|own| own.is_full,
+        &|own| own.is_called(EVENT_WORDS, "") && !partner.is_empty(),
+    ];
+    for is_preferred in preferences {
+        if found.iter().any(is_preferred) {
+            found.retain(is_preferred);
         }
-        let plain = dated.iter().find(|&&column| values.is_called(column, DATE_WORDS, ""));
-        plain.map(|&column| vec![column]).unwrap_or_else(|| self.fullest(dated))
     }
+    if found.iter().all(|own| own.cells == found[0].cells) {
+        return Ok(found.first().copied());
+    }
+    let (names, time) = (Vec::from_iter(found.iter().map(|own| quote(own.name))), option("time"));
+    let names = names.join(", ");
+    let problem =
+        format!("the columns {names} all hold {what}; name the one that orders events with {time}");
+    let advise = |refusal: Refusal, own: &&Column<'_>| {
+        let mut both = [partner, &[own]].concat();
+        both.sort_by_key(|own| own.kind == Some(Kind::Clock));
+        let both = Vec::from_iter(both.iter().map(|own| own.name)).join(",");
+        refusal.advise("to use this one", &[("time", &both)])
+    };
+    Err(found.iter().take(3).fold(Refusal::new(problem), advise).or_file_order().into())
+}
 
-    /// The columns that may hold the time of day on `date`, alone or after that date.
-    fn clocks(&self, date: usize) -> Vec<usize> {
-        self.fullest(self.find(|column| {
-            let repeats_date = |row: &Row| row.get(column).starts_with(row.get(date));
-            self.is_clock(column)
-                || self.values.holds(column, &[Kind::DateAndClock])
-                    && self.values.rows.iter().all(repeats_date)
-                || self.is_surely_time(column) && self.is_epoch(column)
-        }))
-    }
+/// The column that is called after one of the [`PARTS`], and holds such.
+fn find_part(free: &Columns<'_>, (names, greatest): (&str, i64)) -> Option<usize> {
+    let least = if greatest == PARTS[0].1 { 1000 } else { 0 };
+    let fits = |cell: &[u8]| match plain_number(cell) {
+        Some((number, _)) => (least..=greatest).contains(&number),
+        None => names == PARTS[1].0 && cell.len() >= 3 && cell.iter().all(u8::is_ascii_alphabetic),
+    };
+    Some(free.iter().find(|own| own.is_called(names, "event log of") && own.all(fits))?.index)
+}
 
-    /// Those of `columns` that have no gaps, unless all have.
-    fn fullest(&self, mut columns: Vec<usize>) -> Vec<usize> {
-        if columns.iter().any(|&column| self.values.is_full(column)) {
-            columns.retain(|&column| self.values.is_full(column));
-        }
-        columns
+/// The format of dates that are written as one number: `20240301`, or a spreadsheet's `45352`.
+fn numeric_dates(column: &Column<'_>) -> Option<TimeFormat> {
+    let length = column.cells.first().filter(|_| column.kind != Some(Kind::DateAndClock))?.len();
+    let is_serial =
+        |cell: &[u8]| plain_number(cell).is_some_and(|own| SERIAL_DATES.contains(&own.0));
+    // Under another name, these may as well be the seconds of a day.
+    if column.has_word("date datetime datum") && column.all(is_serial) {
+        return Some(TimeFormat::Serial);
     }
+    let format =
+        TimeFormat::new([8, 12, 14].contains(&length).then(|| &"%Y%m%d%H%M%S"[..length - 2])?);
+    let fits = |cell: &[u8]| {
+        cell.len() == length && matches!(&cell[..2], b"19" | b"20") && format.parse(cell).is_some()
+    };
+    column.all(fits).then_some(format)
+}
 
-    fn find(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
-        self.columns.iter().copied().filter(|&column| is_wanted(column)).collect()
-    }
+/// Whether the column holds the time of the event, and of nothing else.
+fn is_sure(column: &Column<'_>) -> bool {
+    column.is_called(EVENT_WORDS, "")
+        && (column.has_word(POINT_WORDS) || is_dated(column) || is_epoch(column))
+}
 
-    fn is_event_time(&self, column: usize) -> bool {
-        self.values.is_called(column, EVENT_WORDS, "")
-    }
+fn is_dated(column: &Column<'_>) -> bool {
+    matches!(column.kind, Some(Kind::Date | Kind::DateAndClock)) || numeric_dates(column).is_some()
+}
 
-    fn is_surely_time(&self, column: usize) -> bool {
-        self.is_event_time(column)
-            && (self.values.has_word(column, POINT_WORDS)
-                || self.is_dated(column)
-                || self.is_epoch(column))
-    }
-
-    fn is_dated(&self, column: usize) -> bool {
-        self.values.holds(column, &[Kind::Date, Kind::DateAndClock])
-    }
-
-    fn is_clock(&self, column: usize) -> bool {
-        let name = self.values.name(column).to_lowercase();
-        !DURATIONS.iter().any(|part| name.contains(part))
-            && self.values.holds(column, &[Kind::Clock])
-    }
-
-    fn is_epoch(&self, column: usize) -> bool {
-        self.values.most(column, |cell| {
-            plain_number(cell).and_then(|number| epoch_unit(number.0)).is_some()
-        })
-    }
+fn is_epoch(column: &Column<'_>) -> bool {
+    let is_time = |cell: &&[u8]| plain_number(cell).and_then(|own| epoch_unit(own.0)).is_some();
+    column.kind == Some(Kind::Number) && most(&column.cells[..column.cells.len().min(64)], is_time)
 }

@@ -29,7 +29,7 @@ pub(in crate::data) struct EventRows<'a> {
     times: Row,
 }
 
-/// The first cases, numbered 0 or 1, each with a column of owners and its value there.
+/// The first cases, with short ids, each with a column of owners and its value there.
 pub(in crate::data) type FirstOwners = Vec<(Vec<u8>, usize, Vec<u8>)>;
 
 impl<'a> EventRows<'a> {
@@ -194,15 +194,12 @@ impl<'a> EventRows<'a> {
             && self.plan.case.iter().chain(&self.plan.symbol).all(is_blank)
     }
 
-    /// Numbers that restart for each owner show in the first case, which all owners then have.
+    /// Numbers or letters that restart for each owner stay low, and several owners have the same one.
     fn check_owners(&self, first_owners: &mut FirstOwners) -> Result<()> {
-        /// Ids with many different prefixes are no plain count.
         const MOST_KEPT: usize = 16;
         let (row, names, case) = (&self.table.row, &self.table.plan.names, self.plan.case[0]);
         let id = row.get(case);
-        if !matches!(id.last(), Some(b'0' | b'1'))
-            || serial_number(id).is_none_or(|number| number > 1)
-        {
+        if id.len() > 1 && serial_number(id).is_none_or(|number| number > 99) {
             return Ok(());
         }
         for &column in self.plan.owners.iter().filter(|&&column| !row.get(column).is_empty()) {

@@ -6,6 +6,6 @@ mod rows;
 mod sequence_rows;
 
 pub(super) use event_rows::{EventRows, FirstOwners};
-pub(super) use plan::{EventPlan, Field, Plan, SequencePlan, Shape, show};
+pub(super) use plan::{EventPlan, Field, Plan, SequencePlan, Shape};
 pub(super) use rows::{Rows, Table, add_constants};
 pub(super) use sequence_rows::{SequenceRows, read_times};

@@ -47,8 +47,8 @@ pub(in crate::data) struct SequencePlan {
     pub(in crate::data) count: Option<usize>,
     /// A list with the time of each symbol.
     pub(in crate::data) times: Option<usize>,
-    /// Whether `1,000` is a thousand.
-    pub(in crate::data) commas_group: bool,
+    /// That of a CSV file. Between commas, `1,000` is a thousand.
+    pub(in crate::data) separator: Option<u8>,
 }
 
 /// A time that is one column, or is put together from several.
@@ -101,9 +101,7 @@ impl Plan {
         };
         let roles = match &self.shape {
             Shape::Events(plan) => {
-                let shown = if plan.rules.if_rivals_disagree.is_some() { 2 } else { usize::MAX };
-                let times: Vec<usize> =
-                    plan.times.iter().take(shown).flat_map(Field::columns).collect();
+                let times: Vec<usize> = plan.times.iter().flat_map(Field::columns).collect();
                 vec![
                     role("case", &plan.case).or(Some("no cases".into())),
                     role("symbol", &plan.symbol),
@@ -134,6 +132,16 @@ impl Field {
         Self { parts: vec![("", column)], suffix: "" }
     }
 
+    pub(in crate::data) fn joined(
+        prefix: &'static str,
+        between: &'static str,
+        columns: impl IntoIterator<Item = usize>,
+        suffix: &'static str,
+    ) -> Self {
+        let before = [prefix].into_iter().chain(std::iter::repeat(between));
+        Self { parts: before.zip(columns).collect(), suffix }
+    }
+
     /// The column, if the field is just one.
     pub(in crate::data) fn plain(&self) -> Option<usize> {
         match (&self.parts[..], self.suffix) {
@@ -144,6 +152,12 @@ impl Field {
 
     pub(in crate::data) fn columns(&self) -> impl Iterator<Item = usize> {
         self.parts.iter().map(|part| part.1)
+    }
+
+    pub(in crate::data) fn text(&self, row: &Row) -> Vec<u8> {
+        let mut text = Vec::new();
+        self.write(row, &mut text);
+        text
     }
 
     pub(in crate::data) fn write(&self, row: &Row, out: &mut Vec<u8>) {

@@ -43,7 +43,7 @@ impl SequenceRows {
             slot.id.push_str(text(row.get(id))?);
         }
         if let Some(count) = plan.count {
-            slot.count = parse_count(row.get(count), plan.commas_group)?;
+            slot.count = parse_count(row.get(count), plan.separator == Some(b','))?;
         }
         let &[column] = &plan.sequence[..] else {
             // A table pads the shorter sequences with its mark for a missing value.
@@ -56,8 +56,14 @@ impl SequenceRows {
             return Ok(());
         };
         match trim(row.get(column)) {
-            [] => return Ok(()),
             _ if slot.count == 0 => return Ok(()),
+            // A format with types tells a null from an empty list.
+            [] if plan.separator.is_none() && plan.style == Style::List => {
+                return Err(Error::invalid(
+                    "the list of symbols is null; make it empty, or leave the row out",
+                ));
+            }
+            [] => return Ok(()),
             cell @ [b'[', b'"' | b'\'', .., b']']
                 if matches!(plan.style, Style::GuessedChars | Style::Delimited(_)) =>
             {

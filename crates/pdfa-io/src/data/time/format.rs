@@ -34,6 +34,9 @@ const PARTIAL: [&str; 9] = [
     "%Y-%j",
 ];
 
+/// A spreadsheet's numbers for the days from 1990 to 2100.
+pub(in crate::data) const SERIAL_DATES: std::ops::Range<i64> = 32_874..73_051;
+
 /// The year of a date that has none. It has a 29 February.
 const ANY_YEAR: i16 = 2000;
 
@@ -44,6 +47,8 @@ pub(in crate::data) enum TimeFormat {
     Pattern(String),
     /// Numbers, each of which counts this many seconds.
     Unit(f64),
+    /// A spreadsheet's days from the end of 1899.
+    Serial,
 }
 
 /// Seconds since 1970 UTC, from a time in any form that a table may have, or in `format`.
@@ -83,7 +88,9 @@ pub(in crate::data) fn epoch_unit(number: i64) -> Option<f64> {
 pub(in crate::data) fn unreadable(value: &[u8], format: Option<&TimeFormat>) -> Error {
     let (found, time) = (quote(value), option("time"));
     let refusal = Refusal::new(match format {
-        Some(TimeFormat::Unit(_)) => format!("{found} is not a number; correct it"),
+        Some(TimeFormat::Unit(_) | TimeFormat::Serial) => {
+            format!("{found} is not a number; correct it")
+        }
         Some(TimeFormat::Pattern(pattern)) => {
             format!(
                 "{found} does not fit {}; correct one of them",
@@ -105,13 +112,17 @@ pub(in crate::data) fn unreadable(value: &[u8], format: Option<&TimeFormat>) -> 
 
 impl TimeFormat {
     pub(in crate::data) fn new(format: &str) -> Self {
-        let unit = UNITS.iter().find(|unit| unit.0 == format);
-        unit.map_or_else(|| Self::Pattern(format.to_owned()), |unit| Self::Unit(unit.1))
+        match UNITS.iter().find(|unit| unit.0 == format) {
+            Some(unit) => Self::Unit(unit.1),
+            None if format == "excel" => Self::Serial,
+            None => Self::Pattern(format.to_owned()),
+        }
     }
 
     pub(in crate::data) fn parse(&self, text: &[u8]) -> Option<Time> {
         let Self::Pattern(pattern) = self else {
-            return parse(text, false).filter(|time| time.kind == Kind::Number);
+            let number = parse(text, false).filter(|time| time.kind == Kind::Number)?;
+            return Some(if *self == Self::Serial { serial_date(number.stamp) } else { number });
         };
         let mut parts = strtime::parse(pattern, trim(text)).ok()?;
         if let Some(instant) = parts.timestamp() {
@@ -141,6 +152,15 @@ impl TimeFormat {
         };
         Some(Time { lacks_year: has_date && !has_year, ..Time::exact(stamp, kind) })
     }
+}
+
+/// To the millisecond, which is all that a spreadsheet keeps.
+fn serial_date(days: Stamp) -> Time {
+    /// The number of 1 January 1970.
+    const FIRST_DAY: f64 = 25_569.0;
+    let days = days.seconds as f64 - FIRST_DAY + f64::from(days.nanoseconds) / 1e9;
+    let since = jiff::SignedDuration::from_millis((days * 86_400_000.0).round() as i64);
+    Time::exact(Stamp::of(since, false), Kind::DateAndClock)
 }
 
 const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
