@@ -6,6 +6,7 @@ bindings.py pautomac FILE...           learning in one process, beside AALpy
 bindings.py spark FOLDER EVENTS        two executors, beside a bare group-by
 """
 
+import contextlib
 import os
 import resource
 import subprocess
@@ -24,13 +25,17 @@ PART_EVENTS = 2_500_000
 
 
 def calls() -> None:
-    """Times `Model.log_prob` on five symbols, and `import pdfa` in new processes."""
+    """Times calls on one sequence of five symbols, and `import pdfa` in new processes."""
     model = pdfa.load(TARGET)
     sequence = next(symbols for symbols in model.sample(1000) if len(symbols) >= 5)[:5]
-    best = min(
-        timeit.repeat(lambda: model.log_prob(sequence), timer=time.process_time, number=9999)
-    )
-    print(f"one sequence: {best / 9999 * 1e6:.2f} microseconds")
+    works: dict[str, Callable[[], object]] = {
+        "log_prob(one)": lambda: model.log_prob(sequence),
+        "score([one])": lambda: model.score([sequence]),
+        "predict([one])": lambda: model.predict([sequence]),
+    }
+    for name, work in works.items():
+        best = min(timeit.repeat(work, timer=time.process_time, number=2000))
+        print(f"{name}: {best / 2000 * 1e6:.2f} microseconds")
     script = "import time; t = time.process_time(); import pdfa; print(time.process_time() - t)"
     imports = [float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(5)]
     print(f"import pdfa: {min(imports) * 1e3:.1f} ms")
@@ -51,6 +56,9 @@ def frames(folder: str, binary: str) -> None:
     table = frame.cast({"case": polars.String}).rename(names).to_pandas()
     report("pdfa.learn on pandas", lambda: pdfa.learn(table))
     report("pm4py.discover_dfg", lambda: pm4py.discover_dfg(table))
+    objects = table.astype({names["case"]: object, names["activity"]: object})
+    report("pdfa.learn on pandas with object columns", lambda: pdfa.learn(objects))
+    report("pm4py.discover_dfg on those", lambda: pm4py.discover_dfg(objects))
 
 
 def pautomac(*paths: str) -> None:
@@ -70,11 +78,19 @@ def pautomac(*paths: str) -> None:
 
 def spark(folder: str, count: str) -> None:
     """Times `pdfa.spark.learn` on two executors of one core each, bound to loopback."""
-    os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
+    os.environ.update(
+        SPARK_LOCAL_IP="127.0.0.1", SPARK_LOCAL_HOSTNAME="localhost", PYSPARK_PYTHON=sys.executable
+    )
     sql, on_spark = import_module("pyspark.sql"), import_module("pdfa.spark")
     # Written by another process, so that this one's peak memory is the driver's.
     subprocess.run([sys.executable, __file__, "write", folder, count], check=True)
-    settings = {"spark.driver.host": "127.0.0.1", "spark.ui.enabled": "false"}
+    settings = {
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.ui.enabled": "false",
+        # The default of 200 suits a cluster. Here it only adds files to the shuffle.
+        "spark.sql.shuffle.partitions": str(max(2, int(float(count)) // PART_EVENTS)),
+    }
     builder = sql.SparkSession.builder.master("local-cluster[2,1,2048]").config(map=settings)
     session = builder.config("spark.executor.memory", "2g").getOrCreate()
     frame = session.read.parquet(str(events(Path(folder), int(float(count)))))
@@ -110,8 +126,11 @@ def events(folder: Path, count: int) -> Path:
     draft.mkdir(parents=True, exist_ok=True)
     cases = int(PART_EVENTS / source.info()["expected_length"])
     for part in range(count // PART_EVENTS):
-        drawn = polars.DataFrame({"activity": source.sample(cases, seed=part)})
-        rows = drawn.with_row_index("case", part * cases).explode("activity").drop_nulls()
+        # Through a file, since lists of Python's strings would take most of the time.
+        source.sample(cases, seed=part, output=folder / "drawn.txt", force=True)
+        lines = polars.read_csv(folder / "drawn.txt", has_header=False, new_columns=["activity"])
+        drawn = lines.select(polars.col("activity").str.split(" "))
+        rows = drawn.with_row_index("case", part * cases).explode("activity")
         case = polars.col("case").cast(polars.Int64)
         seconds = 1_700_000_000 + case + 600 * polars.int_range(polars.len()).over("case")
         rows = rows.select(case, "activity", time=polars.from_epoch(seconds)).sort("time")
@@ -120,15 +139,26 @@ def events(folder: Path, count: int) -> Path:
 
 
 def report(name: str, work: Callable[[], Any]) -> None:
-    """Prints the time that `work` takes, with that of any process that it waits for."""
+    """Prints the time that `work` takes, with that of the processes that it starts."""
 
     def clocks() -> tuple[float, float]:
-        return time.perf_counter(), time.process_time() + sum(os.times()[2:4])
+        return time.perf_counter(), time.process_time() + sum(os.times()[2:4]) + descendants_time()
 
     before = clocks()
     work()
     wall, processor = (end - start for start, end in zip(before, clocks(), strict=True))
     print(f"{name}: {wall:.3f} s, {processor:.3f} s of CPU", flush=True)
+
+
+def descendants_time(parent: str = "self") -> float:
+    """The CPU time of the processes that are still running under this one, such as Spark's."""
+    total = 0.0
+    for listing in Path(f"/proc/{parent}/task").glob("*/children"):
+        with contextlib.suppress(OSError):
+            for child in listing.read_text().split():
+                ticks = Path(f"/proc/{child}/stat").read_text().rpartition(")")[2].split()[11:15]
+                total += sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK") + descendants_time(child)
+    return total
 
 
 if __name__ == "__main__":
