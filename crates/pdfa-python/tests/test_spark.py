@@ -85,6 +85,8 @@ def test_a_sample_and_all_counts_match_one_machine(frame, events, source):
     assert counted == 4002
 
 
+# The driver sees only pieces of the shuffled cases, which must not pass for drift.
+@pytest.mark.filterwarnings("error:.*left the model")
 def test_rows_equal_one_machines(frame, events):
     model = pdfa.learn(events, goal="detect")
     for name in ["score", "predict", "detect"]:
@@ -112,3 +114,12 @@ def test_a_retried_task_counts_nothing_twice(spark, source, tmp_path):
     scores = pdfa.spark.score(source, frame).toArrow()
     assert len(set(scores["id"].to_pylist())) == 6000
     assert sorted(scores["log_prob"].to_pylist()) == sorted(map(source.log_prob, sequences))
+
+
+def test_a_fitted_detector_stays_calibrated(frame, source):
+    old = pdfa.learn(source.sample(2000, seed=4), goal="detect")
+    model = pdfa.spark.fit(old, frame, sample_rows=25_000)
+    assert "rare" in model.alphabet
+    alarms = model.detect(source.sample(5000, seed=5), false_alarm=0.01)
+    assert sum(row["anomaly"] for row in alarms) < 100
+    assert model.detect([["connect", "logout", "open"]], false_alarm=0.01)[0]["anomaly"]

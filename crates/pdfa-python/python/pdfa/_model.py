@@ -154,8 +154,8 @@ class Model:
         """
         return _live.follow(self._native, data, {"progress": False, **options})
 
-    @keywords("Read")
-    def fit(self, data: Data, **options: Unpack[o.Read]) -> Model:
+    @keywords("Fit")
+    def fit(self, data: Data, **options: Unpack[o.Fit]) -> Model:
         """A model with the same states, and its probabilities re-estimated on new data.
 
         >>> pdfa.learn(sessions).fit([["open", "close"]] * 5000).start.step("open").next["close"] > 0.9

@@ -114,6 +114,16 @@ KEYWORDS["Learn"] = [
 ]
 
 
+class Fit(Read, total=False):
+    ends_with: str | Sequence[str] | None
+
+
+KEYWORDS["Fit"] = [
+    ("ends_with", None, "The symbols that end a case. Cases that end otherwise count as still open."),
+    *KEYWORDS["Read"],
+]
+
+
 class Predict(Read, total=False):
     completions: int | None
     reach: str | Sequence[str] | None
@@ -130,10 +140,12 @@ KEYWORDS["Predict"] = [
 
 class Detect(Read, total=False):
     false_alarm: float | None
+    watch_stream: bool | None
 
 
 KEYWORDS["Detect"] = [
     ("false_alarm", 0.001, "The share of normal sequences that may be flagged."),
+    ("watch_stream", True, "Warn if the data as a whole has left the model."),
     *KEYWORDS["Read"],
 ]
 
@@ -141,11 +153,13 @@ KEYWORDS["Detect"] = [
 class Follow(Read, total=False):
     false_alarm: float | None
     idle: float | str | timedelta | None
+    watch_stream: bool | None
 
 
 KEYWORDS["Follow"] = [
     ("false_alarm", 0.001, "The share of normal sequences that may be flagged."),
     ("idle", None, "A session with no event for this long, such as `90s` or `30m`, has ended."),
+    ("watch_stream", True, "Warn if the data as a whole has left the model."),
     *KEYWORDS["Read"],
 ]
 

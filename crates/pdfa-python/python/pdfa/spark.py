@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import itertools
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow
@@ -63,17 +63,28 @@ def learn(
     is_final = options.get("goal") == "detect" or options.get("holdout") is not None
     if is_whole or is_final or options.get("algorithm") not in (None, "adaptive"):
         return model
-    counted = _fit(model, cases, reading)
+    counted = _fit(model, cases, {**reading, "ends_with": options.get("ends_with")})
     counted.summary = dict(
         zip(["states", "symbols", "edges"], native_of(counted).sizes(), strict=True)
     )
     return counted
 
 
-@keywords("Read")
-def fit(model: Model, frame: DataFrame, **options: Unpack[o.Read]) -> Model:
-    """`Model.fit`, counted on the executors."""
-    return _fit(model, _Cases.of(frame, model, options), options)
+@keywords("Fit")
+def fit(
+    model: Model, frame: DataFrame, *, sample_rows: int = _SAMPLE_ROWS, **options: Unpack[o.Fit]
+) -> Model:
+    """`Model.fit`, counted on the executors.
+
+    A model for detection is calibrated again, on whole cases with about `sample_rows` rows in all.
+    """
+    cases = _Cases.of(frame, model, options)
+    if not model.is_calibrated:
+        return _fit(model, cases, options)
+    sample, is_whole = cases.sample(sample_rows, seed=0)
+    if is_whole:
+        return model.fit(sample, **options)
+    return _fit(model, cases, options, [_native.Source.arrow(sample)])
 
 
 @keywords("Read")
@@ -193,7 +204,9 @@ def _for_executors(options: Mapping[str, Any]) -> dict[str, Any]:
     return {**options, "progress": False, "threads": 1}
 
 
-def _fit(model: Model, cases: _Cases, options: Mapping[str, Any]) -> Model:
+def _fit(
+    model: Model, cases: _Cases, options: Mapping[str, Any], normal: Sequence[_native.Source] = ()
+) -> Model:
     given, case, rows = _for_executors(options), cases.case, _PIECE_ROWS
 
     def count(batches: Iterable[Any]) -> Iterator[Any]:
@@ -208,7 +221,7 @@ def _fit(model: Model, cases: _Cases, options: Mapping[str, Any]) -> Model:
     parts = cases.grouped().mapInArrow(count, "counts binary")
     sums = parts.repartition(_ADDERS).mapInArrow(add, "counts binary").collect()
     total = _sum(_native.Counts.from_bytes(bytes(row[0])) for row in sums)
-    return Model(call("fit_counts", options, [native_of(model)], counts=total))
+    return Model(call("fit_counts", options, [native_of(model)], normal, counts=total))
 
 
 def _sum(parts: Iterator[_native.Counts]) -> _native.Counts | None:
