@@ -163,16 +163,21 @@ impl CaseIds {
             wanted[count] = place(hash, self.entries.len());
             count += usize::from(self.recent[place(hash, self.recent.len())].key != run.0);
         }
-        let wanted = &mut wanted[..count];
-        wanted.iter_mut().for_each(|own| *own = self.entries[*own].case as usize);
+        black_box(wanted[..count].iter().fold(0, |sum, &at| sum ^ self.entries[at].case));
         if has_long_ids {
+            // These are told apart by their text, which is two more steps away.
+            for ((own, run), &hash) in wanted.iter_mut().zip(runs).zip(hashes) {
+                let recent = self.recent[place(hash, self.recent.len())];
+                let found = || self.entries[self.probe(hash, |entry| entry.key == run.0)];
+                *own = if recent.key == run.0 { recent } else { found() }.case as usize;
+            }
             let Names { ends, bytes } = &self.names;
             wanted
                 .iter_mut()
-                .for_each(|own| *own = ends.get(*own).map_or(0, |end| end.wrapping_sub(1)));
-            wanted.iter_mut().for_each(|own| *own = bytes.get(*own).map_or(0, |&byte| byte.into()));
+                .for_each(|own| *own = ends.get(own.wrapping_sub(1)).map_or(0, |&at| at));
+            let byte = |at: usize| bytes.get(at).map_or(0, |&byte| byte);
+            black_box(wanted.iter().fold(0, |sum, &start| sum ^ byte(start) ^ byte(start + 31)));
         }
-        black_box(wanted);
     }
 
     #[inline(always)]

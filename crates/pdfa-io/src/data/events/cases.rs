@@ -29,6 +29,9 @@ const TELLING_STEPS: usize = 10;
 /// Orders are compared on the first cases, until they have shown this many different steps.
 const MOST_STEPS: usize = 1 << 16;
 
+/// How many times are fetched from memory at once.
+const AHEAD: usize = 256;
+
 /// An error, and the position of the file at fault.
 type Fault = (usize, Error);
 
@@ -117,6 +120,10 @@ impl Cases {
             }
         }
         if let Some(clock) = &self.clock {
+            if case.is_multiple_of(AHEAD) {
+                let ends = self.starts[case + 1..].iter().take(AHEAD);
+                clock.timeline.fetch(ends.map(|&end| index(self.events[end as usize - 1])));
+            }
             let wanted = if slot.is_brief { &events[events.len() - 1..] } else { events };
             slot.times.extend(wanted.iter().map(|&event| clock.seconds(index(event))));
         }
@@ -161,13 +168,17 @@ impl Cases {
         let (starts, places) = (&self.starts, &self.places);
         let place = |event: Event| if is_reversed { !event.1 } else { event.1 };
         in_halves(&mut self.events, starts, |cases, mut rest| {
-            let mut keyed: Vec<(i128, Event)> = Vec::new();
+            let (mut keyed, mut unfetched) = (Vec::<(i128, Event)>::new(), usize::MAX);
             for case in cases {
                 options.cancel.check().map_err(|cancelled| (0, cancelled.into()))?;
                 let events;
                 (events, rest) = rest.split_at_mut((starts[case + 1] - starts[case]) as usize);
                 if !is_reversed && !is_unsettled[case] {
                     continue;
+                }
+                if rest.len() < unfetched {
+                    timeline.fetch(events.iter().chain(&*rest).take(AHEAD).map(|&own| index(own)));
+                    unfetched = (events.len() + rest.len()).saturating_sub(AHEAD);
                 }
                 let key = |&event: &Event| {
                     let (seconds, nanoseconds) = timeline.instant(index(event), 0, reading);

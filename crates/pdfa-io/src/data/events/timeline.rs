@@ -36,7 +36,7 @@ pub(in crate::data) struct Timeline {
 
 /// The times of a log's events, once their reading is settled.
 pub(super) struct Clock {
-    timeline: Timeline,
+    pub(super) timeline: Timeline,
     reading: Reading,
     /// The seconds in one of whatever the times count.
     unit: f64,
@@ -167,6 +167,12 @@ impl Timeline {
             }
         }
         is_unsettled
+    }
+
+    /// Says that the times of these events are about to be needed.
+    #[inline]
+    pub(super) fn fetch(&self, events: impl Iterator<Item = usize>) {
+        self.stamps.fetch(events.map(|event| event * self.columns()));
     }
 
     /// When `event` was, by the given column.

@@ -139,9 +139,10 @@ impl<'a> Cut<'a> {
         let is_spaced =
             |parts: &Vec<&str>| parts.iter().any(|part| has_inner_space(part.as_bytes()));
         let is_common = 2 * several.len() > self.rows.len();
-        let is_even =
-            several.len() > 1 && several.iter().all(|parts| parts.len() == several[0].len());
-        let is_table = is_even && (self.rows.len() == several.len() || several.len() > 2);
+        // A title may come before rows of even width.
+        let body = Vec::from_iter(self.rows.iter().map(Vec::len).skip_while(|&width| width == 1));
+        let is_table = body.len() > 1 + usize::from(body.len() < self.rows.len())
+            && body.iter().all(|&width| width == body[0]);
         let (ids, distinct) = (self.ids(), HashSet::from_iter(self.ids()).len());
         match &self.mark[..] {
             // A word that only begins lines is a symbol too, unless each line has one of its own.
@@ -159,7 +160,7 @@ impl<'a> Cut<'a> {
                     || self.has_ids()
                         && ids.len() >= several.len()
                         && distinct >= TELLING_LINES
-                        && (is_table || distinct == ids.len())
+                        && (is_table || distinct == ids.len() && parts_recur(&self.rows))
             }
             // In a few lines, a mark with spaces around it may be a word.
             mark if self.rows.iter().any(is_spaced)

@@ -85,7 +85,7 @@ pub(in crate::data) fn whole_seconds(text: &[u8]) -> Option<Stamp> {
     Some(Stamp { seconds: whole_number(text)?.try_into().ok()?, ..Stamp::default() })
 }
 
-#[inline]
+#[inline(always)]
 pub(in crate::data) fn is_missing_time(value: &[u8]) -> bool {
     value.len() < 5
         && !value.first().is_some_and(u8::is_ascii_digit)

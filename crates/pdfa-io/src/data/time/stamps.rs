@@ -116,6 +116,15 @@ impl Stamps {
         self.get(index).key(reading)
     }
 
+    /// Brings some stamps into the cache, all at once, which is quicker than as each is needed.
+    #[inline]
+    pub(in crate::data) fn fetch(&self, indices: impl Iterator<Item = usize>) {
+        let detail = |index| self.details.get(index).map_or(0, |&detail| i64::from(detail));
+        std::hint::black_box(
+            indices.fold(0, |sum, index| sum ^ self.seconds[index] ^ detail(index)),
+        );
+    }
+
     /// Whether they never step back, under any reading.
     pub(in crate::data) fn is_sorted(&self) -> bool {
         let detail = |index| self.details.get(index).copied().unwrap_or_default();
