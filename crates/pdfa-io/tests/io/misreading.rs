@@ -229,6 +229,8 @@ fn advice_that_does_not_work_is_not_given() {
         error.remedies().iter().map(|remedy| remedy.settings.clone()).collect::<Vec<_>>()
     };
     assert_eq!(remedies(b"case,event\nA,\nA,a\n"), [[("skip_incomplete", "true".to_owned())]]);
+    // The header is a row of data, which naming its columns would lose.
+    assert!(remedies(b"Runs,\nk1,a b\nk2,b a\nk3,a\n").iter().all(|own| own[0].0 != "sequence"));
     // Skipping would leave nothing, or run into a broken row.
     assert!(remedies(b"case,event\nA,\n").is_empty());
     assert!(remedies(b"case,event\nA,\nA,a\nA,b,c\n").is_empty());

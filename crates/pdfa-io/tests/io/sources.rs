@@ -62,6 +62,9 @@ fn every_spelling_gives_the_same_times() {
         );
     }
     let plain = ReadOptions::default();
+    let serial = |time: &str| times(&format!("case,event,time\nA,a,45352.5\nA,b,{time}\n"), &plain);
+    assert_eq!(serial("45353.4166666667"), [[43_200.0, 122_400.0]]);
+    assert_eq!(serial("45353.123456"), [[0.0; 0]]);
     for only_an_order in ["time\nA,a,1\nA,b,2", "time\nA,a,2024-03-01 10:00\nA,b,2024-03-05 10:00Z"]
     {
         assert_eq!(times(&format!("case,event,{only_an_order}"), &plain), [[0.0; 0]]);

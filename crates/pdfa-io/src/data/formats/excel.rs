@@ -17,6 +17,9 @@ const EXACT_BELOW: f64 = 1e15;
 const MOST_ROWS: u32 = 1 << 20;
 const MOST_COLUMNS: u32 = 1 << 14;
 
+/// The rows among which a header may be.
+const HEADER_ROWS: u32 = 64;
+
 pub(in crate::data) struct Workbook {
     book: Xlsx<BufReader<File>>,
     stored: u64,
@@ -63,6 +66,7 @@ impl Workbook {
     ) -> Result<Vec<u8>> {
         let book = &mut self.book;
         let mut cells = guarded(move || book.worksheet_cells_reader(sheet))?;
+        let last_column = cells.dimensions().end.1.min(MOST_COLUMNS);
         let (mut out, mut row, mut column, mut is_taken) = (Vec::new(), 0, 0, false);
         while let Some(cell) = guarded(|| cells.next_cell())? {
             options.cancel.check()?;
@@ -80,6 +84,10 @@ impl Workbook {
                 ));
             }
             if own_row > row {
+                // A header must reach over the columns that have no name.
+                let is_padded = is_taken && row < HEADER_ROWS;
+                let padding = if is_padded { last_column.saturating_sub(column) } else { 0 };
+                out.resize(out.len() + padding as usize, b',');
                 out.resize(out.len() + (own_row - row) as usize, b'\n');
                 column = 0;
             }

@@ -7,6 +7,7 @@ use super::head::Context;
 use super::marks::{are_sequences, cell_style, list_style};
 use super::table::{CASE, Column, Roles, SYMBOL, Table};
 use super::times::time_fields;
+use crate::data::bytes::words;
 use crate::data::cell::Style;
 use crate::data::events::{CounterRule, Rules};
 use crate::data::filter::Filters;
@@ -295,6 +296,17 @@ fn propose(error: Error, table: &Table<'_>, rejected: Option<usize>) -> Error {
     let given = &table.context.given.columns;
     let mut free = table.others(rejected.as_slice());
     free.retain(|own| !own.cells.is_empty() && own.kind.is_none_or(|kind| kind == Kind::Number));
+    // A name that comes again in its column is data, so that there is no header to go by.
+    let recurs = |own: &&Column<'_>| {
+        let first = words(own.name.as_bytes()).next();
+        own.cells.iter().any(|cell| words(cell).any(|word| Some(word) == first))
+    };
+    if rejected.is_none()
+        && table.usual(&[CASE, SYMBOL].join(" ")).is_none()
+        && free.iter().any(recurs)
+    {
+        return error;
+    }
     let has_ids = table.is_key(&[0]);
     let lists = free.iter().find(|own| list_style(&own.cells).is_some());
     let wordy = free.iter().rfind(|own| {

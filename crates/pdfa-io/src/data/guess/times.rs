@@ -279,8 +279,22 @@ fn numeric_dates(column: &Column<'_>) -> Option<TimeFormat> {
     let length = column.cells.first().filter(|_| column.kind != Some(Kind::DateAndClock))?.len();
     let is_serial =
         |cell: &[u8]| plain_number(cell).is_some_and(|own| SERIAL_DATES.contains(&own.0));
-    // Under another name, these may as well be the seconds of a day.
-    if column.has_word("date datetime datum") && column.all(is_serial) {
+    // These may as well be the seconds of a day, unless the name or the fractions show otherwise.
+    // A spreadsheet writes five decimals, and other programs enough for a whole second.
+    let decimals = |cell: &[u8]| {
+        cell.iter().rposition(|byte| b".,".contains(byte)).map_or(0, |at| cell.len() - at - 1)
+    };
+    let is_whole_second =
+        |billionths| (u64::from(billionths) * 864 + 100_000) % 10_000_000 < 200_000;
+    let is_of_a_day = |cell: &[u8]| {
+        decimals(cell) <= 5 || plain_number(cell).is_some_and(|own| is_whole_second(own.1))
+    };
+    let has_fractions = || {
+        column.is_called(EVENT_WORDS, "")
+            && column.all(is_of_a_day)
+            && !column.all(|cell| decimals(cell) < 5)
+    };
+    if column.all(is_serial) && (column.has_word("date datetime datum") || has_fractions()) {
         return Some(TimeFormat::Serial);
     }
     let format =
