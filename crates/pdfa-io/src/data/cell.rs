@@ -177,8 +177,10 @@ fn unquote(text: &str, mark: char) -> Option<(String, &str)> {
 /// The items of a set are one symbol, like the parts of one from several columns.
 fn split_spmf(line: &[u8], slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {
     let items: Vec<&[u8]> = words(line).collect();
-    let [items @ .., b"-2"] = &items[..] else {
-        return Err(Error::invalid("the line does not end in -2 as the others do; correct it"));
+    let [items @ .., b"-2" | b"-1"] = &items[..] else {
+        return Err(Error::invalid(
+            "the line does not end in -1 or -2 as the others do; correct it",
+        ));
     };
     for set in items.split(|item| *item == b"-1").filter(|set| !set.is_empty()) {
         slot.symbols.push(symbols.id_of_bytes(&set.join(JOINER.as_bytes()))?);

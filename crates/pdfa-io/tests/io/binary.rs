@@ -14,7 +14,7 @@ use rand::Rng;
 
 use crate::{Folder, gzip, options, read, show};
 
-const LOGS: [&str; 9] = [
+const LOGS: [&str; 10] = [
     "pandas.parquet",
     "pandas.feather",
     "pandas.xlsx",
@@ -24,6 +24,7 @@ const LOGS: [&str; 9] = [
     "polars-nested.parquet",
     "duckdb.parquet",
     "titled.xlsx",
+    "unnamed-column.xlsx",
 ];
 
 fn written(name: &str) -> PathBuf {

@@ -45,12 +45,21 @@ pub(super) fn line_style(lines: &[&[u8]], context: Context<'_>) -> Option<Style>
     if is_known || !is_open || given.unit.is_some() {
         return None;
     }
-    let is_spmf = |line: &&[u8]| {
-        line.ends_with(b" -2")
-            && words(line)
-                .all(|word| word == b"-1" || word == b"-2" || whole_number(word).is_some())
-    };
-    if most(lines, is_spmf) && lines.iter().any(|line| words(line).any(|word| word == b"-1")) {
+    // With no `-2`, one `-1` at the end of each line, or a run of them, may be a symbol or padding.
+    let (mut is_spmf, mut has_sets) = (true, false);
+    for line in lines {
+        let items = Vec::from_iter(words(line));
+        let (rest, is_closed) =
+            items.strip_suffix(&[&b"-2"[..]]).map_or((&items[..], false), |rest| (rest, true));
+        let sets = Vec::from_iter(rest.split_inclusive(|item| *item == b"-1"));
+        let is_set = |set: &&[&[u8]]| {
+            whole_number(set[0]).is_some()
+                && set.iter().all(|item| *item == b"-1" || whole_number(item).is_some())
+        };
+        is_spmf &= (is_closed || line.ends_with(b" -1")) && sets.iter().all(is_set);
+        has_sets |= sets.len() > 1 || is_closed && rest.contains(&&b"-1"[..]);
+    }
+    if is_spmf && has_sets {
         return Some(Style::Spmf);
     }
     let mut is_clear = given.delimiter.is_some();
@@ -63,6 +72,7 @@ pub(super) fn line_style(lines: &[&[u8]], context: Context<'_>) -> Option<Style>
             && (line.contains([' ', '\'', '"']) || items.iter().any(|item| item.len() > 1))
             && ![" ]", " )", " }"].iter().any(|end| line.ends_with(end));
     }
+    // A short line such as `[a|b]` is more likely to be characters.
     list_style(lines).filter(|style| {
         is_clear
             || matches!(style, Style::DelimitedList(_)) && lines.iter().any(|line| line.len() > 8)

@@ -39,6 +39,11 @@ for row in [["Tickets"], [], [None, *NAMES], *([None, *row] for row in ROWS)]:
     sheet.append(row)
 book.save("titled.xlsx")
 
+book = openpyxl.Workbook()
+for row in [NAMES, *([*row, "a remark under no name"] for row in ROWS)]:
+    book.active.append(row)
+book.save("unnamed-column.xlsx")
+
 with pd.ExcelWriter("two-sheets.xlsx", engine="openpyxl") as writer:
     for name, symbol in [("April", "a"), ("May", "b")]:
         pd.DataFrame({"case": [1], "event": [symbol]}).to_excel(writer, sheet_name=name)
