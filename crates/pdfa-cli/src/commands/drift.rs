@@ -38,7 +38,9 @@ pub(crate) fn run(Args { files, shared }: Args, job: &Job) -> Result<()> {
     progress::start_workers(None);
     let found = progress::show(|| pdfa_api::drift(shared.data.of(&files), &options, job))?;
     match file {
-        Some(file) => file.write(&found.page(&files[0].display().to_string())),
+        Some(file) => file.write(
+            &found.page(&files[0].file_name().unwrap_or(files[0].as_os_str()).to_string_lossy()),
+        ),
         None => print(&found, shared.json, for_people),
     }
 }

@@ -102,6 +102,11 @@ impl Study {
         cuts: &mut Vec<usize>,
         rng: &mut SeededRng,
     ) -> Result<Vec<f64>, Cancelled> {
+        for index in 1..cuts.len() - 1 {
+            self.cancel.check()?;
+            let (start, end) = (cuts[index - 1], cuts[index + 1]);
+            cuts[index] = start + Scan::new(steps.part(start..end)).best_cut(0, end - start).1;
+        }
         let mut p_values = vec![1.0];
         while let Some(&[start, _, end]) = cuts.get(p_values.len() - 1..p_values.len() + 2) {
             let (scan, index) = (Scan::new(steps.part(start..end)), p_values.len());

@@ -237,7 +237,7 @@ fn split(
 
 /// The time so far that halves the weight of `prefixes`, judged from a few hundred of them.
 fn middle_elapsed(prefixes: &[Prefix]) -> f64 {
-    let some = prefixes.iter().step_by(prefixes.len().div_ceil(500).max(1));
+    let some = prefixes.iter().step_by(prefixes.len().div_ceil(1000).max(1));
     let mut some: Vec<(f64, f64)> =
         some.map(|own| (own.situation.elapsed(), f64::from(own.weight))).collect();
     some.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));

@@ -1,5 +1,7 @@
 //! What `compare` and `drift` return.
 
+use std::path::Path;
+
 use pdfa_core::{Pdfa, StateId, SymbolId};
 use pdfa_detect::change::{self, Study};
 use pdfa_report::{Finding, Place, drift_page, groups_page};
@@ -113,7 +115,19 @@ impl GroupComparison {
 
     /// An offline HTML page with the differences on a chart of all the cases.
     pub fn page(&self) -> Page {
-        let sides: Vec<_> = self.groups.iter().map(|group| group.name.clone()).collect();
+        // The folder that all files share tells the groups apart no better.
+        let names = || self.groups.iter().map(|group| Path::new(&group.name));
+        let mut folders = names().take(1).flat_map(|first| first.ancestors().skip(1));
+        let folder =
+            folders.find(|folder| names().all(|name| name.starts_with(folder) && name != *folder));
+        let short = |name: &Path| {
+            folder
+                .and_then(|folder| name.strip_prefix(folder).ok())
+                .unwrap_or(name)
+                .display()
+                .to_string()
+        };
+        let sides = Vec::from_iter(names().map(short));
         let title = sides.join(" and ");
         Page(groups_page(&title, &self.model, &[finding(sides, self.p_value, &self.differences)]))
     }
@@ -170,7 +184,7 @@ impl Change {
     /// The id and time of the case at its position.
     pub fn label(&self) -> String {
         let time = self.time.as_ref().map(|time| format!(", {time}"));
-        format!("case {}{}", self.id, time.unwrap_or_default())
+        format!("id {}{}", self.id, time.unwrap_or_default())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Calibrating a model, and the rate that its calibration can resolve.
 
 use pdfa_core::message::{option, option_set};
-use pdfa_core::{Calibration, SampleBuilder};
+use pdfa_core::{Calibration, Sample, SampleBuilder};
 use pdfa_detect::Detector;
 use pdfa_learn::certify::check_fresh;
 
@@ -9,7 +9,7 @@ use super::results::DetectOptions;
 use super::streams::Streams;
 use crate::error::require_fraction;
 use crate::pass::Pass;
-use crate::text::{counted, readable};
+use crate::text::{counted, percent, readable};
 use crate::{Data, Error, Job, Model, Result};
 
 /// The model with a new calibration on `normal` sequences, which the caller vouches that it was not
@@ -112,6 +112,34 @@ pub(in crate::commands) fn detector_for<'a>(
         ));
     }
     Ok(detector)
+}
+
+/// Fails if the sequences have so little in common that nothing is normal. It spares learning from
+/// every fold, which takes longest on just such data.
+pub(in crate::commands) fn require_common_symbols(sample: &Sample) -> Result<()> {
+    const MOST_LONE: f64 = 0.9;
+    // By symbol: the last sequence that had it, and its events unless another had it too.
+    let mut holders = vec![(usize::MAX, Some(0u64)); sample.alphabet().len()];
+    for (index, (symbols, count)) in sample.iter().enumerate() {
+        for symbol in symbols {
+            let (last, events) = holders[symbol.index()];
+            let is_lone = count == 1 && [index, usize::MAX].contains(&last);
+            holders[symbol.index()] = (index, events.filter(|_| is_lone).map(|events| events + 1));
+        }
+    }
+    let lone: u64 = holders.iter().filter_map(|holder| holder.1).sum();
+    let share = lone as f64 / sample.symbol_count().max(1) as f64;
+    if share <= MOST_LONE {
+        return Ok(());
+    }
+    Err(Error::unsuitable(format_args!(
+        "{} cannot resolve any false-alarm rate, as {} of the events have a symbol that no other \
+         sequence has; give more data, take ids out of the symbols or, if it is one long stream, \
+         cut it into sequences with {}",
+        counted(sample.sequence_count(), "sequence"),
+        percent(share),
+        option_set("window", "N")
+    )))
 }
 
 /// Why `calibration` cannot resolve `rate`, the main reason first.

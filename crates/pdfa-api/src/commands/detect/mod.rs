@@ -13,7 +13,7 @@ mod waiting;
 
 pub use batch::{detect, detect_summary};
 pub use calibrate::calibrate;
-pub(super) use calibrate::detector_for;
+pub(super) use calibrate::{detector_for, require_common_symbols};
 pub use follow::{FollowOptions, follow};
 pub use outliers::{OutliersOptions, outliers};
 pub use results::{Alarm, AlarmGroup, DetectOptions, DetectRow, DetectSummary, DetectTotals};

@@ -12,6 +12,7 @@ use pdfa_learn::adaptive::Learner;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::calibrate::require_common_symbols;
 use super::results::{DetectRow, DetectTotals, Place};
 use crate::error::require_fraction;
 use crate::pass::Pass;
@@ -69,6 +70,9 @@ pub fn outliers(
     job.stage("learning")?;
     log.indices = HashMap::new();
     let sample = std::mem::take(&mut log.sample).finish(pass.reader.alphabet().clone());
+    if sample.sequence_count() > 1 {
+        require_common_symbols(&sample)?;
+    }
     let learner = Learner::new().seed(options.seed).cancel(job.token().clone());
     let timed = log.timed();
     let cases = Vec::from_iter(

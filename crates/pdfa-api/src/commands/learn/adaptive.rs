@@ -14,7 +14,7 @@ use super::options::{Goal, LearnOptions};
 use super::summary::{HeldOut, LearnSummary, Learned};
 use crate::cases::{ended, not_for_windows, refine, symbols_named};
 use crate::commands::certify::{Certificate, check_independent};
-use crate::commands::detect::{detector_for, learn_on_windows};
+use crate::commands::detect::{detector_for, learn_on_windows, require_common_symbols};
 use crate::pass::{Pass, note_training};
 use crate::text::{counted, percent};
 use crate::{Data, Error, Job, Result};
@@ -55,8 +55,11 @@ pub(super) fn learn(data: Data, options: &LearnOptions, job: &Job) -> Result<Lea
         check_independent(&intake.summary().splitting)?;
     }
 
-    job.stage("learning")?;
     let sample = &intake.sample;
+    if options.goal == Goal::Detect {
+        require_common_symbols(sample)?;
+    }
+    job.stage("learning")?;
     let whole_cases = (!will_count && !intake.cases.is_empty() && window.is_none())
         .then(|| {
             let cases = (&intake.cases, intake.alphabet());
