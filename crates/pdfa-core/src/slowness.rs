@@ -15,7 +15,7 @@ pub struct Slowness {
     pub decay: f64,
 }
 
-/// The slowest waits of one kind, taken to fall off as a power of the time.
+/// The slowest waits of one kind, taken to fall off about as a log-normal curve does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tail {
     /// The earlier symbol.
@@ -32,7 +32,7 @@ pub struct Tail {
     pub share: f64,
     /// Their number.
     pub count: f64,
-    /// The mean of the logarithm of each over `from`.
+    /// The mean of their [excesses](Self::excess).
     pub scale: f64,
 }
 
@@ -119,8 +119,7 @@ impl Slowness {
         let is_positive = |value: f64| value > 0.0 && value.is_finite();
         let is_share = |value: f64| value > 0.0 && value <= 1.0;
         let is_tail = |tail: &Tail| {
-            [0.0, tail.median, tail.longest, f64::MAX].is_sorted()
-                && [0.0, tail.from, tail.longest].is_sorted()
+            [0.0, tail.median, tail.from, tail.longest, f64::MAX].is_sorted()
                 && [tail.count, tail.scale, self.tick].into_iter().all(is_positive)
                 && is_share(tail.share)
                 && tail.symbol.unwrap_or(tail.after).max(tail.after).index() < symbols
@@ -137,7 +136,7 @@ impl Slowness {
 impl Tail {
     /// Minus the logarithm of the chance of so long a wait, or 0 short of the tail.
     ///
-    /// The chance is exact for a Pareto tail, with the error of its estimated scale allowed for.
+    /// The chance is exact if the excesses are exponential, with the error of their mean allowed for.
     #[inline]
     pub fn surprise(&self, seconds: f64, tick: f64) -> f64 {
         if seconds <= self.from {
@@ -150,13 +149,15 @@ impl Tail {
     /// The wait past which the [surprise](Self::surprise) is above this one.
     pub fn longest_within(&self, surprise: f64, tick: f64) -> f64 {
         let excess = libm::expm1((surprise + libm::log(self.share)).max(0.0) / self.count);
-        (self.from + tick) * libm::exp(excess * self.count * self.scale) - tick
+        let square = excess * self.count * self.scale - self.excess(self.median, tick);
+        (self.median + tick) * libm::exp(square.sqrt()) - tick
     }
 
-    /// The logarithm of a wait over the start of the tail.
+    /// The squared logarithm of a wait over the median, less that of the start of the tail.
     #[inline]
     pub fn excess(&self, seconds: f64, tick: f64) -> f64 {
-        libm::log((seconds + tick) / (self.from + tick))
+        let square = |seconds: f64| libm::log((seconds + tick) / (self.median + tick)).powi(2);
+        square(seconds) - square(self.from)
     }
 
     fn key(&self) -> (SymbolId, Option<SymbolId>) {

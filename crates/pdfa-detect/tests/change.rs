@@ -53,6 +53,27 @@ fn a_gradual_change_is_one_range() {
 }
 
 #[test]
+fn a_gradual_change_need_not_be_steady() {
+    let curve = |case: usize| 1.0 / (1.0 + ((10_000.0 - case as f64) / 1000.0).exp());
+    let found = ranges(&failing(20_000, 2, 0.01, curve));
+    assert!(matches!(found[..], [[2000..8000, 12_000..18_000]]), "{found:?}");
+}
+
+#[test]
+fn many_changes_do_not_average_out() {
+    let found =
+        ranges(&failing(8000, 6, 0.01, |case| if case / 125 % 2 == 0 { 0.05 } else { 0.95 }));
+    assert_eq!(found.len(), 63, "{found:?}");
+}
+
+#[test]
+fn a_new_last_step_is_found_at_the_end_of_a_log() {
+    let case =
+        |case| ((0..if case < 1900 { 3 } else { 4 }).map(SymbolId::new).collect(), Vec::new());
+    assert_eq!(ranges(&study((0..2000).map(case), 0.01)), [[1900, 1900]]);
+}
+
+#[test]
 fn cases_cut_off_at_either_end_are_no_change() {
     let mut rng = seeded_rng(3);
     let cut = |case| {

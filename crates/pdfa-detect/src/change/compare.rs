@@ -6,6 +6,7 @@ use pdfa_core::seeded_rng;
 use rand::seq::SliceRandom;
 
 use super::context::{self, Difference};
+use super::edges::Edges;
 use super::steps::{Bundle, Cell, Information, MOST_BUNDLES, Steps, reaches};
 use super::study::Study;
 use crate::DetectError;
@@ -41,18 +42,21 @@ impl Study {
         };
         let groups: Vec<_> = sizes.iter().map(next).collect();
         assert!(end == self.log.len() && !sizes.contains(&0), "the groups make up the log");
-        self.compare_ranges(&groups, false)
+        self.compare_ranges(&groups, None)
     }
 
-    /// Compares ranges that follow each other. If they are `known` to differ, at least the clearest
-    /// step is described.
+    /// Compares ranges that follow each other. With the log's `edges`, they are the two sides of a
+    /// change: steps come before waits, at least the clearest is described, and none for being cut off.
     pub(super) fn compare_ranges(
         &self,
         groups: &[Range<usize>],
-        known: bool,
+        edges: Option<&Edges<'_>>,
     ) -> Result<Comparison, DetectError> {
         let all = groups[0].start..groups[groups.len() - 1].end;
-        let (steps, mut rng) = (Steps::of(self, all.clone(), true)?, seeded_rng(self.seed));
+        let (known, most_steps) =
+            (edges.is_some(), |case| edges.map_or(usize::MAX, |edges| edges.sure_steps(case)));
+        let (steps, mut rng) =
+            (Steps::of(self, all.clone(), true, most_steps)?, seeded_rng(self.seed));
         let smallest = groups.iter().map(Range::len).min().unwrap_or(0);
         let size = (all.len() / MOST_BUNDLES).min(smallest / 64).max(1);
         let (mut bundles, mut sizes) = (Vec::new(), Vec::new());
@@ -106,7 +110,8 @@ impl Study {
                 p <= self.false_alarm || (known && reaches(observed[cell], clearest))
             })
             .collect();
-        found.sort_by(|a, b| b.2.total_cmp(&a.2));
+        let is_later = |cell: usize| known && matches!(steps.cells[cell], Cell::Wait(..));
+        found.sort_by(|a, b| is_later(a.0).cmp(&is_later(b.0)).then(b.2.total_cmp(&a.2)));
         found.truncate(2 * MOST_DIFFERENCES);
         let mut differences = context::describe(self, &steps, groups, &found)?;
         differences.truncate(MOST_DIFFERENCES);

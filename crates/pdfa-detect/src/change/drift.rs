@@ -6,14 +6,14 @@ use pdfa_core::{Cancelled, SeededRng, seeded_rng};
 
 use super::context::Difference;
 use super::edges::Edges;
-use super::scan::{Scan, Shapes};
+use super::scan::{Scan, Test};
 use super::steps::Steps;
 use super::study::Study;
 use super::transition::{Transition, transitions};
 use crate::DetectError;
 
-/// The rate at which the search cuts a part of the log. Each cut has to pass a stricter test later.
-const SEARCH_RATE: f64 = 0.05;
+/// A stretch gets its share of the rate, but no less than this, since time grows as the inverse.
+const LEAST_SHARE: f64 = 0.1;
 
 /// A change of behaviour. Cases are counted from 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,9 +46,9 @@ impl Study {
             return Ok(Vec::new());
         }
         // What is left out depends on a case's place, so only a test of all steps is exact.
-        let steps = Steps::of(self, 0..cases, false)?;
+        let steps = Steps::of(self, 0..cases, false, |_| usize::MAX)?;
         if Scan::new(steps.part(0..cases))
-            .test(Shapes::Intervals, self.false_alarm, &mut rng, &self.cancel)?
+            .test(Test::Intervals, self.false_alarm, &mut rng, &self.cancel)?
             .is_none()
         {
             return Ok(Vec::new());
@@ -68,7 +68,7 @@ impl Study {
             let start = index.checked_sub(1).map_or(0, |before| changes[before].position);
             let end = changes.get(index + 1).map_or(cases, |after| after.position);
             let sides = [start..changes[index].position, changes[index].position..end];
-            changes[index].differences = self.compare_ranges(&sides, true)?.differences;
+            changes[index].differences = self.compare_ranges(&sides, Some(&edges))?.differences;
         }
         Ok(changes)
     }
@@ -76,18 +76,17 @@ impl Study {
     /// The places where the log may change, in order and with its two ends.
     fn search(&self, steps: &Steps, rng: &mut SeededRng) -> Result<Vec<usize>, Cancelled> {
         let mut cuts = vec![0, self.log.len()];
-        let mut stretches = vec![(0..self.log.len(), self.false_alarm)];
-        while let Some((stretch, rate)) = stretches.pop() {
-            let scan = Scan::new(steps.part(stretch.clone()));
-            let Some((_, [start, end])) = scan.test(Shapes::Intervals, rate, rng, &self.cancel)?
-            else {
+        let mut stretches = Vec::from_iter(Some(0..self.log.len()));
+        while let Some(stretch) = stretches.pop() {
+            let (scan, rate) =
+                (Scan::new(steps.part(stretch.clone())), self.rate_for(stretch.len()));
+            let Some((_, [start, end])) = scan.test(Test::Search, rate, rng, &self.cancel)? else {
                 continue;
             };
             // The clearer end of the interval that stands out most.
             let [early, late] = [scan.best_cut(0, end), scan.best_cut(start, stretch.len())];
             let cut = stretch.start + if early.0 > late.0 { early.1 } else { late.1 };
-            let rate = rate.max(SEARCH_RATE);
-            stretches.extend([(stretch.start..cut, rate), (cut..stretch.end, rate)]);
+            stretches.extend([stretch.start..cut, cut..stretch.end]);
             cuts.push(cut);
         }
         cuts.sort_unstable();
@@ -110,10 +109,8 @@ impl Study {
         let mut p_values = vec![1.0];
         while let Some(&[start, _, end]) = cuts.get(p_values.len() - 1..p_values.len() + 2) {
             let (scan, index) = (Scan::new(steps.part(start..end)), p_values.len());
-            // The stretches share the rate out, so that a log with changes gets few false ones.
-            let share = (end - start) as f64 / self.log.len() as f64;
-            let rate = self.false_alarm * share.max(0.1);
-            if let Some((p_value, _)) = scan.test(Shapes::Cuts, rate, rng, &self.cancel)? {
+            let rate = self.rate_for(end - start);
+            if let Some((p_value, _)) = scan.test(Test::Cuts, rate, rng, &self.cancel)? {
                 cuts[index] = start + scan.best_cut(0, end - start).1;
                 p_values.push(p_value);
             } else {
@@ -123,5 +120,10 @@ impl Study {
             }
         }
         Ok(p_values)
+    }
+
+    /// The stretches share the rate out, so that a log with changes gets few false ones.
+    fn rate_for(&self, cases: usize) -> f64 {
+        self.false_alarm * (cases as f64 / self.log.len() as f64).max(LEAST_SHARE)
     }
 }

@@ -24,6 +24,8 @@ pub(super) struct Edges<'a> {
     /// By symbol: whether an early case that begins with it is left out. Empty if none is.
     is_midway: Vec<bool>,
     clock: Option<Clock>,
+    /// By state: whether the late cases stop there less often than the others, which no cut explains.
+    stops_less: Vec<bool>,
 }
 
 struct Clock {
@@ -59,6 +61,7 @@ impl<'a> Edges<'a> {
             crowded: 0,
             is_midway: is_midway.filter(|all| all.contains(&true)).unwrap_or_default(),
             clock,
+            stops_less: stops_less(study),
         };
         let (mut excess, mut most) = (0.0, (0.0, 0));
         for case in 0..early {
@@ -74,7 +77,6 @@ impl<'a> Edges<'a> {
     /// choice of its own, since a cut spoils that sooner than the choice of a symbol.
     pub(super) fn cells(&self, case: usize) -> impl Iterator<Item = Cell> {
         let log = &self.study.log;
-        let is_late = case >= log.len() - log.len() / EDGE_PARTS;
         let skipped = match self.lacks_start(case) {
             true => usize::MAX,
             // With those left out, how the other early cases begin is no fair sample.
@@ -84,7 +86,7 @@ impl<'a> Edges<'a> {
         let mut left = self.clock.as_ref().map_or(0.0, |clock| clock.end - log.lives()[case][0]);
         let cells = self.study.walk(case).map(move |(state, symbol)| {
             let [is_symbol_fair, is_stop_fair] = match (&self.clock, seen_for) {
-                (None, _) => [true, !is_late],
+                (None, _) => [true, !is_late(log, case) || self.stops_less[state.index()]],
                 (_, None) => [true; 2],
                 (Some(clock), Some(last)) => {
                     let are_fair = clock.are_over(last, left);
@@ -97,6 +99,21 @@ impl<'a> Edges<'a> {
             [step, is_stop_fair.then_some(Cell::Stop(state, symbol.is_none()))]
         });
         cells.skip(skipped).flatten().flatten()
+    }
+
+    /// How many of a case's steps to hold against it: none if it lacks its start, and not its stop if
+    /// few cases end there and it may be open.
+    pub(super) fn sure_steps(&self, case: usize) -> usize {
+        const FEW_END: f64 = 0.2;
+        let Study { log, model, .. } = self.study;
+        let symbols = log.case(case);
+        let may_be_open = match self.clock.as_ref().zip(symbols.last()) {
+            Some((clock, &last)) => !clock.are_over(last, clock.end - log.lives()[case][1])[1],
+            None => is_late(log, case),
+        };
+        let is_open =
+            may_be_open && model.walk(symbols).is_some_and(|end| model.stop(end) < FEW_END);
+        if self.lacks_start(case) { 0 } else { symbols.len() + usize::from(!is_open) }
     }
 
     /// How many cases may lack their start, and how many their end by the times.
@@ -144,4 +161,20 @@ impl Clock {
     fn are_over(&self, symbol: SymbolId, left: f64) -> [bool; 2] {
         self.horizons[symbol.index()].map(|horizon| left.max(0.0) >= horizon)
     }
+}
+
+fn is_late(log: &Log, case: usize) -> bool {
+    case >= log.len() - log.len() / EDGE_PARTS
+}
+
+fn stops_less(study: &Study) -> Vec<bool> {
+    // By state, for the other cases and the late ones: the stops and the visits.
+    let mut counts = vec![[[0.0; 2]; 2]; study.model.state_count()];
+    for case in 0..study.log.len() {
+        for (state, symbol) in study.walk(case) {
+            let own = &mut counts[state.index()][usize::from(is_late(&study.log, case))];
+            *own = [own[0] + f64::from(symbol.is_none()), own[1] + 1.0];
+        }
+    }
+    counts.iter().map(|[others, late]| late[0] * others[1] < others[0] * late[1]).collect()
 }

@@ -5,16 +5,29 @@ use rand::seq::SliceRandom;
 
 use super::steps::{Bundle, Information, MOST_BUNDLES, Steps, reaches};
 
-/// The intervals that are scanned are made of so many blocks.
-const BLOCKS: usize = 32;
+/// The intervals that are scanned are made of at least so many blocks.
+const FEWEST_BLOCKS: usize = 32;
+/// About the number of intervals for each block.
+const INTERVALS_A_BLOCK: usize = 6;
+/// The shuffles after which a search may stop, and the fewest of any test.
+const FIRST_SHUFFLES: usize = 40;
 
-/// What a test looks for.
+/// What a test is for.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shapes {
-    /// Any interval that differs from the rest.
+pub(super) enum Test {
+    /// Whether any interval differs from the rest.
     Intervals,
-    /// One cut in two.
+    /// The same, but it stops early once the answer is plain, and its p-value is then a guess.
+    Search,
+    /// Whether the two sides of any one cut differ.
     Cuts,
+}
+
+/// The intervals that one test looks at.
+struct Grid {
+    blocks: usize,
+    /// Each one's first block, and the block after its last.
+    intervals: Vec<(usize, usize)>,
 }
 
 /// A stretch of cases, and the weight of the evidence from each choice in it.
@@ -46,7 +59,7 @@ impl Scan {
     /// If the stretch has a change at `rate`: its p-value, and the interval that stands out most.
     pub(super) fn test(
         &self,
-        shapes: Shapes,
+        test: Test,
         rate: f64,
         rng: &mut SeededRng,
         cancel: &CancelToken,
@@ -54,14 +67,24 @@ impl Scan {
         let cases: Vec<usize> = (0..self.steps.case_count()).collect();
         let size = (cases.len() / MOST_BUNDLES).max(1);
         let mut bundles = self.steps.bundles(&cases, size);
-        let (observed, interval) = self.best_interval(&bundles, shapes);
-        let (trials, mut reached) = ((2.0 / rate).max(40.0).ceil(), 1.0);
-        for _ in 1..trials as usize {
+        let grid = Grid::new(&bundles, self.steps.cells.len(), test);
+        let (observed, interval) = self.best_interval(&bundles, &grid);
+        let trials = (2.0 / rate).ceil().max(FIRST_SHUFFLES as f64);
+        let (mut shuffled, mut reached) = (Vec::new(), 1.0);
+        for trial in 1..trials as usize {
             cancel.check()?;
             bundles.shuffle(rng);
-            reached += f64::from(reaches(self.best_interval(&bundles, shapes).0, observed));
+            shuffled.push(self.best_interval(&bundles, &grid).0);
+            reached += f64::from(reaches(shuffled[trial - 1], observed));
             if reached / trials > rate {
                 return Ok(None);
+            }
+            if test == Test::Search && trial == FIRST_SHUFFLES {
+                shuffled.sort_unstable_by(f64::total_cmp);
+                let (median, largest) = (shuffled[trial / 2], shuffled[trial - 1]);
+                if observed > largest + 3.0 * (largest - median) {
+                    break;
+                }
             }
         }
         let case = |bundle| if bundle == bundles.len() { cases.len() } else { bundle * size };
@@ -107,36 +130,32 @@ impl Scan {
     }
 
     /// The largest evidence that an interval of blocks differs from the rest, and its bundles.
-    fn best_interval(&self, bundles: &[Bundle], shapes: Shapes) -> (f64, [usize; 2]) {
+    fn best_interval(&self, bundles: &[Bundle], grid: &Grid) -> (f64, [usize; 2]) {
         let (width, of) = (self.steps.cells.len(), |n| self.information.of(n));
-        let blocks = BLOCKS.min(bundles.len()).max(1);
+        let blocks = grid.blocks;
         let edge = |block: usize| block * bundles.len() / blocks;
-        let mut before = vec![vec![0; width]];
+        // The counts before each block, end to end.
+        let mut before = Vec::with_capacity((blocks + 1) * width);
+        before.resize(width, 0);
         for block in 0..blocks {
-            let mut counts = before[block].clone();
+            before.extend_from_within(block * width..);
+            let counts = &mut before[(block + 1) * width..];
             let own = bundles[edge(block)..edge(block + 1)].iter().flatten();
             own.for_each(|&(cell, count)| counts[cell as usize] += count);
-            before.push(counts);
         }
-        let totals = &before[blocks];
+        let before = |block: usize| &before[block * width..][..width];
+        let totals = before(blocks);
         let pooled = |row: &std::ops::Range<usize>| {
             let (own, visits) = (&totals[row.clone()], totals[row.clone()].iter().sum::<u32>());
             (visits, own.iter().map(|&n| of(n)).sum::<f64>() - of(visits))
         };
         let pooled: Vec<_> = self.steps.rows.iter().map(pooled).collect();
         let mut best = (0.0, [0, bundles.len()]);
-        // An interval that reaches the end is the rest of one that begins at the start.
-        let firsts = |last| 0..if shapes == Shapes::Cuts { 1 } else { last };
-        let intervals = (1..blocks).flat_map(|last| firsts(last).map(move |first| (first, last)));
-        // Long intervals that are a block apart have much the same cases.
-        let is_needed = |&(first, last): &(usize, usize)| {
-            first == 0 || (first | last) % ((last - first) / 3).next_power_of_two() == 0
-        };
-        for (first, last) in intervals.filter(is_needed) {
+        for &(first, last) in &grid.intervals {
             let mut evidence = 0.0;
             for (index, (row, &(visits, fit))) in self.steps.rows.iter().zip(&pooled).enumerate() {
                 let (mut inside, mut gain) = (0, -fit);
-                let ends = before[last][row.clone()].iter().zip(&before[first][row.clone()]);
+                let ends = before(last)[row.clone()].iter().zip(&before(first)[row.clone()]);
                 for ((to, from), total) in ends.zip(&totals[row.clone()]) {
                     inside += to - from;
                     gain += of(to - from) + of(total - (to - from));
@@ -148,5 +167,22 @@ impl Scan {
             }
         }
         best
+    }
+}
+
+impl Grid {
+    /// As fine as costs about what adding up the `bundles` does, whatever their order.
+    fn new(bundles: &[Bundle], cells: usize, test: Test) -> Self {
+        let affordable =
+            bundles.iter().map(Vec::len).sum::<usize>() / (INTERVALS_A_BLOCK * cells.max(1));
+        let blocks = affordable.max(FEWEST_BLOCKS).min(bundles.len()).max(1);
+        // An interval that reaches the end is the rest of one that begins at the start.
+        let firsts = |last| 0..if test == Test::Cuts { 1 } else { last };
+        let intervals = (1..blocks).flat_map(|last| firsts(last).map(move |first| (first, last)));
+        // Long intervals that are a block apart have much the same cases.
+        let is_needed = |&(first, last): &(usize, usize)| {
+            first == 0 || (first | last) % ((last - first) / 3).next_power_of_two() == 0
+        };
+        Self { blocks, intervals: intervals.filter(is_needed).collect() }
     }
 }

@@ -45,10 +45,12 @@ pub(super) struct Steps {
 pub(super) type Bundle = Vec<(u32, u32)>;
 
 impl Steps {
+    /// The first `most_steps` of each case, and its waits if they are wanted.
     pub(super) fn of(
         study: &Study,
         cases: Range<usize>,
         has_waits: bool,
+        most_steps: impl Fn(usize) -> usize,
     ) -> Result<Self, Cancelled> {
         let waits = |case| study.log.waits(case).take(if has_waits { usize::MAX } else { 0 });
         let mut by_pair = HashMap::<_, Vec<f32>>::default();
@@ -60,7 +62,10 @@ impl Steps {
             by_pair.into_iter().map(|(pair, all)| (pair, median(all))).collect();
 
         let cells = |case| {
-            let steps = study.walk(case).map(|(state, symbol)| Cell::Step(state, symbol));
+            let steps = study
+                .walk(case)
+                .take(most_steps(case))
+                .map(|(state, symbol)| Cell::Step(state, symbol));
             steps.chain(waits(case).map(|(pair, wait)| Cell::Wait(pair, wait > medians[&pair])))
         };
         let steps = Self::new(cases.map(cells), &study.cancel)?;

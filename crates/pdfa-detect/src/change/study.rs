@@ -83,13 +83,13 @@ impl Log {
         &self.lives
     }
 
-    /// Whether one moment can have caught all of `cases` under way: a twentieth of the cases around
+    /// Whether one moment can have caught all of `cases` under way: a fiftieth of the cases around
     /// them last as long as they took to begin. `None` unless the times tell.
     pub(super) fn ran_together(&self, cases: Range<usize>) -> Option<bool> {
         let around = self.lives.get(cases.start.saturating_sub(cases.len())..cases.end)?;
         let began = self.lives[cases.end - 1][0] - self.lives[cases.start][0];
         let lasting = around.iter().filter(|[first, last]| last - first >= began).count();
-        (began >= 0.0).then_some(20 * lasting >= around.len())
+        (began >= 0.0).then_some(50 * lasting >= around.len())
     }
 
     /// Each two neighbouring symbols of a case that have a wait between them.

@@ -117,8 +117,9 @@ impl Stretches<'_> {
         ];
         let steady = (caught.start - self.cuts[from]).min(self.cuts[to] - caught.end);
         // Cases differ in length, so a change that catches many has blurred cuts. It takes less to
-        // show that, the less likely two changes are to fall so close by chance.
-        let needed = 2.0 * (caught.len() as f64 / steady as f64 / CLOSE).ln().min(0.0);
+        // show that, the less likely so many changes are to fall so close by chance.
+        let closeness = (caught.len() as f64 / steady as f64 / CLOSE).ln().min(0.0);
+        let needed = 2.0 * closeness - CLEARLY / 2.0 * (run.len() - 2) as f64;
         is_brief(steady) && run.clone().any(|cut| self.blur(cut, caught.len()) > needed)
     }
 
@@ -141,7 +142,7 @@ impl Stretches<'_> {
         dot(&a, &b) > SAME_DIRECTION * (dot(&a, &a) * dot(&b, &b)).sqrt()
     }
 
-    /// One change for a `run` of passages, if a steady ramp after `start` explains them as well.
+    /// One change for a `run` of passages, if a ramp or a smooth curve after `start` explains them as well.
     fn gradual(&self, run: &[Range<usize>], start: usize) -> Option<Transition> {
         /// The ends of the ramp are sought at this many points.
         const POINTS: usize = 100;
@@ -155,9 +156,21 @@ impl Stretches<'_> {
         // Each further jump was placed to fit, which is worth about as much as the ramp's own freedom.
         let needed = CLEARLY * if jumps.len() > 1 { 1.5 - jumps.len() as f64 } else { 1.0 };
         let position = cases.start + ramp.start.midpoint(ramp.end);
+        // A curve that is no straight ramp still shows as blur at each of its cuts.
+        let blurs = || {
+            Vec::from_iter(
+                cuts.clone().map(|cut| self.blur(cut, jumps[jumps.len() - 1] - jumps[0])),
+            )
+        };
+        let is_curve = |blurs: Vec<f64>| {
+            blurs.iter().sum::<f64>() > 0.0 && blurs.iter().all(|&own| own > -CLEARLY)
+        };
+        if evidence <= needed && (jumps.len() == 1 || !is_curve(blurs())) {
+            return None;
+        }
         let (first, last) = (ramp.start.min(jumps[0]), ramp.end.max(jumps[jumps.len() - 1]));
         let during = cases.start + first..cases.start + last;
-        (evidence > needed).then_some(Transition { position, during, cuts })
+        Some(Transition { position, during, cuts })
     }
 
     /// The change at some cuts, placed at the largest.

@@ -43,7 +43,7 @@ struct StoredTail {
     share: f64,
     /// Their number.
     count: f64,
-    /// The mean of the logarithm of each over the start of the tail.
+    /// The mean of the squared logarithm of each over the median, less that of the start of the tail.
     scale: f64,
 }
 

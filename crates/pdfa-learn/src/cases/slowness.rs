@@ -5,7 +5,7 @@ use pdfa_core::{Slowness, SymbolId, Tail};
 use super::waits::{Step, Waits};
 
 /// The least scale of a tail, so that a step which always took the same time may take a little more.
-const LEAST_SCALE: f64 = 0.1;
+const LEAST_SCALE: f64 = 0.05;
 /// Times since 1970 are not held more finely than this.
 const LEAST_TICK: f64 = 1e-6;
 /// The decay past the slowest case is measured on so many of the slowest.
@@ -56,7 +56,7 @@ fn tails(waits: &Waits, mut set_scale: impl FnMut(&mut Tail, &[Step], f64)) -> S
     };
     let (mut tails, mut pooled) = (Vec::new(), Vec::new());
     let mut add = |after, symbol, rising: &[Step]| {
-        // A longer tail is measured better, and a shorter one is nearer to a power law.
+        // A longer tail is measured better, and a shorter one assumes less.
         let count = (2 * rising.len().isqrt()).min(rising.len() / 2);
         let (usual, slowest) = rising.split_at(rising.len() - count);
         let Some((last_usual, longest)) = usual.last().zip(slowest.last()) else { return };
