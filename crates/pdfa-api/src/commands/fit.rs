@@ -44,10 +44,11 @@ pub fn fit(old: &Model, data: Data, options: &FitOptions, job: &Job) -> Result<M
     let counts = count_in(&mut pass, old, options, job, keep)?;
     let mut model = refit(old, &counts, options, job)?;
     if let Some((normal, earlier)) = normal.zip(old.calibration.as_ref()) {
+        let (earlier, alphabet) = ((&old.automaton, earlier), pass.reader.alphabet());
         normal.recalibrate(
-            (&old.automaton, earlier),
+            earlier,
             &mut model,
-            pass.reader.alphabet(),
+            alphabet,
             &counts.cases,
             &options.ends_with,
             job,
@@ -145,10 +146,11 @@ pub fn fit_counts(
         while let Some(record) = pass.next_record()? {
             normal.push(record);
         }
+        let (earlier, alphabet) = ((&old.automaton, earlier), pass.reader.alphabet());
         normal.recalibrate(
-            (&old.automaton, earlier),
+            earlier,
             &mut model,
-            pass.reader.alphabet(),
+            alphabet,
             &counts.cases,
             &options.ends_with,
             job,

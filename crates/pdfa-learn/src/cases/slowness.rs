@@ -6,6 +6,8 @@ use super::waits::{Step, Waits};
 
 /// The least scale of a tail, so that a step which always took the same time may take a little more.
 const LEAST_SCALE: f64 = 0.05;
+/// A tail of so many waits or fewer borrows one from the log as a whole, and a longer one less.
+const FEW_WAITS: f64 = 3.0;
 /// Times since 1970 are not held more finely than this.
 const LEAST_TICK: f64 = 1e-6;
 /// The decay past the slowest case is measured on so many of the slowest.
@@ -23,18 +25,29 @@ pub fn robust_slowness<'a>(cases: impl Iterator<Item = (&'a [SymbolId], &'a [f64
 
 /// The slowness of normal cases, of which `timed` have times among so many `cases`.
 pub(super) fn slowness(waits: &Waits, cases: usize, timed: usize) -> Slowness {
-    let mut surprises = vec![0.0; cases];
-    let slowness = tails(waits, |tail, slowest, tick| {
-        let sum: f64 = slowest.iter().map(|step| tail.excess(step.seconds, tick)).sum();
-        tail.scale = (sum / tail.count).max(LEAST_SCALE);
-        // Each wait is judged by the others, as a new one is by a tail that lacks it.
-        let count = (tail.count - 1.0).max(1.0);
-        for step in slowest {
-            let scale = ((sum - tail.excess(step.seconds, tick)) / count).max(LEAST_SCALE);
-            let own = &mut surprises[step.case as usize];
-            *own = Tail { count, scale, ..*tail }.surprise(step.seconds, tick).max(*own);
-        }
+    let (mut slowest, mut sums) = (Vec::new(), Vec::new());
+    let mut slowness = tails(waits, |tail, steps, tick| {
+        sums.push(steps.iter().map(|step| tail.excess(step.seconds, tick)).sum::<f64>());
+        slowest.push(steps.to_vec());
     });
+    let (tick, mut surprises) = (slowness.tick, vec![0.0; cases]);
+    let pooled =
+        sums.iter().sum::<f64>() / slowness.tails.iter().map(|tail| tail.count).sum::<f64>();
+    // A few waits that happen to be alike do not show that a step is steadier than the others.
+    let scale_of = |sum: f64, count: f64| {
+        let borrowed = FEW_WAITS / count.max(FEW_WAITS);
+        ((sum + borrowed * pooled) / (count + borrowed)).max(LEAST_SCALE)
+    };
+    for ((tail, steps), sum) in slowness.tails.iter_mut().zip(slowest).zip(sums) {
+        tail.scale = scale_of(sum, tail.count);
+        // Each wait is judged by the others, as a new one is by a tail that lacks it.
+        for step in steps {
+            let scale = scale_of(sum - tail.excess(step.seconds, tick), tail.count - 1.0);
+            let others = Tail { count: (tail.count - 1.0).max(1.0), scale, ..*tail };
+            let own = &mut surprises[step.case as usize];
+            *own = others.surprise(step.seconds, tick).max(*own);
+        }
+    }
     surprises.retain(|&surprise| surprise > 0.0);
     surprises.sort_unstable_by(|a, b| b.total_cmp(a));
     let at_rank = |rank: usize| surprises.get(rank - 1).copied().unwrap_or(0.0);
