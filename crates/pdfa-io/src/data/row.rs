@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use pdfa_core::message::option;
+use wide::u8x16;
 
 use super::bytes::trim;
-use super::swar::{ends, equal_to};
 use super::time::Stamp;
 use crate::error::{Error, Result};
 
@@ -121,22 +121,27 @@ impl Row {
         if line.len() >= MOST_FIELDS || separator == b' ' {
             return false;
         }
+        // One more separator ends the last field, and the padding lets whole blocks be searched.
+        let mut padding = [b' '; 64];
+        padding[0] = separator;
+        self.bytes.extend_from_slice(&padding);
         let (mut start, mut quotes) = (0, 0);
-        for block in 0..=line.len() / 64 {
-            let mut ends = ends(line, 64 * block, |bytes| {
-                quotes |= equal_to(bytes, b'"');
-                equal_to(bytes, separator)
-            });
-            if quotes != 0 {
-                return false;
+        for (block, bytes) in self.bytes.as_chunks::<64>().0.iter().enumerate() {
+            let mut ends = 0;
+            for (index, &part) in bytes.as_chunks().0.iter().enumerate() {
+                let places =
+                    |byte| u8x16::from_array(part).simd_eq(u8x16::splat(byte)).to_bitmask();
+                ends |= u64::from(places(separator)) << (16 * index);
+                quotes |= places(b'"');
             }
-            while ends != 0 {
+            while ends != 0 && quotes == 0 {
                 let end = 64 * block + ends.trailing_zeros() as usize;
                 self.fields.push(trimmed(line, start..end));
                 (start, ends) = (end + 1, ends & (ends - 1));
             }
         }
-        true
+        self.bytes.truncate(line.len());
+        quotes == 0
     }
 
     /// Splits the line that was begun, and any more that a quoted field goes on in.

@@ -44,16 +44,11 @@ pub(super) fn unusual(bytes: u64, count: usize) -> u64 {
 /// A bit for each of 64 bytes from `first` that is a space or a tab, and one for the line's end.
 #[inline]
 pub(super) fn gaps(line: &[u8], first: usize) -> u64 {
-    ends(line, first, |bytes| equal_to(bytes, b' ') | equal_to(bytes, b'\t'))
-}
-
-/// A bit for each of 64 bytes from `first` whose top bit `mark` gives, and one for the line's end.
-#[inline(always)]
-pub(super) fn ends(line: &[u8], first: usize, mut mark: impl FnMut(u64) -> u64) -> u64 {
     let length = line.len() - first;
     let mut ends = 0;
     for chunk in 0..length.div_ceil(8).min(8) {
-        let marks = mark(eight_bytes(line, first + 8 * chunk));
+        let bytes = eight_bytes(line, first + 8 * chunk);
+        let marks = equal_to(bytes, b' ') | equal_to(bytes, b'\t');
         // The product gathers the top bits of the eight bytes in its last byte.
         ends |= marks.wrapping_mul(0x0002_0408_1020_4081) >> 56 << (8 * chunk);
     }
@@ -62,7 +57,7 @@ pub(super) fn ends(line: &[u8], first: usize, mut mark: impl FnMut(u64) -> u64) 
 
 /// The top bit of each of eight bytes that equals `byte`.
 #[inline]
-pub(super) fn equal_to(bytes: u64, byte: u8) -> u64 {
+fn equal_to(bytes: u64, byte: u8) -> u64 {
     let (differences, low) = (bytes ^ (ONES * u64::from(byte)), ONES * 0x7f);
     !(((differences & low) + low) | differences | low)
 }

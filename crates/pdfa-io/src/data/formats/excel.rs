@@ -66,7 +66,9 @@ impl Workbook {
     ) -> Result<Vec<u8>> {
         let book = &mut self.book;
         let mut cells = guarded(move || book.worksheet_cells_reader(sheet))?;
-        let last_column = cells.dimensions().end.1.min(MOST_COLUMNS);
+        // Not every writer says how far the sheet goes.
+        let last_column =
+            Some(cells.dimensions().end).filter(|end| end.0 > 0).map(|end| end.1.min(MOST_COLUMNS));
         let (mut out, mut row, mut column, mut is_taken) = (Vec::new(), 0, 0, false);
         while let Some(cell) = guarded(|| cells.next_cell())? {
             options.cancel.check()?;
@@ -86,7 +88,11 @@ impl Workbook {
             if own_row > row {
                 // A header must reach over the columns that have no name.
                 let is_padded = is_taken && row < HEADER_ROWS;
-                let padding = if is_padded { last_column.saturating_sub(column) } else { 0 };
+                let padding = if is_padded {
+                    last_column.map_or(4, |last| last.saturating_sub(column))
+                } else {
+                    0
+                };
                 out.resize(out.len() + padding as usize, b',');
                 out.resize(out.len() + (own_row - row) as usize, b'\n');
                 column = 0;
