@@ -112,6 +112,8 @@ fn draw_cases(corpus: &Corpus, graph: &TransitionCounts, budget: usize) -> (Vec<
 
     let targets: Vec<u32> = graph.edges().map(|edge| edge.target).collect();
     let (mut cases, mut histories, mut recent) = (Vec::new(), Vec::new(), Vec::new());
+    // Histories that overlap share their steps. This is the position after the last one stored.
+    let mut stored = 0;
     graph.walk(corpus, |first, block| {
         recent.drain(..recent.len().saturating_sub(window));
         let carried = recent.len();
@@ -128,13 +130,18 @@ fn draw_cases(corpus: &Corpus, graph: &TransitionCounts, budget: usize) -> (Vec<
             }
             let past = count - *left;
             *left = *stride - past % *stride;
-            let start = histories.len() as u32;
-            histories.extend(recent[..at].iter().rev().take(window).take_while(|&&edge| edge != 0));
+            let position = first + at - carried;
+            let new = recent[..at].iter().rev().take(window.min(position - stored));
+            let new = new.take_while(|&&edge| edge != 0).count();
+            let shared = cases.last().filter(|_| new == position - stored);
+            let length = window.min(new + shared.map_or(0, |last: &Case| last.history.len()));
+            histories.extend_from_slice(&recent[at - new..at]);
+            stored = position;
             cases.push(Case {
                 state,
                 exit,
                 weight: 1 + past / *stride,
-                history: start..histories.len() as u32,
+                history: (histories.len() - length) as u32..histories.len() as u32,
             });
         }
     });
@@ -144,7 +151,6 @@ fn draw_cases(corpus: &Corpus, graph: &TransitionCounts, budget: usize) -> (Vec<
 
 struct Study<'a> {
     graph: &'a TransitionCounts,
-    /// The latest edge first in each.
     histories: &'a [u32],
     /// By edge: the history in which it was last met, its exposure in all of a state's cases, and
     /// its count in one outcome's.
@@ -167,10 +173,10 @@ impl Study<'_> {
                 let history =
                     &self.histories[case.history.start as usize..case.history.end as usize];
                 let mut window = 0;
-                for (distance, &edge) in history.iter().enumerate() {
+                for (distance, &edge) in history.iter().rev().enumerate() {
                     window += usize::from(distance == WINDOWS[window]);
-                    if std::mem::replace(&mut self.last_case[edge as usize], case.history.start)
-                        != case.history.start
+                    if std::mem::replace(&mut self.last_case[edge as usize], case.history.end)
+                        != case.history.end
                     {
                         let counts = &mut self.counts[edge as usize];
                         met.extend((*counts == [0; WINDOWS.len()]).then_some(edge));
@@ -236,10 +242,11 @@ impl Study<'_> {
             (HashMap::<u32, u32>::default(), HashMap::<u32, u32>::default(), 0);
         for case in cases {
             let history = &self.histories[case.history.start as usize..case.history.end as usize];
-            let Some(distance) = history.iter().take(window).position(|&edge| edge == cause) else {
+            let Some(distance) = history.iter().rev().take(window).position(|&edge| edge == cause)
+            else {
                 continue;
             };
-            for &edge in &history[..distance] {
+            for &edge in &history[history.len() - distance..] {
                 *taken.entry(edge).or_default() += case.weight;
                 *passed.entry(graph.edge(edge).source).or_default() += case.weight;
             }

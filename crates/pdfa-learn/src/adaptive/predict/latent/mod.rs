@@ -256,7 +256,7 @@ mod tests {
             for (row, outcome) in predictions.chunks(6).zip(outcomes) {
                 // States of negligible belief are left out.
                 let total = row.iter().sum::<f32>();
-                assert!((0.93..1.001).contains(&total));
+                assert!((0.99..1.001).contains(&total));
                 excess -= count as f64 * f64::from((row[outcome] / total).ln());
             }
         }

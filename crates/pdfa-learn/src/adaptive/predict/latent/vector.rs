@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut};
 pub(super) const STATES: usize = 64;
 
 /// A state with less of the belief is left out of a step.
-const NEGLIGIBLE: f32 = 1e-3;
+const NEGLIGIBLE: f32 = 1e-4;
 
 /// Aligned, so that no load from it straddles two cache lines.
 #[derive(Clone, Copy)]
