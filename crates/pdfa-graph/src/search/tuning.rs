@@ -24,9 +24,9 @@ pub(super) const TARGET_SPREAD: f32 = 0.2;
 
 // Comparing suffixes.
 
-/// The states that are compared closely with an edge's suffixes. A merge looks at three times as
+/// The states that are compared closely with an edge's suffixes. A merge looks at twice as
 /// many, because after a product many states have the same row.
-pub(super) const SHORTLIST: usize = 10;
+pub(super) const SHORTLIST: usize = 7;
 
 /// With this many symbols the growth looks at one state more, and with half as many at four more.
 pub(super) const SMALL_ALPHABET: f64 = 20.0;
@@ -46,7 +46,7 @@ pub(super) const MOST_PREFIXES: usize = 4096;
 
 /// The suffixes that are followed for one move: so many, and one in so many of the rest. A fixed
 /// number would miss rare differences.
-pub(super) const FOLLOWED: (u32, u32) = (200, 32);
+pub(super) const FOLLOWED: (u32, u32) = (100, 32);
 
 // Refining.
 
@@ -54,7 +54,7 @@ pub(super) const FOLLOWED: (u32, u32) = (200, 32);
 pub(super) const INERTIA: f64 = 1.0;
 
 /// A rival this far behind on the first token is not followed further.
-pub(super) const HANDICAP: f64 = 2.5;
+pub(super) const HANDICAP: f64 = 1.5;
 
 /// The search ends when a round gains fewer nats than this for each edge. Estimating an edge's
 /// probability loses half a nat anyway.
@@ -77,6 +77,9 @@ pub(super) const WINDOWS: [usize; 4] = [2, 8, 32, usize::MAX];
 
 /// The visits of each outcome whose histories are compared, at the least: enough to show a sure cause.
 pub(super) const FEWEST_CASES: usize = 14;
+
+/// A climb from a register that pays reads this many times a screen's budget.
+pub(super) const CLIMB_EFFORT: f64 = 40.0;
 
 /// Registers are tried on this many of the commonest tokens.
 pub(super) const REGISTER_TOKENS: usize = 64;

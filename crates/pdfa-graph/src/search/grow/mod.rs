@@ -125,7 +125,7 @@ impl Grower<'_> {
         let outcomes = prior.token_kinds() as f64;
         let listed = SHORTLIST
             + (SMALL_ALPHABET.powi(2) / (outcomes.powi(2) * prior.flatness()))
-                .min(6.0 * SHORTLIST as f64) as usize;
+                .min(9.0 * SHORTLIST as f64) as usize;
         self.profiles.shortlist(
             probe.counts(),
             targets.favoured(token),

@@ -92,7 +92,7 @@ impl<'a> Lookahead<'a> {
         let positions: u32 = edges.iter().map(|edge| edge.positions).sum();
         let share = f64::from(followed(positions)) / f64::from(positions);
         // Paths need never meet, so the steps are limited too.
-        let mut steps = 64 * followed(positions).max(FOLLOWED.0) as usize;
+        let mut steps = 64 * followed(positions).max(2 * FOLLOWED.0) as usize;
         let mut weight_followed = 0.0;
         for &edge in edges {
             let wanted = (share * f64::from(edge.positions)).ceil() as usize;

@@ -30,52 +30,62 @@ pub(super) struct Refiner<'a> {
 impl Refiner<'_> {
     /// Refines, and takes products, until neither gains.
     pub(super) fn improve(&self, first: Scored) -> Result<Scored, Cancelled> {
-        let budget = SCREEN_BUDGET.0 + self.corpus.tokens.len() / SCREEN_BUDGET.1;
-        let least_gain = |counts: &TransitionCounts| TOLERANCE * counts.edges().len() as f64;
-        let caused = |counts: &TransitionCounts, effort: usize| {
-            let least_gain = least_gain(counts);
-            (effort > 0).then(|| {
-                causes::product(self.corpus, counts, &self.score, effort * budget, least_gain)
-            })?
-        };
-        let counted = |counts: &TransitionCounts, effort: usize| {
-            (effort > 0).then(|| {
-                register::product(self.corpus, counts, &self.score, effort * budget, self.cancel)
-            })?
-        };
-        // Most graphs lack no memory, and that can be seen while they are being refined.
-        let (refined, suspects) = self.corpus.join(
+        // Most graphs lack no memory, and that can be seen while they are being refined. Where one
+        // does, refining can blur the evidence, so these products are kept.
+        let (refined, mut early) = self.corpus.join(
             || self.refined(&first, usize::MAX, TOLERANCE),
-            || (caused(&first.counts, 1).is_some(), counted(&first.counts, 1).is_some()),
+            || [self.caused(&first.counts, 1), self.counted(&first.counts, 1)],
         );
         let mut best = refined?.unwrap_or(first);
-        // Many passes are what a graph needs when it lacks a counter, and also blur the evidence.
-        let is_counter_likely = suspects.1 || best.passes > 1;
-        let mut efforts = (
-            usize::from(suspects.0),
-            usize::from(is_counter_likely) * (1 + best.passes).min(MOST_EFFORT),
-        );
+        // A refined graph is screened again for what was suspected. Many passes are what a graph
+        // needs when it lacks a counter.
+        let is_counter_likely = early[1].is_some() || best.passes >= MOST_EFFORT;
+        let mut efforts = [
+            best.passes.min(early[0].is_some().into()),
+            if is_counter_likely && best.passes > 0 { MOST_EFFORT.min(1 + best.passes) } else { 0 },
+        ];
+        let mut has_paid = false;
         loop {
             let (counts, least_gain) = (&best.counts, least_gain(&best.counts));
-            let (caused, counted) =
-                self.corpus.join(|| caused(counts, efforts.0), || counted(counts, efforts.1));
+            let (caused, counted) = self
+                .corpus
+                .join(|| self.caused(counts, efforts[0]), || self.counted(counts, efforts[1]));
             self.cancel.check()?;
-            let products = caused.into_iter().chain(counted).map(|product| self.scored(product));
+            let products = [caused, counted].into_iter().chain(std::mem::take(&mut early));
             // Merging back what does not differ will save about a nat for each edge. Once one
             // product has paid, the rest are given their chance.
             let is_promising = |product: &Scored| {
                 let added = product.counts.edges().len() as f64 - counts.edges().len() as f64;
-                efforts.0 > 1 || product.score + added > best.score + least_gain
+                has_paid || product.score + added > best.score + least_gain
             };
-            let Some(product) = products.reduce(Scored::or_better).filter(is_promising) else {
+            let Some(product) = products.flatten().reduce(Scored::or_better).filter(is_promising)
+            else {
                 return Ok(best);
             };
             let next = self.refine(product, usize::MAX, TOLERANCE / 10.0)?;
             if next.score < best.score + least_gain {
                 return Ok(best.or_better(next));
             }
-            (best, efforts) = (next, (MOST_EFFORT, MOST_EFFORT));
+            (best, efforts, has_paid) = (next, [MOST_EFFORT; 2], true);
         }
+    }
+
+    /// The product that remembers earlier edges, if a screen with this `effort` finds one.
+    fn caused(&self, counts: &TransitionCounts, effort: usize) -> Option<Scored> {
+        let (budget, least_gain) = (self.budget(effort)?, least_gain(counts));
+        Some(self.scored(causes::product(self.corpus, counts, &self.score, budget, least_gain)?))
+    }
+
+    /// The product with a counter, likewise.
+    fn counted(&self, counts: &TransitionCounts, effort: usize) -> Option<Scored> {
+        let budget = self.budget(effort)?;
+        Some(self.scored(register::product(self.corpus, counts, &self.score, budget, self.cancel)?))
+    }
+
+    /// The tokens that a screen may read, unless it is to make no effort.
+    fn budget(&self, effort: usize) -> Option<usize> {
+        (effort > 0)
+            .then(|| effort * (SCREEN_BUDGET.0 + self.corpus.tokens.len() / SCREEN_BUDGET.1))
     }
 
     /// The best graph found with at most `max_states`, given the best of any size.
@@ -205,6 +215,11 @@ impl Refiner<'_> {
             }
         })
     }
+}
+
+/// The nats that a product has to gain.
+fn least_gain(counts: &TransitionCounts) -> f64 {
+    TOLERANCE * counts.edges().len() as f64
 }
 
 /// Whether removing so many states makes a graph simpler to read, whatever it gains.

@@ -178,7 +178,7 @@ impl<'a> Retargeting<'a> {
         self.profiles.shortlist(
             &scratch.next,
             std::iter::empty(),
-            3 * SHORTLIST,
+            2 * SHORTLIST,
             f32::MAX / 2.0,
             &mut scratch.shortlist,
         );

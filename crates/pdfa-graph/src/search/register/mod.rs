@@ -15,7 +15,7 @@ use self::rule::{Action, Register};
 use super::corpus::{Corpus, Token};
 use super::counts::TransitionCounts;
 use super::score::Score;
-use super::tuning::{DECISIVE, REGISTER_TOKENS};
+use super::tuning::{CLIMB_EFFORT, DECISIVE, REGISTER_TOKENS};
 
 /// The product of the graph with the best register found, if that is expected to raise the score.
 /// One round of tests reads a few times `budget` tokens.
@@ -34,17 +34,15 @@ pub(super) fn product(
     for seed in &seeds {
         partners.extend((!partners.contains(&seed.token)).then_some(seed.token));
     }
-    // The work follows the evidence for each token read.
-    let payoff = (1000.0 * evidence / excerpt.len() as f64).min(10.0);
-    let tests = (payoff * budget as f64) as usize / excerpt.len();
-    let climber = Climber { excerpt: &excerpt, score, partners: &partners, tests, cancel };
     let Seed { token, register, .. } = seeds.swap_remove(0);
     let mut starts =
         vec![register, Register::of(token, Action::RAISE), Register::of(token, Action::CLEAR)];
     starts.dedup();
-    let climb = |start| {
+    let climb = |start: &Register, effort: f64| {
+        let tests = (effort * budget as f64) as usize / excerpt.len();
+        let climber = Climber { excerpt: &excerpt, score, partners: &partners, tests, cancel };
         let mut scratch = Scratch::default();
-        let register = climber.climb(start, &mut scratch);
+        let register = climber.climb(start.clone(), &mut scratch);
         let evidence = excerpt.evidence(&register, score, &mut scratch);
         let keeps_value = |edge| register.keeps_value(counts.edge(edge).token);
         let is_live = counts.leading_to(&scratch.revealing, keeps_value);
@@ -52,13 +50,15 @@ pub(super) fn product(
         let cost: f64 = copied.into_iter().map(|state| score.copy_cost(counts, state)).sum();
         (excerpt.scale * evidence - cost, register, is_live)
     };
-    let found: Vec<_> = starts.into_par_iter().map(climb).collect();
-    let (gain, register, is_live) = found.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (gain > 0.0).then(|| {
-        counts.product(corpus, |edge, value| {
-            if is_live[edge.target as usize] { register.after(edge.token, value) } else { 0 }
-        })
-    })
+    // The work follows the evidence for each token read, until a register is seen to pay.
+    let effort = (1000.0 * evidence / excerpt.len() as f64).min(CLIMB_EFFORT / 4.0);
+    let gains: Vec<_> = starts.par_iter().map(|start| (climb(start, effort).0, start)).collect();
+    let (_, start) =
+        gains.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > 0.0)?;
+    let (_, register, is_live) = climb(start, CLIMB_EFFORT);
+    Some(counts.product(corpus, |edge, value| {
+        if is_live[edge.target as usize] { register.after(edge.token, value) } else { 0 }
+    }))
 }
 
 /// A register to start from, the token that it is about, and its evidence in the last test.
