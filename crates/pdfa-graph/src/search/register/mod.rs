@@ -52,13 +52,18 @@ pub(super) fn product(
     };
     // The work follows the evidence for each token read, until a register is seen to pay.
     let effort = (1000.0 * evidence / excerpt.len() as f64).min(CLIMB_EFFORT / 4.0);
-    let gains: Vec<_> = starts.par_iter().map(|start| (climb(start, effort).0, start)).collect();
-    let (_, start) =
-        gains.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > 0.0)?;
-    let (_, register, is_live) = climb(start, CLIMB_EFFORT);
-    Some(counts.product(corpus, |edge, value| {
-        if is_live[edge.target as usize] { register.after(edge.token, value) } else { 0 }
-    }))
+    let found: Vec<_> = starts.par_iter().map(|start| (climb(start, effort), start)).collect();
+    let best = found.into_iter().max_by(|a, b| a.0.0.total_cmp(&b.0.0));
+    let (quick, start) = best.filter(|((gain, ..), _)| *gain > 0.0)?;
+    // A long climb can fit the excerpt's noise, so the whole corpus chooses.
+    let thorough = Some(climb(start, CLIMB_EFFORT)).filter(|thorough| thorough.1 != quick.1);
+    let products = thorough.into_iter().chain([quick]).map(|(_, register, is_live)| {
+        let product = counts.product(corpus, |edge, value| {
+            if is_live[edge.target as usize] { register.after(edge.token, value) } else { 0 }
+        });
+        (score.of(&product), product)
+    });
+    products.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, product)| product)
 }
 
 /// A register to start from, the token that it is about, and its evidence in the last test.
