@@ -21,6 +21,8 @@ pub(super) struct Frontier<'a> {
     free_rows: Vec<u32>,
     /// Entry 0 ends every list.
     waiting: Vec<Waiting>,
+    /// The next in each one's list. Kept apart, they stay in the cache while a list is followed.
+    behind: Vec<u32>,
     /// Count, row and token of candidates. An entry is added when a count has grown noticeably, so
     /// a candidate may be listed again, or after it was settled.
     candidates: BinaryHeap<(u32, std::cmp::Reverse<(u32, Token)>)>,
@@ -50,13 +52,12 @@ struct Waiting {
     /// Where the next piece takes over.
     end: u32,
     weight: u32,
-    next: u32,
 }
 
 impl Waiting {
     fn new(position: u32, weight: u32, cuts: &[u32]) -> Self {
         let next_cut = cuts.get(cuts.partition_point(|&cut| cut <= position));
-        Self { position, end: next_cut.copied().unwrap_or(u32::MAX), weight, next: 0 }
+        Self { position, end: next_cut.copied().unwrap_or(u32::MAX), weight }
     }
 }
 
@@ -84,6 +85,7 @@ impl<'a> Frontier<'a> {
             totals: vec![0; 2],
             free_rows: Vec::new(),
             waiting: Vec::with_capacity(1 + corpus.starts().len() + cuts.len()),
+            behind: vec![0; 1 + corpus.starts().len() + cuts.len()],
             candidates: BinaryHeap::new(),
         };
         frontier.waiting.push(Waiting::default());
@@ -103,7 +105,7 @@ impl<'a> Frontier<'a> {
                 token,
                 frontier.waiting[piece as usize].weight,
             );
-            frontier.waiting[piece as usize].next = next;
+            frontier.behind[piece as usize] = next;
             frontier.cells.get_mut(PIECES_ROW, token).link = Link(piece);
         }
         frontier
@@ -169,14 +171,12 @@ impl<'a> Frontier<'a> {
     #[inline]
     pub(super) fn look(&mut self, row: u32, token: Token) -> Sight<'a> {
         let link = self.cells.get(row, token).link;
-        match link.row().ok_or_else(|| self.waiting[link.0 as usize]) {
-            Ok(row) => Sight::Row(row),
-            Err(Waiting { position, end, weight, next: 0 }) => {
-                let end = self.corpus.tokens.len().min(end as usize);
-                Sight::Suffix(&self.corpus.tokens[position as usize..end], weight)
-            }
-            Err(_) => Sight::Row(self.open(row, token)),
+        if link.row().is_some() || self.behind[link.0 as usize] != 0 {
+            return Sight::Row(self.open(row, token));
         }
+        let Waiting { position, end, weight } = self.waiting[link.0 as usize];
+        let end = self.corpus.tokens.len().min(end as usize);
+        Sight::Suffix(&self.corpus.tokens[position as usize..end], weight)
     }
 
     /// The row after `token`, which is made if the sequences there are still waiting.
@@ -231,10 +231,10 @@ impl<'a> Frontier<'a> {
                     folds.push((present, moved.link));
                 } else if present.0 != 0 {
                     let mut last = moved.link.0 as usize;
-                    while self.waiting[last].next != 0 {
-                        last = self.waiting[last].next as usize;
+                    while self.behind[last] != 0 {
+                        last = self.behind[last] as usize;
                     }
-                    self.waiting[last].next = present.0;
+                    self.behind[last] = present.0;
                 }
             }
         }
@@ -247,7 +247,8 @@ impl<'a> Frontier<'a> {
             // Touching a batch's tokens first lets their cache misses overlap.
             let (mut size, mut touched) = (0, 0);
             while sequence != 0 && size < batch.len() {
-                let Waiting { position, next, .. } = self.waiting[sequence as usize];
+                let (position, next) =
+                    (self.waiting[sequence as usize].position, self.behind[sequence as usize]);
                 touched ^= self.corpus.tokens[position as usize];
                 (batch[size], size, sequence) = (sequence, size + 1, next);
             }
@@ -259,7 +260,7 @@ impl<'a> Frontier<'a> {
     /// Reads a sequence on from the row at `from` until it stops or has to wait.
     #[inline]
     fn advance(&mut self, sequence: u32, mut from: Link) {
-        let Waiting { mut position, end, weight, .. } = self.waiting[sequence as usize];
+        let Waiting { mut position, end, weight } = self.waiting[sequence as usize];
         while position < end {
             let token = self.corpus.tokens[position as usize];
             position += 1;
@@ -269,7 +270,8 @@ impl<'a> Frontier<'a> {
                 continue;
             }
             if token != STOP {
-                self.waiting[sequence as usize] = Waiting { position, end, weight, next: next.0 };
+                self.waiting[sequence as usize].position = position;
+                self.behind[sequence as usize] = next.0;
                 self.cells.get_mut(from.0 & (Link::PREFIX - 1), token).link = Link(sequence);
             }
             return;

@@ -34,7 +34,12 @@ impl Refiner<'_> {
         // does, refining can blur the evidence, so these products are kept.
         let (refined, mut early) = self.corpus.join(
             || self.refined(&first, usize::MAX, TOLERANCE),
-            || [self.caused(&first.counts, 1), self.counted(&first.counts, 1)],
+            || {
+                <[_; 2]>::from(
+                    self.corpus
+                        .join(|| self.caused(&first.counts, 1), || self.counted(&first.counts, 1)),
+                )
+            },
         );
         let mut best = refined?.unwrap_or(first);
         // A refined graph is screened again for what was suspected. Many passes are what a graph

@@ -55,14 +55,16 @@ pub(super) fn product(
     let found: Vec<_> = starts.par_iter().map(|start| (climb(start, effort), start)).collect();
     let best = found.into_iter().max_by(|a, b| a.0.0.total_cmp(&b.0.0));
     let (quick, start) = best.filter(|((gain, ..), _)| *gain > 0.0)?;
-    // A long climb can fit the excerpt's noise, so the whole corpus chooses.
-    let thorough = Some(climb(start, CLIMB_EFFORT)).filter(|thorough| thorough.1 != quick.1);
-    let products = thorough.into_iter().chain([quick]).map(|(_, register, is_live)| {
-        let product = counts.product(corpus, |edge, value| {
-            if is_live[edge.target as usize] { register.after(edge.token, value) } else { 0 }
+    // A climb can fit the excerpt's noise, so the whole corpus chooses, with the plainest as a rival.
+    let mut climbs = vec![climb(start, CLIMB_EFFORT), quick, climb(&Register::position(), 0.0)];
+    climbs.dedup_by(|a, b| a.1 == b.1);
+    let products =
+        climbs.into_iter().filter(|climb| climb.0 > 0.0).map(|(_, register, is_live)| {
+            let product = counts.product(corpus, |edge, value| {
+                if is_live[edge.target as usize] { register.after(edge.token, value) } else { 0 }
+            });
+            (score.of(&product), product)
         });
-        (score.of(&product), product)
-    });
     products.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, product)| product)
 }
 
