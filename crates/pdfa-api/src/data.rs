@@ -63,7 +63,7 @@ pub struct DataOptions {
     #[serde(deserialize_with = "date_order")]
     #[schemars(with = "Option<String>")]
     pub date_order: Option<DateOrder>,
-    /// How times are written, such as `%d.%m.%Y %H:%M`, or what a number counts, such as `seconds`.
+    /// How times are written, such as `%d.%m.%Y %H:%M`, or what a number counts: `seconds`, or `excel` days.
     pub time_format: Option<String>,
     /// Keep only the events with `COLUMN=VALUE`, or those with `COLUMN!=VALUE`.
     #[serde(rename = "where", deserialize_with = "filters")]

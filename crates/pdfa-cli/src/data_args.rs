@@ -49,7 +49,7 @@ pub(crate) struct DataArgs {
     /// How to read a date such as 01/02/2024 [default: from the whole column]
     #[arg(long, value_name = "ORDER", value_parser = PossibleValuesParser::new(["dmy", "mdy", "ymd"]).try_map(|name| parse_date_order(&name)))]
     date_order: Option<DateOrder>,
-    /// How times are written, as in "%d.%m.%Y %H:%M", or what a number counts, as in `seconds`
+    /// How times are written, as in "%d.%m.%Y %H:%M", or what a number counts: `seconds`, or `excel` days
     #[arg(long, value_name = "FORMAT")]
     time_format: Option<String>,
     /// Keep only the events with this value, or with `!=` the others; repeat it for more

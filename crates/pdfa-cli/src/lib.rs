@@ -11,7 +11,7 @@ mod progress;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use pdfa_api::ErrorKind;
 
 /// Learn probabilistic deterministic finite automata from example sequences, and put them to work.
@@ -34,7 +34,9 @@ Examples:
 
 /// The description of every command and option.
 pub fn command() -> clap::Command {
-    Cli::command()
+    let mut command = Cli::command();
+    command.build();
+    command
 }
 
 /// Runs the command that the process's arguments name.
@@ -46,7 +48,12 @@ pub fn main() -> ExitCode {
 ///
 /// It sets up threads and tracing for the whole process, so call it once.
 pub fn run(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> u8 {
-    let cli = Cli::parse_from(arguments);
+    let arguments = Vec::from_iter(arguments);
+    // Describing every command's options would be a tenth of a small job, so only help does that.
+    let named = Some(Cli::command())
+        .filter(|pdfa| arguments.get(1).is_some_and(|name| pdfa.find_subcommand(name).is_some()));
+    let matches = named.unwrap_or_else(command).get_matches_from(arguments);
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     progress::subscribe(cli.verbose);
     match cli.command.run(&progress::job()) {
         Ok(status) => status,

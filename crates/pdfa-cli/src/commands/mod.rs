@@ -22,6 +22,7 @@ mod score;
 use pdfa_api::{Job, Result};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     Learn(Box<learn::Args>),
     Fit(Box<fit::Args>),

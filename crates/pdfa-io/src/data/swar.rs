@@ -1,4 +1,6 @@
-//! Looks at eight bytes at a time, where the runs are too short to repay a call to `memchr`.
+//! Looks at many bytes at a time, where the runs are too short to repay a call to `memchr`.
+
+use wide::u8x16;
 
 const ONES: u64 = u64::from_le_bytes([1; 8]);
 pub(super) const SPACES: u64 = ONES * b' ' as u64;
@@ -41,25 +43,13 @@ pub(super) fn unusual(bytes: u64, count: usize) -> u64 {
     !is_usual & !low & u64::MAX.unbounded_shr(64 - 8 * count.min(8) as u32)
 }
 
-/// A bit for each of 64 bytes from `first` that is a space or a tab, and one for the line's end.
+/// A bit for each of 64 bytes that is a space or a tab.
 #[inline]
-pub(super) fn gaps(line: &[u8], first: usize) -> u64 {
-    let length = line.len() - first;
-    let mut ends = 0;
-    for chunk in 0..length.div_ceil(8).min(8) {
-        let bytes = eight_bytes(line, first + 8 * chunk);
-        let marks = equal_to(bytes, b' ') | equal_to(bytes, b'\t');
-        // The product gathers the top bits of the eight bytes in its last byte.
-        ends |= marks.wrapping_mul(0x0002_0408_1020_4081) >> 56 << (8 * chunk);
-    }
-    if length < 64 { ends & !(u64::MAX << length) | 1 << length } else { ends }
-}
-
-/// The top bit of each of eight bytes that equals `byte`.
-#[inline]
-fn equal_to(bytes: u64, byte: u8) -> u64 {
-    let (differences, low) = (bytes ^ (ONES * u64::from(byte)), ONES * 0x7f);
-    !(((differences & low) + low) | differences | low)
+pub(super) fn gaps(block: &[u8; 64]) -> u64 {
+    block.as_chunks().0.iter().rfold(0, |gaps, &bytes| {
+        let [bytes, space, tab] = [bytes, [b' '; 16], [b'\t'; 16]].map(u8x16::from_array);
+        gaps << 16 | u64::from((bytes.simd_eq(space) | bytes.simd_eq(tab)).to_bitmask())
+    })
 }
 
 #[cfg(test)]
@@ -85,14 +75,10 @@ mod tests {
     #[test]
     fn gaps_are_those_found_a_byte_at_a_time() {
         let mut rng = pdfa_core::seeded_rng(1);
-        for length in (0..200).cycle().take(2000) {
-            let line: Vec<u8> =
-                (0..length).filter_map(|_| b"a \t\0!\xa0\x89".choose(&mut rng).copied()).collect();
-            for first in (0..=length).step_by(64) {
-                let is_gap = |at| at == length || matches!(line.get(at), Some(b' ' | b'\t'));
-                let expected: u64 = (0..64).map(|bit| u64::from(is_gap(first + bit)) << bit).sum();
-                assert_eq!(gaps(&line, first), expected, "{line:?} from {first}");
-            }
+        for _ in 0..2000 {
+            let block = [(); 64].map(|()| *b"a \t\0!\xa0\x89".choose(&mut rng).unwrap());
+            let is_gap = |at: usize| u64::from(matches!(block[at], b' ' | b'\t'));
+            assert_eq!(gaps(&block), (0..64).map(|bit| is_gap(bit) << bit).sum(), "{block:?}");
         }
     }
 }

@@ -9,6 +9,9 @@ use crate::limits::{Limit, Limits};
 
 const CACHE_BITS: u32 = 13;
 
+/// The bytes past a word's end that may be loaded with it.
+const MARGIN: usize = 63;
+
 // The top byte of a key says what the rest is. It is zero for a short word, whose key is its
 // bytes XOR spaces. No byte of a word then becomes zero, so the key also holds its length.
 const CHARACTER: u64 = 1 << 56;
@@ -25,13 +28,15 @@ pub(super) struct Symbols {
     /// By id, whether the data has had the symbol. Only a name that misses the cache can be new.
     is_met: Vec<bool>,
     limits: Limits,
+    /// The end of a line, and spaces.
+    padded: Vec<u8>,
 }
 
 impl Symbols {
     pub(super) fn new(alphabet: Alphabet, limits: Limits) -> Self {
         let cache = vec![(0, SymbolId::default()); 1 << CACHE_BITS];
         let cache = cache.try_into().expect("the lengths are equal");
-        Self { is_met: vec![false; alphabet.len()], alphabet, cache, limits }
+        Self { is_met: vec![false; alphabet.len()], alphabet, cache, limits, padded: Vec::new() }
     }
 
     /// How many distinct symbols the data has had.
@@ -104,27 +109,51 @@ impl Symbols {
 
     /// Appends the runs between white space.
     pub(super) fn push_words(&mut self, line: &[u8], out: &mut Vec<SymbolId>) -> Result<()> {
+        // The end is copied, so that whole blocks and words can be loaded with no test of the length.
+        let head = line.len().saturating_sub(MARGIN) / 64 * 64;
+        let start = self.push_ended_words(line, head, out)?;
+        let mut padded = std::mem::take(&mut self.padded);
+        padded.clear();
+        padded.extend_from_slice(&line[start..]);
+        padded.extend_from_slice(&[b' '; MARGIN + 1]);
+        let pushed = self.push_ended_words(&padded, line.len() - start + 1, out);
+        self.padded = padded;
+        pushed.map(drop)
+    }
+
+    /// Appends the words that a gap among the first `length` bytes ends, and returns where the next
+    /// one starts. There must be a [`MARGIN`] after those bytes.
+    #[inline(always)]
+    fn push_ended_words(
+        &mut self,
+        bytes: &[u8],
+        length: usize,
+        out: &mut Vec<SymbolId>,
+    ) -> Result<usize> {
         // With the gaps found first, no word has to wait for the length of the one before it.
         let mut start = 0;
-        for block in 0..=line.len() / 64 {
-            let mut gaps = gaps(line, 64 * block);
+        for first in (0..length).step_by(64) {
+            let block = bytes[first..].first_chunk().expect("there is a margin");
+            let mut gaps = gaps(block) & u64::MAX >> (64 - (length - first).min(64));
             while gaps != 0 {
-                let end = 64 * block + gaps.trailing_zeros() as usize;
+                let end = first + gaps.trailing_zeros() as usize;
                 match end - start {
                     length @ 1..8 => {
-                        let key = (eight_bytes(line, start) ^ SPACES) & !(u64::MAX << (8 * length));
+                        let eight = *bytes[start..].first_chunk().expect("there is a margin");
+                        let key =
+                            (u64::from_le_bytes(eight) ^ SPACES) & !(u64::MAX << (8 * length));
                         match self.cache[slot(key)] {
                             (cached, id) if cached == key => out.push(id),
-                            _ => self.push_word(&line[start..end], key, out)?,
+                            _ => self.push_word(&bytes[start..end], key, out)?,
                         }
                     }
                     0 => {}
-                    _ => self.push_long_word(&line[start..end], out)?,
+                    _ => self.push_long_word(&bytes[start..end], out)?,
                 }
                 (start, gaps) = (end + 1, gaps & (gaps - 1));
             }
         }
-        Ok(())
+        Ok(start)
     }
 
     /// Appends each character.

@@ -8,8 +8,8 @@ use pdfa_core::{SampleBuilder, SymbolId};
 /// The symbols and stops that are handed over together. A longer sequence is not worth copying.
 const BATCH: usize = 1 << 15;
 
-/// A smaller builder stays in the cache, where it costs less than waking another thread.
-const SMALL_BYTES: usize = 1 << 19;
+/// A smaller builder costs less than waking another thread.
+const SMALL_BYTES: usize = 1 << 16;
 
 /// The batches that may wait for the other thread.
 const QUEUE: usize = 2;
