@@ -9,7 +9,7 @@ use pdfa_core::{SampleBuilder, SymbolId};
 const BATCH: usize = 1 << 15;
 
 /// A smaller builder costs less than waking another thread.
-const SMALL_BYTES: usize = 1 << 16;
+const SMALL_BYTES: usize = 1 << 18;
 
 /// The batches that may wait for the other thread.
 const QUEUE: usize = 2;
