@@ -151,7 +151,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__bounds)
-            opts="-v -h --algorithm --symbols --target --states --mu --epsilon --delta --length --samples --json --limit --verbose --help"
+            opts="-v -h --verbose --algorithm --symbols --target --states --mu --epsilon --delta --length --samples --json --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -205,7 +205,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__cat)
-            opts="-v -h --model --times --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -h --verbose --model --times --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -303,7 +303,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__certify)
-            opts="-v -h --delta --states --mu --length --seed --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -h --verbose --delta --states --mu --length --seed --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -417,7 +417,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__compare)
-            opts="-o -v -h --by --false-alarm --seed --json --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -o -h --verbose --by --false-alarm --seed --json --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -531,7 +531,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__convert)
-            opts="-o -v -h --output --force --to --min-uses --max-edges --limit --verbose --help"
+            opts="-v -o -h --verbose --output --force --to --min-uses --max-edges --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -569,7 +569,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__detect)
-            opts="-f -v -h --false-alarm --calibrate --save --force --summary --follow --idle --fail-on-alarm --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -f -h --verbose --false-alarm --calibrate --save --force --summary --follow --idle --fail-on-alarm --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -679,7 +679,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__diff)
-            opts="-o -v -h --memory --limit --top --json --output --force --verbose --help"
+            opts="-v -o -h --verbose --memory --limit --top --json --output --force --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -713,7 +713,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__distance)
-            opts="-v -h --memory --limit --effort --seed --json --verbose --help"
+            opts="-v -h --verbose --memory --limit --effort --seed --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -743,7 +743,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__drift)
-            opts="-o -v -h --false-alarm --seed --json --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -o -h --verbose --false-alarm --seed --json --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -853,7 +853,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__eval)
-            opts="-v -h --train --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -h --verbose --train --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -951,7 +951,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__fit)
-            opts="-o -v -h --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -o -h --verbose --output --ends-with --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -962,6 +962,10 @@ _pdfa() {
                     return 0
                     ;;
                 -o)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --ends-with)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1333,7 +1337,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__info)
-            opts="-v -h --top --per-state --effort --json --limit --verbose --help"
+            opts="-v -h --verbose --top --per-state --effort --json --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1359,7 +1363,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__learn)
-            opts="-o -v -h --output --force --algorithm --goal --max-states --ends-with --holdout --memory --threads --seed --json --target --states --mu --epsilon --delta --length --symbols --constants --m0 --round-size --estimate-size --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -o -h --verbose --output --force --algorithm --goal --max-states --ends-with --holdout --memory --threads --seed --json --target --states --mu --epsilon --delta --length --symbols --constants --m0 --round-size --estimate-size --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1537,7 +1541,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__outliers)
-            opts="-v -h --false-alarm --seed --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -h --verbose --false-alarm --seed --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1639,7 +1643,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__predict)
-            opts="-v -h --top --completions --reach --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -h --verbose --top --completions --reach --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1745,7 +1749,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__report)
-            opts="-o -v -h --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -o -h --verbose --output --force --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1847,7 +1851,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__sample)
-            opts="-n -o -v -h --number --seed --prefix --max-length --output --force --limit --verbose --help"
+            opts="-v -n -o -h --verbose --number --seed --prefix --max-length --output --force --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1893,7 +1897,7 @@ _pdfa() {
             return 0
             ;;
         pdfa__subcmd__score)
-            opts="-v -h --steps --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --verbose --help"
+            opts="-v -h --verbose --steps --json --format --encoding --case --classifier --symbol --time --sequence --id --count --split --separator --date-order --time-format --where --gap --case-pattern --sheet --skip-incomplete --window --stride --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

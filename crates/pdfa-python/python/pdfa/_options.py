@@ -63,7 +63,7 @@ KEYWORDS["Read"] = [
     ("stride", None, "Begin a window every so many symbols, instead of at each."),
     ("symbol", None, "The columns that make an event's symbol; in XES, attributes or a classifier."),
     ("time", None, "The columns that order a case's events, or `none` for the order given."),
-    ("time_format", None, "How times are written, such as `%d.%m.%Y %H:%M`, or what a number counts, such as `seconds`."),
+    ("time_format", None, "How times are written, such as `%d.%m.%Y %H:%M`, or what a number counts: `seconds`, or `excel` days."),
     ("where", None, "Keep only the events with `COLUMN=VALUE`, or those with `COLUMN!=VALUE`."),
     ("window", None, "Cut each sequence, or one long stream with no cases, into windows of so many symbols."),
     *KEYWORDS["Call"],
