@@ -78,7 +78,11 @@ mod tests {
         for _ in 0..2000 {
             let block = [(); 64].map(|()| *b"a \t\0!\xa0\x89".choose(&mut rng).unwrap());
             let is_gap = |at: usize| u64::from(matches!(block[at], b' ' | b'\t'));
-            assert_eq!(gaps(&block), (0..64).map(|bit| is_gap(bit) << bit).sum::<u64>(), "{block:?}");
+            assert_eq!(
+                gaps(&block),
+                (0..64).map(|bit| is_gap(bit) << bit).sum::<u64>(),
+                "{block:?}"
+            );
         }
     }
 }
