@@ -35,10 +35,10 @@ fn each_family_is_learned_and_more_data_does_not_hurt() {
     }
 }
 
-/// In the first, refining hides the counter. In the second, few tokens are tried as its reset at first.
+/// The counter is hidden by refining, faint in a short excerpt, and reset by an unlikely token.
 #[test]
 fn a_rare_lockout_is_found_in_a_small_sample() {
-    for seed in [2, 11] {
+    for seed in [2, 4, 11] {
         let source = Family::Lockout.generate(&mut seeded_rng(seed));
         assert!(error_ratio(&source, Goal::Compact, 1500, seed) < 3.0, "{seed}");
     }

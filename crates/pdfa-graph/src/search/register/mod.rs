@@ -113,7 +113,9 @@ fn race(
         seeds[..racing].par_iter_mut().for_each_init(Scratch::default, test);
         seeds[..racing].sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
         let evidence = seeds[0].evidence;
-        let showing = seeds[..racing].partition_point(|seed| seed.evidence > score.state_penalty);
+        let over = |nats: f64| seeds[..racing].partition_point(|seed| seed.evidence > nats);
+        // A rare effect shows only faintly at first, so the leaders go on with less.
+        let showing = over(score.state_penalty).max(over(score.state_penalty / 4.0).min(2));
         if showing == 0 || evidence > 10.0 * DECISIVE || length >= corpus.tokens.len().min(budget) {
             return (evidence > 5.0 * score.state_penalty).then_some((excerpt, evidence));
         }
