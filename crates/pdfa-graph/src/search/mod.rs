@@ -37,6 +37,7 @@ pub use self::corpus::Corpus;
 use self::counts::TransitionCounts;
 use self::refine::{Refiner, Scored};
 use self::score::Score;
+use self::tuning::DECISIVE;
 
 /// How to search. The result does not depend on the number of rayon's threads.
 #[derive(Clone, Copy, Debug)]
@@ -100,9 +101,16 @@ impl Search {
         if !cuts.is_empty() {
             first = better(first, start(grow::grow(corpus, &cuts, cancel)?));
         }
+        // A graph that does far worse than one state has only fitted noise.
+        let one_state = || start(TransitionCounts::take(corpus, |_, _| (0, 0)));
+        let is_noise = self.origin == Origin::Grown
+            && first.0.score < first.1.score.of_one_state(corpus) - 10.0 * DECISIVE;
+        if is_noise {
+            first = one_state();
+        }
         let mut found = improve(first)?;
-        if found.1.score.is_doubtful(corpus, &found.0.counts, found.0.score) {
-            found = better(found, improve(start(TransitionCounts::take(corpus, |_, _| (0, 0))))?);
+        if !is_noise && found.1.score.is_doubtful(corpus, &found.0.counts, found.0.score) {
+            found = better(found, improve(one_state())?);
         }
         let (best, refiner) = found;
         let Scored { counts, score, .. } = refiner.limit(best, self.max_states)?;

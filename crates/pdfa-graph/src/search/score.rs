@@ -40,6 +40,12 @@ impl Score {
             - self.naming * naming
     }
 
+    /// The score of the row of a graph with one state.
+    pub(super) fn of_one_state(&self, corpus: &Corpus) -> f64 {
+        let frequencies = corpus.frequencies.iter().map(|&frequency| frequency as u32);
+        self.prior.row(&Vec::from_iter((0..=Token::MAX).zip(frequencies)))
+    }
+
     /// Whether a graph with this `score` might be fitting noise: it gains less over one state than
     /// it takes to name its targets.
     pub(super) fn is_doubtful(
@@ -48,9 +54,7 @@ impl Score {
         counts: &TransitionCounts,
         score: f64,
     ) -> bool {
-        let frequencies = corpus.frequencies.iter().map(|&frequency| frequency as u32);
-        let one_state = self.prior.row(&Vec::from_iter((0..=Token::MAX).zip(frequencies)));
-        score - one_state < description_length(counts, corpus.token_kinds())
+        score - self.of_one_state(corpus) < description_length(counts, corpus.token_kinds())
             && counts.states().len() > 1
     }
 
