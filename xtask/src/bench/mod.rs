@@ -88,7 +88,7 @@ enum Suite {
     Spice,
     /// Alarms on the HDFS and Hadoop logs
     Anomaly,
-    /// Every command, reader and writer, through the binary and the crates (synthetic)
+    /// Every command, reader and writer, through the binary, the crates and Python (synthetic)
     Commands,
     /// Learning from awkward data, at one size and at ten times that (synthetic)
     Shapes,

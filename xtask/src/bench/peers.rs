@@ -17,7 +17,7 @@ pub(super) struct Peers {
     /// A FlexFringe binary with its `ini` folder beside it
     #[arg(long, value_name = "BINARY")]
     flexfringe: Option<PathBuf>,
-    /// A Python that has aalpy, pm4py or both
+    /// A Python that has any of aalpy, pm4py and our own package
     #[arg(long, value_name = "PATH")]
     python: Option<PathBuf>,
     /// Stop a peer after this long, and take its figures as lower bounds
@@ -106,6 +106,19 @@ pub(super) fn flexfringe_predict(bench: &Bench, train: &Path, test: &Path) -> Re
     let model = train.with_added_extension("ff.final.json");
     let job = Peer::FlexFringe.job(bench)?.words("--mode predict --aptafile").arg(model).arg(test);
     Ok(tolerate(job, bench.args.peers.timeout.saturating_mul(4)))
+}
+
+/// The best of three times of a `statement`, if `--python` has our own package.
+pub(super) fn time_in_python(bench: &Bench, statement: &str) -> Result<Option<f64>> {
+    let peers = &bench.args.peers;
+    let Some(python) = peers.python.as_ref().filter(|_| peers.python_has("pdfa")) else {
+        return Ok(None);
+    };
+    // Left to itself, `timeit` would turn off the garbage collector.
+    let timeit = bench.job(python).words("-m timeit -n 1 -r 3 -u sec -s");
+    let (_, printed) = timeit.arg("import gc, pdfa; gc.enable()").arg(statement).capture()?;
+    let seconds = printed.split_whitespace().skip_while(|word| *word != "3:").nth(1);
+    Ok(Some(seconds.context("timeit printed no time")?.parse()?))
 }
 
 /// A peer's failure is reported and does not end the suite.

@@ -1,5 +1,6 @@
 //! The speed of every command, reader and writer, through the binary and through the crates.
 
+mod calls;
 mod jobs;
 mod models;
 mod readers;
