@@ -77,7 +77,7 @@ impl<'a> Pass<'a> {
         self.job.stage(stage)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_record(&mut self) -> Result<Option<Record<'_>>> {
         self.job.token().check()?;
         self.records += 1;

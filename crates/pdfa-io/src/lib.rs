@@ -27,6 +27,7 @@ mod model;
 mod options;
 mod output;
 mod remedy;
+mod swar;
 
 pub use data::{
     Arrival, Data, Event, EventLog, Id, Reader, Record, SequenceWriter, Summary, follow,

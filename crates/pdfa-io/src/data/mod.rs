@@ -34,7 +34,6 @@ mod record;
 mod row;
 mod slot;
 mod summary;
-mod swar;
 mod symbols;
 mod table;
 mod time;

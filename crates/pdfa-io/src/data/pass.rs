@@ -30,7 +30,6 @@ pub(super) struct Pass {
 
 impl Pass {
     /// Puts the next sequence in `slot`, or returns `false` after the last.
-    #[inline]
     pub(super) fn advance(
         &mut self,
         files: &mut Files,

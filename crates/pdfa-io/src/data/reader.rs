@@ -96,7 +96,7 @@ impl Reader {
     /// # Errors
     ///
     /// If a file cannot be read or is wrong for its format, or the counts total 2^64 or more.
-    #[inline]
+    #[inline(always)]
     pub fn next_record(&mut self) -> Result<Option<Record<'_>>> {
         match self.pass.advance(&mut self.files, &mut self.slot, &mut self.symbols) {
             Ok(false) => return Ok(None),

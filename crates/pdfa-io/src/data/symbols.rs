@@ -2,15 +2,18 @@
 
 use pdfa_core::{Alphabet, SymbolId};
 
-use super::swar::{SPACES, eight_bytes, gaps, packed};
 use crate::error::Result;
 use crate::input::text;
 use crate::limits::{Limit, Limits};
+use crate::swar::{SPACES, eight_bytes, packed, places_of};
 
 const CACHE_BITS: u32 = 13;
 
-/// The bytes past a word's end that may be loaded with it.
-const MARGIN: usize = 63;
+/// The bytes past a line's end that may be loaded with it.
+const MARGIN: usize = 64;
+
+/// The white space that is found in bulk. Other kinds make a word miss the cache.
+const GAPS: [u8; 2] = *b" \t";
 
 // The top byte of a key says what the rest is. It is zero for a short word, whose key is its
 // bytes XOR spaces. No byte of a word then becomes zero, so the key also holds its length.
@@ -109,32 +112,52 @@ impl Symbols {
 
     /// Appends the runs between white space.
     pub(super) fn push_words(&mut self, line: &[u8], out: &mut Vec<SymbolId>) -> Result<()> {
-        // The end is copied, so that whole blocks and words can be loaded with no test of the length.
-        let head = line.len().saturating_sub(MARGIN) / 64 * 64;
-        let start = self.push_ended_words(line, head, out)?;
+        // The last words are copied, to give them a margin.
+        let head = &line[..line.len().saturating_sub(MARGIN)];
+        let cut = head.iter().rposition(|byte| GAPS.contains(byte)).unwrap_or(0);
+        if cut > 0 {
+            self.push_first_words(line, cut, out)?;
+        }
         let mut padded = std::mem::take(&mut self.padded);
         padded.clear();
-        padded.extend_from_slice(&line[start..]);
-        padded.extend_from_slice(&[b' '; MARGIN + 1]);
-        let pushed = self.push_ended_words(&padded, line.len() - start + 1, out);
+        padded.extend_from_slice(&line[cut..]);
+        padded.extend_from_slice(&[0; MARGIN]);
+        let pushed = self.push_first_words(&padded, line.len() - cut, out);
         self.padded = padded;
-        pushed.map(drop)
+        pushed
     }
 
-    /// Appends the words that a gap among the first `length` bytes ends, and returns where the next
-    /// one starts. There must be a [`MARGIN`] after those bytes.
-    #[inline(always)]
-    fn push_ended_words(
+    /// The same for a `line` that is a part of `buffer`, which usually spares the copy.
+    #[inline]
+    pub(super) fn push_buffered_words(
+        &mut self,
+        line: &[u8],
+        buffer: &[u8],
+        out: &mut Vec<SymbolId>,
+    ) -> Result<()> {
+        let start = line.as_ptr().addr().wrapping_sub(buffer.as_ptr().addr());
+        match buffer.get(start..) {
+            Some(bytes) if bytes.len() >= line.len() + MARGIN => {
+                self.push_first_words(bytes, line.len(), out)
+            }
+            _ => self.push_words(line, out),
+        }
+    }
+
+    /// Appends the words of the first `length` bytes. A [`MARGIN`] follows those, so that whole
+    /// blocks and words can be loaded wherever they end.
+    fn push_first_words(
         &mut self,
         bytes: &[u8],
         length: usize,
         out: &mut Vec<SymbolId>,
-    ) -> Result<usize> {
+    ) -> Result<()> {
         // With the gaps found first, no word has to wait for the length of the one before it.
-        let mut start = 0;
-        for first in (0..length).step_by(64) {
+        let (mut first, mut start) = (0, 0);
+        while first <= length {
             let block = bytes[first..].first_chunk().expect("there is a margin");
-            let mut gaps = gaps(block) & u64::MAX >> (64 - (length - first).min(64));
+            let end = u64::unbounded_shl(1, (length - first).min(64) as u32);
+            let mut gaps = places_of(GAPS, block) & end.wrapping_sub(1) | end;
             while gaps != 0 {
                 let end = first + gaps.trailing_zeros() as usize;
                 match end - start {
@@ -152,8 +175,9 @@ impl Symbols {
                 }
                 (start, gaps) = (end + 1, gaps & (gaps - 1));
             }
+            first += 64;
         }
-        Ok(start)
+        Ok(())
     }
 
     /// Appends each character.

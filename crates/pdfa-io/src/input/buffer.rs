@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::error::{Error, Result};
 use crate::limits::{Limit, Limits};
+use crate::swar::places_of;
 
 pub(super) const CHUNK: usize = 1 << 16;
 const LONG_LINE: usize = 4 << 20;
@@ -100,13 +101,19 @@ impl Input {
     /// Consumes a line, which may end in LF, CR LF or CR, and returns it without that ending.
     #[inline]
     pub(crate) fn next_line(&mut self) -> Result<Option<&[u8]>> {
+        Ok(self.next_buffered_line()?.map(|(line, _)| line))
+    }
+
+    /// The same, with the buffer that the line is a part of.
+    #[inline(always)]
+    pub(crate) fn next_buffered_line(&mut self) -> Result<Option<(&[u8], &[u8])>> {
         let mut cursor = self.cursor();
         let found = self.find_line(&mut cursor).map_err(|error| error.at(self.line + 1))?;
         let Some(range) = found else { return Ok(None) };
         self.start += cursor.offset;
         self.after_return = cursor.after_return;
         self.line += 1;
-        Ok(Some(&self.buffer[range]))
+        Ok(Some((&self.buffer[range], &self.buffer)))
     }
 
     #[inline]
@@ -173,11 +180,11 @@ impl Input {
         Ok(count > 0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_line(&mut self, cursor: &mut Cursor) -> Result<Option<Range<usize>>> {
         let mut searched = cursor.offset;
         let end = loop {
-            match memchr::memchr2(b'\n', b'\r', &self.buffered()[searched..]) {
+            match line_break(&self.buffered()[searched..]) {
                 Some(0) if cursor.after_return && self.buffered()[cursor.offset] == b'\n' => {
                     *cursor = Cursor { offset: cursor.offset + 1, after_return: false, ..*cursor };
                     searched += 1;
@@ -208,6 +215,15 @@ impl Input {
         };
         *cursor = Cursor { offset: end + ending, lines: cursor.lines + 1, after_return };
         Ok(Some(line))
+    }
+}
+
+/// The position of the first LF or CR. Most lines are too short to repay a call to `memchr`.
+#[inline(always)]
+fn line_break(bytes: &[u8]) -> Option<usize> {
+    match bytes.first_chunk().map_or(0, |block| places_of(*b"\n\r", block)) {
+        0 => memchr::memchr2(b'\n', b'\r', bytes),
+        places => Some(places.trailing_zeros() as usize),
     }
 }
 

@@ -7,9 +7,9 @@ use std::thread::{self, JoinHandle};
 
 use foldhash::fast::RandomState;
 
-use crate::data::swar::{packed, unusual};
 use crate::error::{Error, Result};
 use crate::input::text;
+use crate::swar::{packed, unusual};
 
 /// How many runs of events go to the other thread at once.
 const BATCH: usize = 1 << 14;

@@ -40,7 +40,7 @@ impl Header {
 }
 
 /// A line's label (empty in PAutomaC), declared length and symbols.
-#[inline]
+#[inline(always)]
 pub(in crate::data) fn fields(line: &[u8], format: Format) -> Option<(&[u8], u64, &[u8])> {
     let (label, rest) =
         if format == Format::Abbadingo { first_word(line) } else { (&[][..], line) };
@@ -107,12 +107,11 @@ impl Counted {
     }
 
     fn parse(&mut self, slot: &mut Slot, symbols: &mut Symbols, notes: &mut Notes) -> Result<bool> {
-        let line = loop {
+        let (line, buffer) = loop {
             slot.line = self.input.line() + 1;
-            match self.input.next_line()?.map(trim) {
-                Some([]) => {}
-                Some(line) => break line,
-                None => return Ok(false),
+            let Some((line, buffer)) = self.input.next_buffered_line()? else { return Ok(false) };
+            if let line @ [_, ..] = trim(line) {
+                break (line, buffer);
             }
         };
         let Some((label, length, rest)) = fields(line, self.format) else {
@@ -126,7 +125,7 @@ impl Counted {
             slot.count = 0;
             return Ok(true);
         } else if self.format == Format::Pautomac || memchr::memchr2(b':', b'/', rest).is_none() {
-            symbols.push_words(rest, &mut slot.symbols)?;
+            symbols.push_buffered_words(rest.trim_ascii_start(), buffer, &mut slot.symbols)?;
         } else {
             for word in words(rest) {
                 slot.symbols.push(symbols.id(text(without_suffixes(word))?)?);

@@ -1,7 +1,7 @@
 //! Plain text: `lines`, `chars`, `id-lines` and `stream`.
 
 use crate::data::bytes::{has_inner_space, trim};
-use crate::data::cell::Style;
+use crate::data::cell::{EMPTY_SEQUENCE, Style};
 use crate::data::row::Row;
 use crate::data::slot::{Extent, Slot, Source};
 use crate::data::summary::{BLANK_LINE, Notes};
@@ -71,14 +71,19 @@ impl Source for Text {
     fn read(&mut self, slot: &mut Slot, symbols: &mut Symbols, notes: &mut Notes) -> Result<bool> {
         loop {
             slot.line = self.input.line() + 1;
-            let Some(line) = self.input.next_line()? else { return Ok(false) };
+            let Some((line, buffer)) = self.input.next_buffered_line()? else { return Ok(false) };
             let trimmed = trim(line);
             if trimmed.is_empty() || self.id_mark.is_some_and(|mark| is_empty_row(trimmed, mark)) {
                 notes.add(BLANK_LINE, 1);
                 continue;
             }
             let line = if self.keeps_margins { line } else { trimmed };
-            let parsed = parse(line, self.id_mark, &self.style, slot, symbols);
+            let parsed = match (&self.style, self.id_mark) {
+                (Style::Words, None) if line != EMPTY_SEQUENCE.as_bytes() => {
+                    symbols.push_buffered_words(line, buffer, &mut slot.symbols)
+                }
+                _ => parse(line, self.id_mark, &self.style, slot, symbols),
+            };
             parsed.map_err(|error| error.at(slot.line))?;
             if self.is_stream {
                 slot.extent = Extent::Piece;

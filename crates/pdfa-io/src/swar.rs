@@ -3,11 +3,11 @@
 use wide::u8x16;
 
 const ONES: u64 = u64::from_le_bytes([1; 8]);
-pub(super) const SPACES: u64 = ONES * b' ' as u64;
+pub(crate) const SPACES: u64 = ONES * b' ' as u64;
 
 /// The bytes from `position`, first in the lowest place, and spaces past the end of the line.
 #[inline]
-pub(super) fn eight_bytes(line: &[u8], position: usize) -> u64 {
+pub(crate) fn eight_bytes(line: &[u8], position: usize) -> u64 {
     let Some(last) = line.len().checked_sub(8) else {
         return line[position..].iter().rfold(SPACES, |bytes, &byte| bytes << 8 | u64::from(byte));
     };
@@ -21,7 +21,7 @@ pub(super) fn eight_bytes(line: &[u8], position: usize) -> u64 {
 /// Fewer than eight bytes as a number that no other run gives: the first in the lowest place, and
 /// a one above the last.
 #[inline]
-pub(super) fn packed(bytes: &[u8]) -> u64 {
+pub(crate) fn packed(bytes: &[u8]) -> u64 {
     let length = bytes.len();
     let byte = |index: usize| u64::from(bytes[index]) << (8 * index);
     let four = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes));
@@ -37,18 +37,19 @@ pub(super) fn packed(bytes: &[u8]) -> u64 {
 /// The top bit of each of the first `count` of eight bytes that is a control code, a space, `!`, `"`
 /// or not ASCII. Text with none needs no checking.
 #[inline]
-pub(super) fn unusual(bytes: u64, count: usize) -> u64 {
+pub(crate) fn unusual(bytes: u64, count: usize) -> u64 {
     let low = ONES * 0x7f;
     let is_usual = ((bytes & low) + ONES * (0x80 - b'#' as u64)) & !bytes;
     !is_usual & !low & u64::MAX.unbounded_shr(64 - 8 * count.min(8) as u32)
 }
 
-/// A bit for each of 64 bytes that is a space or a tab.
-#[inline]
-pub(super) fn gaps(block: &[u8; 64]) -> u64 {
-    block.as_chunks().0.iter().rfold(0, |gaps, &bytes| {
-        let [bytes, space, tab] = [bytes, [b' '; 16], [b'\t'; 16]].map(u8x16::from_array);
-        gaps << 16 | u64::from((bytes.simd_eq(space) | bytes.simd_eq(tab)).to_bitmask())
+/// A bit for each of 64 bytes that is one of the two `wanted`.
+#[inline(always)]
+pub(crate) fn places_of(wanted: [u8; 2], block: &[u8; 64]) -> u64 {
+    let [first, second] = wanted.map(u8x16::splat);
+    block.as_chunks().0.iter().rfold(0, |places, &bytes| {
+        let bytes = u8x16::from_array(bytes);
+        places << 16 | u64::from((bytes.simd_eq(first) | bytes.simd_eq(second)).to_bitmask())
     })
 }
 
@@ -79,7 +80,7 @@ mod tests {
             let block = [(); 64].map(|()| *b"a \t\0!\xa0\x89".choose(&mut rng).unwrap());
             let is_gap = |at: usize| u64::from(matches!(block[at], b' ' | b'\t'));
             assert_eq!(
-                gaps(&block),
+                places_of(*b" \t", &block),
                 (0..64).map(|bit| is_gap(bit) << bit).sum::<u64>(),
                 "{block:?}"
             );
