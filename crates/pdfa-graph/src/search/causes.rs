@@ -113,23 +113,30 @@ fn draw_cases(corpus: &Corpus, graph: &TransitionCounts, budget: usize) -> (Vec<
     let targets: Vec<u32> = graph.edges().map(|edge| edge.target).collect();
     let (mut cases, mut histories, mut recent) = (Vec::new(), Vec::new(), Vec::new());
     // Histories that overlap share their steps. This is the position after the last one stored.
-    let mut stored = 0;
+    let (mut stored, mut drawn) = (0, Vec::new());
     graph.walk(corpus, |first, block| {
         recent.drain(..recent.len().saturating_sub(window));
         let carried = recent.len();
         recent.extend_from_slice(block);
-        for (at, pair) in (carried.max(1)..).zip(recent[carried.max(1) - 1..].windows(2)) {
-            let (entrance, exit) = (pair[0], pair[1]);
-            let state = targets[entrance as usize];
-            let [stride, left] = &mut due
-                [std::hint::select_unpredictable(exit == 0, edges + state as usize, exit as usize)];
-            let count = corpus.weight(first + at - carried - 1);
+        // Counting down is a loop of its own, in which little waits. Each step ends the visit before it.
+        let skipped = usize::from(first == 0);
+        let (steps, due) = (recent[carried + skipped - 1..].windows(2), &mut due[..]);
+        let mut weights = corpus.weights_from(first + skipped - 1).iter();
+        for (at, pair) in (carried + skipped..).zip(steps) {
+            let stop = edges as u32 + targets[pair[0] as usize];
+            let outcome = std::hint::select_unpredictable(pair[1] == 0, stop, pair[1]);
+            let ([stride, left], count) =
+                (&mut due[outcome as usize], *weights.next().unwrap_or(&1));
             if count < *left {
                 *left -= count;
-                continue;
+            } else {
+                let past = count - *left;
+                *left = *stride - past % *stride;
+                drawn.push((at, 1 + past / *stride));
             }
-            let past = count - *left;
-            *left = *stride - past % *stride;
+        }
+        for (at, weight) in drawn.drain(..) {
+            let (state, exit) = (targets[recent[at - 1] as usize], recent[at]);
             let position = first + at - carried;
             let new = recent[..at].iter().rev().take(window.min(position - stored));
             let new = new.take_while(|&&edge| edge != 0).count();
@@ -140,12 +147,12 @@ fn draw_cases(corpus: &Corpus, graph: &TransitionCounts, budget: usize) -> (Vec<
             cases.push(Case {
                 state,
                 exit,
-                weight: 1 + past / *stride,
+                weight,
                 history: (histories.len() - length) as u32..histories.len() as u32,
             });
         }
     });
-    cases.sort_by_key(|case| (case.state, case.exit));
+    cases.sort_unstable_by_key(|case| u64::from(case.state) << 32 | u64::from(case.exit));
     (cases, histories)
 }
 

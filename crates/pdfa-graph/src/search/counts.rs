@@ -8,10 +8,7 @@ use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, Reversed};
 
 use super::corpus::{Corpus, STOP, Token};
 use super::table::Table;
-use super::walk::{BLOCK, Step, walk};
-
-/// The most positions in a trail.
-const LONGEST_TRAIL: usize = 3 << 19;
+use super::walk::{Step, walk};
 
 /// The used part of a graph, with its counts. States and edges are numbered as they are met.
 pub(super) struct TransitionCounts {
@@ -20,8 +17,6 @@ pub(super) struct TransitionCounts {
     /// The edges by state and token, since a walk cannot afford to search a node's list at each
     /// step. The default is right for stop, and marks an unused edge.
     steps: Table<Step>,
-    /// The edge that leads to each position, if the corpus is short. Otherwise it is walked again.
-    trail: Option<Vec<u32>>,
     /// Next-token counts by state.
     pub(super) next: Table<u32>,
 }
@@ -63,8 +58,6 @@ impl TransitionCounts {
     pub(super) fn take(corpus: &Corpus, next: impl Fn(Place, Token) -> Place) -> Self {
         let mut explorer = Explorer::new(next, corpus.token_kinds());
         let (mut repeats, mut positions) = (Vec::new(), Vec::new());
-        let length = corpus.tokens.len();
-        let mut trail = (length <= LONGEST_TRAIL).then(|| Vec::with_capacity(length));
         walk(
             &corpus.tokens,
             |state, token| explorer.step(state, token),
@@ -75,7 +68,6 @@ impl TransitionCounts {
                 let weighted = edges.iter().zip(corpus.weights_from(first));
                 weighted.for_each(|(&edge, weight)| repeats[edge as usize] += weight - 1);
                 edges.iter().for_each(|&edge| positions[edge as usize] += 1);
-                trail.iter_mut().for_each(|trail| trail.extend_from_slice(edges));
             },
         );
 
@@ -92,7 +84,7 @@ impl TransitionCounts {
             let symbols = next.row(state).filter(|cell| cell.0 != STOP);
             *next.get_mut(state, STOP) = visits - symbols.map(|cell| cell.1).sum::<u32>();
         }
-        Self { graph, steps, trail, next }
+        Self { graph, steps, next }
     }
 
     /// Counts `corpus` in copies of this graph, where an edge leads from a copy of its source to
@@ -105,14 +97,8 @@ impl TransitionCounts {
     }
 
     /// Reads the same corpus again, and visits its blocks as [`walk`] does.
-    pub(super) fn walk(&self, corpus: &Corpus, mut visit: impl FnMut(usize, &[u32])) {
-        match &self.trail {
-            Some(trail) => (0..)
-                .step_by(BLOCK)
-                .zip(trail.chunks(BLOCK))
-                .for_each(|(first, edges)| visit(first, edges)),
-            None => walk(&corpus.tokens, |state, token| self.step(state, token), visit),
-        }
+    pub(super) fn walk(&self, corpus: &Corpus, visit: impl FnMut(usize, &[u32])) {
+        walk(&corpus.tokens, |state, token| self.step(state, token), visit);
     }
 
     #[inline]
