@@ -43,5 +43,6 @@ pub(crate) fn run(args: Args, job: &Job) -> Result<()> {
     let file = output.for_model(false)?;
     let old = args.reading.load_model(&args.model)?;
     let options = FitOptions { ends_with: args.ends_with };
+    progress::start_workers(None);
     file.write(&progress::show(|| pdfa_api::fit(&old, args.reading.of(&args.data), &options, job))?)
 }

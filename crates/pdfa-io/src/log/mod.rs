@@ -23,6 +23,7 @@ mod case_pattern;
 mod clock;
 mod mine;
 mod parser;
+mod scanner;
 mod shape;
 mod stamp;
 mod suggest;

@@ -1,32 +1,29 @@
 //! Reads a log line by line, never waiting for the next one.
 
-use std::borrow::Cow;
-
-use foldhash::HashMap;
-use serde_json::value::RawValue;
+use rayon::prelude::*;
 
 use super::case_pattern::CasePattern;
 use super::clock::Clock;
-use super::shape::ShapeWriter;
-use super::stamp::{self, Date, Stamp};
-use super::words::is_level;
+use super::scanner::{Scan, Scanner};
 
-const MESSAGE_KEYS: [&str; 8] =
-    ["message", "msg", "MESSAGE", "Message", "@message", "@m", "log", "event"];
-const TIME_KEYS: [&str; 8] =
-    ["@timestamp", "timestamp", "time", "ts", "@t", "asctime", "Timestamp", "__REALTIME_TIMESTAMP"];
-const LEVEL_KEYS: [&str; 5] = ["level", "severity", "levelname", "log.level", "@l"];
 /// A log has times if its lines with none are at most this many times as many.
 const UNTIMED_PER_TIMED: u64 = 3;
 
+/// The lines that are worth handing to another thread.
+const SHARE: usize = 2048;
+
 /// Turns the lines of a log into events.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Parser {
-    case_pattern: Option<CasePattern>,
+    /// At least one.
+    scanners: Vec<Scanner>,
+    context: Context,
+}
+
+/// What the lines so far mean for the next.
+#[derive(Debug, Default)]
+struct Context {
     clock: Clock,
-    writer: ShapeWriter,
-    /// The message, where it is not a part of the line as it stands.
-    message: String,
     /// The lines so far with a time, and those that had none and were not indented.
     timed: u64,
     untimed: u64,
@@ -71,105 +68,80 @@ pub fn looks_like_log(head: &str) -> bool {
 impl Parser {
     /// A parser at the start of a log.
     pub fn new(case_pattern: Option<CasePattern>) -> Self {
-        Self { case_pattern, ..Self::default() }
+        Self { scanners: vec![Scanner::new(case_pattern)], context: Context::default() }
     }
 
     /// Reads the next line, given without its line ending.
     #[inline]
     pub fn parse<'a>(&'a mut self, line: &'a str) -> Line<'a> {
-        let (text, stamp) = if line.starts_with("{\"") || line.starts_with("{ \"") {
-            let Some(found) = read_json(line) else { return Line::BrokenJson };
-            found
-        } else {
-            let text = without_colours(line);
-            let stamp = stamp::find(&text);
-            (text, stamp)
-        };
-        let time = stamp.and_then(|stamp| self.clock.read(stamp));
-        if self.continues(&text, time.is_some()) {
+        let scanner = &mut self.scanners[0];
+        scanner.scan_all(&[line]);
+        self.context.read(line, scanner.scans[0].as_ref(), &scanner.shapes)
+    }
+
+    /// The same for each of the next `lines`, on rayon's threads.
+    pub(crate) fn parse_all<'a>(&'a mut self, lines: &'a [&str]) -> impl Iterator<Item = Line<'a>> {
+        let Self { scanners, context } = self;
+        while scanners.len() * SHARE < lines.len() {
+            scanners.push(scanners[0].twin());
+        }
+        let shares = scanners.par_iter_mut().zip(lines.par_chunks(SHARE));
+        shares.for_each(|(scanner, lines)| scanner.scan_all(lines));
+        let scans = (scanners.iter())
+            .flat_map(|scanner| scanner.scans.iter().map(|scan| (scan.as_ref(), &scanner.shapes)));
+        lines.iter().zip(scans).map(|(line, (scan, shapes))| context.read(line, scan, shapes))
+    }
+}
+
+impl Context {
+    #[inline]
+    fn read<'a>(&mut self, line: &'a str, scan: Option<&Scan>, shapes: &'a str) -> Line<'a> {
+        let Some(scan) = scan else { return Line::BrokenJson };
+        let time = scan.stamp.and_then(|stamp| self.clock.read(stamp));
+        if self.continues(scan, time.is_some()) {
             return Line::Continuation;
         }
-        let case =
-            self.case_pattern.as_mut().and_then(|pattern| pattern.find(line)).map(|at| &line[at]);
-        let mut message = stamp.map_or(&*text, |stamp| without_host(&text, stamp));
-        // An id with no digit would pass for a word.
-        if let Some(id) = case.filter(|id| !id.bytes().any(|byte| byte.is_ascii_digit())) {
-            self.message.clear();
-            for part in message
-                .split_inclusive(|letter: char| !letter.is_alphanumeric() && !id.contains(letter))
-            {
-                let end = part.strip_prefix(id).filter(|end| !end.contains(char::is_alphanumeric));
-                self.message.extend(end.map_or([part, ""], |end| ["0", end]));
-            }
-            message = &self.message;
-        }
-        Line::Event(LogEvent { case, time, shape: self.writer.mask(message) })
+        let case = scan.case.clone().map(|at| &line[at]);
+        Line::Event(LogEvent { case, time, shape: &shapes[scan.shape.clone()] })
     }
 
     #[inline]
-    fn continues(&mut self, text: &str, has_time: bool) -> bool {
-        let trimmed = text.trim_ascii_start();
-        let is_indented = trimmed.len() < text.len();
-        let begins = |starts: &[&str]| starts.iter().any(|start| trimmed.starts_with(start));
-        self.is_in_trace = is_indented
-            && (self.is_in_trace && !has_time || begins(&["at ", "File \"", "... "]))
-            || begins(&["Caused by: ", "Traceback (most recent call last)"]);
-        if self.is_in_trace || trimmed.is_empty() {
+    fn continues(&mut self, scan: &Scan, has_time: bool) -> bool {
+        self.is_in_trace = scan.is_of_trace || scan.is_indented && self.is_in_trace && !has_time;
+        if self.is_in_trace || scan.is_blank {
             return true;
         }
         self.timed += u64::from(has_time);
-        self.untimed += u64::from(!has_time && !is_indented);
+        self.untimed += u64::from(!has_time && !scan.is_indented);
         !has_time && self.timed > 0 && self.untimed <= UNTIMED_PER_TIMED * self.timed
     }
 }
 
-/// The level and the first line of the message, and the time. An object with no message is its own.
-fn read_json(line: &str) -> Option<(Cow<'_, str>, Option<Stamp>)> {
-    let fields: HashMap<Cow<str>, &RawValue> = serde_json::from_str(line).ok()?;
-    let text_of = |keys: &[&str]| {
-        keys.iter().find_map(|key| serde_json::from_str::<String>(fields.get(*key)?.get()).ok())
-    };
-    let written =
-        TIME_KEYS.iter().find_map(|key| stamp::find(fields.get(*key)?.get().trim_matches('"')));
-    let message = text_of(&MESSAGE_KEYS).map(|message| {
-        let first = without_colours(message.lines().next().unwrap_or_default());
-        text_of(&LEVEL_KEYS).map_or_else(|| first.to_string(), |level| format!("{level} {first}"))
-    });
-    let stamp = written.or_else(|| stamp::find(message.as_ref()?));
-    let text = message.map_or(Cow::Borrowed(line), Cow::Owned);
-    // The time is not at a known place in that text.
-    let stamp = stamp.map(|stamp| Stamp { end: text.len(), ..stamp });
-    Some((text, stamp))
-}
+#[cfg(test)]
+mod tests {
+    use rand::seq::IndexedRandom;
 
-/// The rest of a line that has syslog's header, `TIME HOST PROGRAM[PID]:`, or else all of it.
-#[inline]
-fn without_host(text: &str, stamp: Stamp) -> &str {
-    let rest = || {
-        let (host, rest) = text[stamp.end..].strip_prefix(' ')?.split_once(' ')?;
-        let program = rest.split(' ').next()?;
-        let is_syslog = matches!(stamp.date, Date::Yearless(_)) && program.ends_with(':')
-            || program
-                .strip_suffix("]:")
-                .is_some_and(|open| open.ends_with(|end: char| end.is_ascii_digit()))
-            || program == "kernel:";
-        (is_syslog && !is_level(host.trim_matches(['[', ']']))).then_some(rest)
-    };
-    rest().unwrap_or(text)
-}
+    use super::*;
 
-/// The line without a terminal's colour codes.
-#[inline]
-fn without_colours(line: &str) -> Cow<'_, str> {
-    if memchr::memchr(0x1b, line.as_bytes()).is_none() {
-        return Cow::Borrowed(line);
+    #[test]
+    fn many_lines_at_once_read_as_they_do_one_by_one() {
+        let kinds = [
+            "Dec 31 23:59:58 web1 sshd[8]: sid=ada opened",
+            "Jan  1 00:00:01 web1 sshd[8]: sid=b7 read 12 KB",
+            "\tat Main.run(Main.java:4)",
+            "  more of the trace",
+            "no time",
+            "",
+            "{\"broken",
+        ];
+        let mut rng = pdfa_core::seeded_rng(1);
+        let [mut single, mut bulk] =
+            [(); 2].map(|()| Parser::new(CasePattern::new(r"sid=(\w+)").ok()));
+        for count in [1, 2 * SHARE + 5, 0, SHARE, 3] {
+            let lines = Vec::from_iter((0..count).map(|_| *kinds.choose(&mut rng).unwrap()));
+            let found = Vec::from_iter(bulk.parse_all(&lines));
+            assert_eq!(found.len(), count);
+            lines.iter().zip(found).for_each(|(line, found)| assert_eq!(single.parse(line), found));
+        }
     }
-    let mut parts = line.split("\x1b[");
-    let first = parts.next().unwrap_or_default();
-    let rest = parts.map(|part| {
-        let code_end =
-            part.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == ';');
-        code_end.strip_prefix('m').unwrap_or(part)
-    });
-    std::iter::once(first).chain(rest).collect()
 }

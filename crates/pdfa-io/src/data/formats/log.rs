@@ -20,6 +20,8 @@ const CONTINUATION: Note = Note("line", "blank or continuing an event");
 const NO_CASE: Note = Note("event", "with no match of the case pattern skipped");
 const BROKEN: Note = Note("line", "of broken JSON skipped");
 
+/// The lines that are parsed together, and their bytes at most, past the last line's start.
+const BATCH: (u64, usize) = (1 << 15, 4 << 20);
 /// So many events in a row with no case are reported, or a watch could go blind in silence.
 const MANY_UNMATCHED: u64 = 1000;
 /// The bytes of shapes whose templates are remembered while a log is followed.
@@ -61,11 +63,44 @@ impl LogEvents {
         quotes: &mut Quotes,
         notes: &mut Notes,
     ) -> Result<()> {
-        while options.most_rows.is_none_or(|most| input.line() < most) {
+        let mut batch = Vec::new();
+        loop {
             options.cancel.check()?;
-            let line = input.line() + 1;
-            let Some(text) = input.next_line()?.map(String::from_utf8_lossy) else { break };
-            match self.parser.parse(&text) {
+            let before = input.line();
+            let last = options.most_rows.unwrap_or(u64::MAX).min(before + BATCH.0);
+            while input.line() < last
+                && batch.len() < BATCH.1
+                && let Some(line) = input.next_line()?
+            {
+                batch.extend_from_slice(line);
+                batch.push(b'\n');
+            }
+            if batch.is_empty() {
+                return Ok(());
+            }
+            let text = String::from_utf8_lossy(&batch);
+            self.add(
+                &Vec::from_iter(text.split_terminator('\n')),
+                (file, before + 1),
+                options,
+                quotes,
+                notes,
+            )?;
+            batch.clear();
+        }
+    }
+
+    /// Adds the events of `lines`, which begin at line `first` of `file`.
+    fn add(
+        &mut self,
+        lines: &[&str],
+        (file, first): (usize, u64),
+        options: &ReadOptions,
+        quotes: &mut Quotes,
+        notes: &mut Notes,
+    ) -> Result<()> {
+        for ((parsed, text), line) in self.parser.parse_all(lines).zip(lines).zip(first..) {
+            match parsed {
                 Line::Continuation => notes.add(CONTINUATION, 1),
                 Line::BrokenJson => notes.add(BROKEN, 1),
                 Line::Event(LogEvent { case: None, .. }) if self.has_cases => notes.add(NO_CASE, 1),
@@ -86,7 +121,7 @@ impl LogEvents {
                         line,
                     });
                     if options.keeps_text {
-                        quotes.push(file, line, &text);
+                        quotes.push(file, line, text);
                     }
                 }
             }
