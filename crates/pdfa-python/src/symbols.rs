@@ -74,6 +74,9 @@ fn as_text<'py>(symbol: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyString>> {
         Ok(NAMES.get_or_init(py, || (0..NUMERALS).map(name).collect())[number].bind(py).clone())
     } else if let Ok(text) = symbol.cast::<PyString>() {
         Ok(text.clone())
+    } else if let Ok(truth) = symbol.extract::<bool>() {
+        // As a table's column of them is read.
+        Ok(PyString::new(py, &truth.to_string()))
     } else if symbol.extract::<i128>().is_ok() {
         symbol.str()
     } else {

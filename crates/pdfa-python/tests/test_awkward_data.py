@@ -1,5 +1,6 @@
 """Tables and streams as people really have them, each with a reading that is known."""
 
+import collections
 import datetime
 import pickle
 import queue
@@ -69,6 +70,60 @@ def test_a_series_keeps_its_index():
     assert read(frame.groupby("user")["page"].agg(list)) == {7: ["a", "b"], 8: ["a"]}
     by_both = frame.groupby(["user", "day"])["page"].agg(list)
     assert read(by_both) == {"7__1": ["a", "b"], "8__2": ["a"]}
+
+
+def test_counts_in_any_form_are_counts():
+    texts = ["a b"] * 9 + ["a c"]
+    series = pandas.Series(texts, name="path")
+    for data in [
+        collections.Counter(texts),
+        {("a", "b"): 9, ("a", "c"): 1, ("z",): 0},
+        {"sequence": ["a b", "a c"], "count": [9, 1]},
+        series.value_counts(),
+        series.groupby(series).size(),
+        series.to_frame("sequence").value_counts(),
+    ]:
+        rows = pdfa.cat(data)
+        rows = rows if isinstance(rows, list) else rows.to_dict("records")
+        assert [(list(row["symbols"]), row["count"]) for row in rows] == [
+            (["a", "b"], 9),
+            (["a", "c"], 1),
+        ]
+    huge = collections.Counter({("a", "b"): 10**12, ("c",): 1})
+    assert [row["id"] for row in pdfa.learn(huge).score(huge)] == list(huge)
+    with pytest.raises(TypeError, match="dict"):
+        pdfa.learn(collections.Counter(texts).most_common())
+
+
+def test_a_series_of_events_is_not_split_into_letters():
+    times = pandas.date_range("2024-01-01", periods=3)
+    frame = pandas.DataFrame({"case": [1, 1, 2], "time": times, "activity": ["on", "off", "on"]})
+    for series in [
+        frame.set_index(["case", "time"])["activity"],
+        frame.set_index("case")["activity"],
+        frame.groupby("case")["activity"].agg(" ".join),
+    ]:
+        assert read(series) == {1: ["on", "off"], 2: ["on"]}
+    for kind in [pandas.Series, polars.Series]:
+        assert list(read(kind([200, 404]), window=2).values()) == [["200", "404"]]
+    for series in [frame["activity"], polars.from_pandas(frame)["activity"]]:
+        assert next(iter(read(series, window=2).values())) == ["on", "off"]
+        with pytest.raises(pdfa.DataError, match="case"):
+            pdfa.cat(series)
+
+
+def test_ids_join_to_the_rows_that_they_came_from():
+    frame = pandas.DataFrame({"shop": [2, 2, 3], "activity": ["a", "b", "a"]})
+    assert read(frame.groupby("shop").agg(sequence=("activity", list))) == {2: ["a", "b"], 3: ["a"]}
+    assert read(frame.assign(case=[1001, 1001, "A7"])) == {1001: ["a", "b"], "A7": ["a"]}
+
+
+@pytest.mark.parametrize("symbols", [[1.0, 2.0], [True, False]])
+def test_a_symbol_has_one_name_by_every_route(symbols):
+    frame = pandas.DataFrame({"case": ["c", "c"], "activity": symbols})
+    assert read(frame) == read(frame.to_dict("records"))
+    plain = [value if isinstance(value, bool) else int(value) for value in symbols]
+    assert read([plain])[1] == read(frame)["c"]
 
 
 def test_what_would_be_learned_as_names_is_refused():

@@ -1,6 +1,5 @@
 """Data in every form gives what the program gives for the file, and comes back in that form."""
 
-import collections
 import datetime
 import json
 from pathlib import Path
@@ -112,7 +111,6 @@ def test_sequences_in_any_form_are_the_same():
         lists,
         (tuple(map(int, symbols)) for symbols in lists),
         [numpy.array(symbols, dtype=int) for symbols in lists],
-        collections.Counter(map(tuple, lists)),
         pandas.Series(lists),
         polars.Series(lists),
         polars.DataFrame({"sequence": lists}),

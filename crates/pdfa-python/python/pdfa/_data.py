@@ -6,7 +6,7 @@ import itertools
 import math
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from pdfa import _native, _pandas
@@ -52,17 +52,25 @@ def take(data: Any, options: Mapping[str, Any], model: _native.Model | None = No
     if isinstance(data, str | os.PathLike):
         return Input(_from_paths([data]))
     if isinstance(data, list | tuple):
+        if _may_be_counts(data):
+            raise TypeError(
+                "these pairs may be sequences with their counts; if so pass dict(data), and "
+                "otherwise make each pair a list"
+            )
         return Input(_from_iterable(data, is_file, model))
     if _is(data, "pandas", "DataFrame", "Series"):
         if is_file and data.ndim == 1:
             return Input(_from_iterable(data, is_file), _pandas.from_table)
-        table = _pandas.to_arrow(data, lambda head: _used_or_all(head, options, model))
-        return Input(Source.arrow(table), _pandas.from_table)
+        return _from_pandas(data, options, model)
     if _is(data, "polars", "DataFrame", "LazyFrame", "Series"):
         polars = sys.modules["polars"]
         if is_file and isinstance(data, polars.Series):
             return Input(_from_iterable(data, is_file), polars.DataFrame)
-        frame = data.to_frame("sequence") if isinstance(data, polars.Series) else data
+        frame = data
+        if isinstance(data, polars.Series):
+            is_events = not data.dtype.is_nested() and _names_symbols(data.name, options)
+            other = "symbol" if data.dtype.is_numeric() else "sequence"
+            frame = data.to_frame(data.name if is_events else other)
         frame = frame.collect() if isinstance(frame, polars.LazyFrame) else frame
         kinds = {
             n: _portable(k, polars) for n, k in frame.schema.items() if _portable(k, polars) != k
@@ -78,11 +86,13 @@ def take(data: Any, options: Mapping[str, Any], model: _native.Model | None = No
         contents = data.read()
         contents = contents.encode() if isinstance(contents, str) else contents
         return Input(Source.contents(str(getattr(data, "name", "file")), contents))
-    if _is(data, "collections", "Counter"):
-        return Input(_from_iterable(data.elements(), is_file=False))
     if isinstance(data, Mapping):
-        rows = _rows_of_events(data, options, model)
-        return _from_mapping(data) if rows is None else Input(_from_iterable(rows, is_file))
+        if data and all(isinstance(count, int) for count in data.values()):
+            counts = {key: count for key, count in data.items() if count > 0}
+            counted = ({"sequence": key, "count": count} for key, count in counts.items())
+            return _keyed(counts, counted)
+        rows = _rows_of_columns(data, options, model)
+        return _keyed(data, data.values()) if rows is None else Input(_from_iterable(rows, is_file))
     if isinstance(data, Iterable) and not isinstance(data, bytes):
         return Input(_from_iterable(data, is_file, model))
     raise TypeError(
@@ -111,15 +121,28 @@ def as_line(item: Any) -> bytes:
         import json
 
         if isinstance(item, Mapping):
-            # A table's `to_dict` gives NaN for a missing value, which JSON does not allow.
-            item = {key: None if _is_nan(value) else value for key, value in item.items()}
+            item = {key: _as_in_table(value) for key, value in item.items()}
         item = json.dumps(item, default=_for_json)
     line = item.encode() if isinstance(item, str) else bytes(item)
     return line if line.endswith(b"\n") else line + b"\n"
 
 
-def _is_nan(value: object) -> bool:
-    return isinstance(value, float) and math.isnan(value)
+def _as_in_table(value: object) -> object:
+    """A table's `to_dict` gives NaN for a missing value, and makes floats of the integers by it."""
+    if not isinstance(value, float):
+        return value
+    if math.isnan(value):
+        return None
+    # A larger one may have been rounded, which the reader must see.
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
+def _may_be_counts(items: Sequence[Any]) -> bool:
+    """Whether they look like the result of `Counter.most_common`."""
+    pairs = (type(item) is tuple and len(item) == 2 and type(item[1]) is int for item in items)
+    if not items or not all(pairs) or not all(isinstance(item[0], str | tuple) for item in items):
+        return False
+    return len(dict(items)) == len(items)
 
 
 def _for_json(value: Any) -> Any:
@@ -142,12 +165,27 @@ def _portable(kind: Any, polars: Any) -> Any:
     return polars.String if str(kind) in ("Null", "Int128", "UInt128") else kind
 
 
-def _used_or_all(head: Any, options: Mapping[str, Any], model: _native.Model | None) -> list[str]:
+def _names_symbols(name: object, options: Mapping[str, Any]) -> bool:
+    """Whether a column of this name is taken for the symbols of events."""
+    alone = {"case": "none", "time": "none", "symbol": options.get("symbol") or []}
     try:
-        return list(columns_of(head, options, model)["used"])
+        return bool(_look_at(_from_iterable([{str(name): "a"}], False), alone, None)["events"])
     except PdfaError:
-        # The whole table may settle what its first rows leave open, and otherwise fails alike.
-        return list(head.column_names)
+        return False
+
+
+def _from_pandas(data: Any, options: Mapping[str, Any], model: _native.Model | None) -> Input:
+    def columns(head: Any) -> dict[str, Any] | None:
+        try:
+            return columns_of(head, options, model)
+        except PdfaError:
+            # The whole table may settle what its first rows leave open, and otherwise fails alike.
+            return None
+
+    if data.ndim == 1:
+        data = _pandas.as_frame(data, _names_symbols(data.name, options))
+    table, restore = _pandas.to_arrow(data, columns)
+    return Input(Source.arrow(table), restore)
 
 
 def _is(data: object, module: str, *classes: str) -> bool:
@@ -192,25 +230,26 @@ def _are_paths(texts: list[Any]) -> bool:
     return all(str(text).endswith(_DATA_EXTENSIONS) and " " not in str(text) for text in texts)
 
 
-def _rows_of_events(
+def _rows_of_columns(
     data: Mapping[Any, Any], options: Mapping[str, Any], model: _native.Model | None
 ) -> Iterable[dict[str, Any]] | None:
-    """The rows of a dict of columns, unless it is not recognised as an event log."""
+    """The rows of a dict of columns, if their names are recognised."""
     sizes = {len(column) if isinstance(column, list | tuple) else 0 for column in data.values()}
     if len(sizes) != 1 or 0 in sizes or not all(isinstance(name, str) for name in data):
         return None
     rows = (dict(zip(data, row, strict=True)) for row in zip(*data.values(), strict=True))
     first = next(rows)
     try:
-        found = _look_at(_from_iterable([first], is_file=False), options, model)
+        _look_at(_from_iterable([first], is_file=False), options, model)
     except PdfaError:
         return None
-    return itertools.chain([first], rows) if found["events"] and found["id"] else None
+    # A lone column may as well be one sequence under its id.
+    return itertools.chain([first], rows) if len(data) > 1 else None
 
 
-def _from_mapping(data: Mapping[Any, Any]) -> Input:
-    """Sequences by their ids."""
-    keys = list(data)
+def _keyed(ids: Iterable[Any], sequences: Iterable[Any]) -> Input:
+    """Sequences, or rows of them, whose results get these ids."""
+    keys = list(ids)
 
     def restore(table: Table) -> Rows:
         rows = table.to_dicts()
@@ -221,7 +260,7 @@ def _from_mapping(data: Mapping[Any, Any]) -> Input:
             row["id"] = f"{key}:{position}" if colon else key
         return rows
 
-    return Input(_from_iterable(data.values(), is_file=False), restore)
+    return Input(_from_iterable(sequences, is_file=False), restore)
 
 
 def _to_arrow(table: Table) -> Rows:
