@@ -1,5 +1,6 @@
 //! The compact learner: search for a graph, estimate its probabilities, and add its recovery.
 
+use foldhash::HashMap;
 use pdfa_core::{CancelToken, Cancelled, Pdfa, Row, RowId, Sample, StateId, SymbolId};
 use pdfa_graph::search::{Corpus, Found, Search};
 
@@ -11,6 +12,9 @@ use crate::stream::Thinning;
 
 /// Counts are thinned to total about this at most, which keeps them under 2^30.
 const MAX_TOTAL: u64 = 1_000_000_000;
+
+/// The symbols that [`restore_rare`] may add, and the count that is enough for a pair or a sequence.
+const RESTORED: (usize, u32) = (Corpus::MAX_LENGTH / 16, 16);
 
 /// A compact model, and what is needed to count its structure again.
 pub(super) struct Compact {
@@ -36,7 +40,12 @@ impl Compact {
         let length = sample.distinct_length() + sample.distinct_count();
         let share =
             (Corpus::MAX_LENGTH as f64 / length as f64).min(MAX_TOTAL as f64 / total as f64);
-        let corpus = Corpus::new(sample, &thinned_counts(sample, share.min(1.0), seed));
+        let mut counts = thinned_counts(sample, share.min(1.0), seed);
+        if share < 1.0 {
+            restore_rare(sample, &mut counts);
+        }
+        let corpus = Corpus::new(sample, &counts);
+        drop(counts);
         let Found { rows, score } = search.run(&corpus, cancel)?;
         drop(corpus);
         let compact = Self::estimated(rows, sample, score, search.max_states);
@@ -90,4 +99,26 @@ fn thinned_counts(sample: &Sample, share: f64, seed: u64) -> Vec<u32> {
         left.map_or(0, |_| count as u32)
     };
     sample.iter().enumerate().map(thin).collect()
+}
+
+/// Undoes the thinning of sequences with a pair of symbols that it has left rare. A rare branch
+/// would otherwise get no states, however certain it is.
+fn restore_rare(sample: &Sample, counts: &mut [u32]) {
+    fn pairs(symbols: &[SymbolId]) -> impl Iterator<Item = (Option<SymbolId>, Option<SymbolId>)> {
+        let padded = || [None].into_iter().chain(symbols.iter().copied().map(Some)).chain([None]);
+        padded().zip(padded().skip(1))
+    }
+    let (mut room, enough) = RESTORED;
+    let mut uses = HashMap::<_, u32>::default();
+    for ((symbols, _), &kept) in sample.iter().zip(&*counts).filter(|(_, kept)| **kept > 0) {
+        pairs(symbols).for_each(|pair| *uses.entry(pair).or_default() += kept);
+    }
+    for ((symbols, count), kept) in sample.iter().zip(counts) {
+        let added = (count.min(enough.into()) as u32).saturating_sub(*kept);
+        let is_rare = |pair| uses.get(&pair).is_none_or(|&uses| uses < enough);
+        if added > 0 && symbols.len() < room && pairs(symbols).any(is_rare) {
+            pairs(symbols).for_each(|pair| *uses.entry(pair).or_default() += added);
+            (*kept, room) = (*kept + added, room - symbols.len() - 1);
+        }
+    }
 }

@@ -130,6 +130,28 @@ fn counts_past_32_bits_are_used_exactly() {
 }
 
 #[test]
+fn a_rare_branch_survives_beside_huge_counts() {
+    let sample = Sample::from_sequences([["a", "m", "p"], ["b", "m", "q"]]);
+    for common in [1 << 20, 1 << 30, 1 << 40] {
+        let model = learn(Goal::Compact, &sample.with_counts(|index, _| [common, 5][index]));
+        let expected = Scorer::new(&model).log_prob(sample.get(1).0).exp() * common as f64;
+        assert!((2.5..7.5).contains(&expected), "{expected} for 5 beside {common}");
+    }
+}
+
+#[test]
+fn a_limited_predictor_is_no_worse_than_the_compact_model_of_that_size() {
+    let source = target(8, 4, 2);
+    let sample = draw(&source, 2000, 1);
+    for limit in [2, 5, 8, 12, 20] {
+        let learner = Learner::new().max_states(limit);
+        let [compact, predict] =
+            GOALS.map(|goal| kl(&source, &learner.clone().goal(goal).learn(&sample).unwrap()));
+        assert!(predict < 1.2 * compact, "{predict} against {compact} within {limit} states");
+    }
+}
+
+#[test]
 fn a_few_like_sequences_are_enough_to_learn_them() {
     for (line, copies) in [("a b c", 3), ("open check close", 5), ("a b a c a b d e a b", 9)] {
         let sample = Sample::from_sequences(vec![line.split(' '); copies]);

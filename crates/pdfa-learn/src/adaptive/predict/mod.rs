@@ -18,7 +18,7 @@ mod plan;
 mod training;
 mod trial;
 
-use pdfa_core::{CancelToken, Cancelled, Pdfa, Sample};
+use pdfa_core::{CancelToken, Cancelled, Evaluation, Pdfa, Sample};
 use pdfa_graph::search::Search;
 use rayon::prelude::*;
 
@@ -49,10 +49,8 @@ pub(super) fn learn(
     };
     let leader = compact(anchor_states)?;
     // A limit that was not reached has made no difference.
-    let plain = |leader: Compact| {
-        let is_limited = 2 * leader.model.state_count() > anchor_states;
-        Ok(if is_limited { compact(max_states)? } else { leader }.model)
-    };
+    let is_limited = 2 * leader.model.state_count() > anchor_states;
+    let plain = |leader: Compact| Ok(if is_limited { compact(max_states)? } else { leader }.model);
     let plan = Plan::new(sample, &leader, anchor_states);
     let folds = Fold::all(sample, &plan, seed, cancel)?;
     if folds.is_empty() {
@@ -94,7 +92,15 @@ pub(super) fn learn(
         Some(anchored) => anchored?.pooling(&free?),
         None => free?,
     };
-    assemble::assemble(contexts, &gate, sample.alphabet(), max_states, cancel)
+    let tree = assemble::assemble(contexts, &gate, sample.alphabet(), max_states, cancel)?;
+    if !is_limited && 2 * tree.state_count() <= max_states {
+        return Ok(tree);
+    }
+    // The folds tried a whole tree against half the states. Under a limit that binds, the two are
+    // alike in size, so the sample itself can choose.
+    let plain = plain(members.swap_remove(0))?;
+    let bits = |model| Evaluation::of(model, sample).bits_per_symbol();
+    Ok(if bits(&tree) < bits(&plain) { tree } else { plain })
 }
 
 /// The trees take up to 150 times the sample's memory until they begin to leave out rare contexts,
