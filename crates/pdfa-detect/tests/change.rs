@@ -183,6 +183,74 @@ fn differences_have_the_counts_and_waits_of_the_data() {
     );
 }
 
+/// The first symbol decides the last, across `steps` that vary. `is_swapped` turns that round.
+fn linked(is_swapped: bool, steps: usize, rng: &mut SeededRng) -> (Vec<SymbolId>, Vec<f64>) {
+    let (first, mut symbols) = (rng.random_bool(0.5), Vec::new());
+    symbols.push(usize::from(first));
+    symbols.extend((0..rng.random_range(steps..=2 * steps)).map(|_| 2));
+    symbols.push(3 + usize::from(first != is_swapped));
+    (symbols.into_iter().map(SymbolId::new).collect(), Vec::new())
+}
+
+#[test]
+fn a_swapped_rule_is_found_though_all_cases_together_show_no_rule() {
+    let mut rng = seeded_rng(7);
+    for (half, steps) in [(25, 0), (500, 0), (500, 1), (500, 10)] {
+        let study = study((0..2 * half).map(|case| linked(case >= half, steps, &mut rng)), 0.01);
+        let found = study.compare(&[half, half]).unwrap();
+        let first = &found.differences[0];
+        let shares = first.seen.iter().map(|[taken, visits]| *taken as f64 / *visits as f64);
+        assert_eq!(shares.map(|share| share * (1.0 - share)).sum::<f64>(), 0.0, "{found:?}");
+        assert!(found.p_value <= 0.01 && first.among.is_some() == (steps > 0), "{found:?}");
+        assert_eq!(ranges(&study), [[half; 2]]);
+    }
+}
+
+/// Cases of three events that begin at whole times, up to the time `cut`.
+fn timed(
+    starts: Range<usize>,
+    cut: f64,
+    mut wait: impl FnMut(usize) -> f64,
+) -> impl Iterator<Item = (Vec<SymbolId>, Vec<f64>)> {
+    starts.map(move |case| {
+        let second = case as f64 + wait(case);
+        let events = [(0, case as f64), (2, second), (4, second + wait(case))].into_iter();
+        events.filter(|own| own.1 < cut).map(|(symbol, at)| (SymbolId::new(symbol), at)).unzip()
+    })
+}
+
+#[test]
+fn a_change_in_waits_alone_is_found_and_a_weekend_is_none() {
+    let mut rng = seeded_rng(8);
+    let mut about = |mean: f64| -mean * (1.0 - rng.random::<f64>()).ln();
+    let slower = timed(0..3000, 3000.0, |case| about(if case < 1800 { 2.0 } else { 5.0 }));
+    let found = study(slower, 0.01).drift().unwrap();
+    assert!(matches!(&found[..], [only] if only.position.abs_diff(1800) < 50), "{found:?}");
+    assert!(matches!(found[0].differences[0].waits[..], [1.0..2.0, 3.0..4.0]), "{found:?}");
+
+    let fixed = timed(0..1000, f64::MAX, |case| if case < 300 { 1.0 } else { 2.0 });
+    assert_eq!(ranges(&study(fixed, 0.01)), [[300; 2]]);
+    let weekly = timed(0..3000, 3000.0, |case| about(if case % 210 < 150 { 2.0 } else { 20.0 }));
+    assert_eq!(study(weekly, 0.01).drift().unwrap(), []);
+}
+
+#[test]
+fn open_cases_are_no_difference_between_periods_and_early_ends_are() {
+    let mut rng = seeded_rng(9);
+    let mut wait = |_| -50.0 * (1.0 - rng.random::<f64>()).ln();
+    let p_value =
+        |cases: Vec<_>| study(cases.into_iter(), 0.01).compare(&[1000; 2]).unwrap().p_value;
+    let mut cases = Vec::from_iter(timed(0..2000, 2000.0, &mut wait));
+    assert!(p_value(cases.clone()) > 0.01);
+    let exports = [timed(0..1000, 1000.0, &mut wait).collect(), cases[1000..].to_vec()];
+    assert!(p_value(exports.concat()) > 0.01);
+    for (symbols, times) in cases[1000..].iter_mut().step_by(10) {
+        symbols.truncate(2);
+        times.truncate(2);
+    }
+    assert!(p_value(cases) <= 0.01);
+}
+
 #[test]
 fn the_smallest_logs_have_nothing_to_report() {
     assert!((1..4).all(|cases| failing(cases, 0, 0.01, |_| 0.5).drift().unwrap().is_empty()));

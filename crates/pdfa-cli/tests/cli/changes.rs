@@ -28,6 +28,16 @@ fn drift_goes_by_time_and_names_the_first_case() {
 }
 
 #[test]
+fn counts_can_be_compared_but_have_no_order_to_drift_in() {
+    let folder = Folder::new();
+    folder.write("a.csv", "sequence,count\na b c,900\na b d,100\n");
+    folder.write("b.csv", "sequence,count\na b c,100\na b d,900\n");
+    folder.fails("drift a.csv", 1, &["in what order", "pdfa compare"]);
+    let found = folder.json("compare a.csv b.csv");
+    assert_eq!(found["differences"][0]["examples"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn compare_groups_by_a_column_or_by_file() {
     let folder = folder();
     let text = folder.text("compare log.csv --by team");

@@ -6,8 +6,9 @@ use pdfa_core::seeded_rng;
 use rand::seq::SliceRandom;
 
 use super::context::{self, Difference};
-use super::edges::Edges;
-use super::steps::{Bundle, Cell, Information, MOST_BUNDLES, Steps, reaches};
+use super::edges::uncut_steps;
+use super::links::Link;
+use super::steps::{Aspect, Bundle, Information, MOST_BUNDLES, Steps, reaches};
 use super::study::Study;
 use crate::DetectError;
 
@@ -42,21 +43,22 @@ impl Study {
         };
         let groups: Vec<_> = sizes.iter().map(next).collect();
         assert!(end == self.log.len() && !sizes.contains(&0), "the groups make up the log");
-        self.compare_ranges(&groups, None)
+        let (links, most_steps) = (Link::between(self, &groups)?, uncut_steps(self, &groups));
+        self.compare_ranges(&groups, &links, |case| most_steps[case], None)
     }
 
-    /// Compares ranges that follow each other. With the log's `edges`, they are the two sides of a
-    /// change: steps come before waits, at least the clearest is described, and none for being cut off.
+    /// Compares ranges that follow each other. If they are the two sides of a change, what `changed`
+    /// comes first, and at least the clearest of that is described.
     pub(super) fn compare_ranges(
         &self,
         groups: &[Range<usize>],
-        edges: Option<&Edges<'_>>,
+        links: &[Link],
+        most_steps: impl Fn(usize) -> usize,
+        changed: Option<Aspect>,
     ) -> Result<Comparison, DetectError> {
         let all = groups[0].start..groups[groups.len() - 1].end;
-        let (known, most_steps) =
-            (edges.is_some(), |case| edges.map_or(usize::MAX, |edges| edges.sure_steps(case)));
         let (steps, mut rng) =
-            (Steps::of(self, all.clone(), true, most_steps)?, seeded_rng(self.seed));
+            (Steps::of(self, all.clone(), true, links, most_steps)?, seeded_rng(self.seed));
         let smallest = groups.iter().map(Range::len).min().unwrap_or(0);
         let size = (all.len() / MOST_BUNDLES).min(smallest / 64).max(1);
         let (mut bundles, mut sizes) = (Vec::new(), Vec::new());
@@ -101,19 +103,18 @@ impl Study {
             let spread = shares.clone().fold(0.0, f64::max) - shares.fold(1.0, f64::min);
             spread * visits(&steps.totals) / all.len() as f64
         };
-        let of_steps =
-            (0..observed.len()).filter(|&cell| matches!(steps.cells[cell], Cell::Step(..)));
-        let clearest = of_steps.map(|cell| observed[cell]).fold(0.0, f64::max);
+        let has_changed = |cell: usize| changed == Some(steps.cells[cell].aspect());
+        let of_change = (0..observed.len()).filter(|&cell| has_changed(cell));
+        let clearest = of_change.map(|cell| observed[cell]).fold(0.0, f64::max);
         let mut found: Vec<_> = (observed.iter().enumerate())
             .map(|(cell, &ratio)| (cell, p_value(1, ratio), effect(cell)))
             .filter(|&(cell, p, _)| {
-                p <= self.false_alarm || (known && reaches(observed[cell], clearest))
+                p <= self.false_alarm || (has_changed(cell) && reaches(observed[cell], clearest))
             })
             .collect();
-        let is_later = |cell: usize| known && matches!(steps.cells[cell], Cell::Wait(..));
-        found.sort_by(|a, b| is_later(a.0).cmp(&is_later(b.0)).then(b.2.total_cmp(&a.2)));
+        found.sort_by(|a, b| has_changed(b.0).cmp(&has_changed(a.0)).then(b.2.total_cmp(&a.2)));
         found.truncate(2 * MOST_DIFFERENCES);
-        let mut differences = context::describe(self, &steps, groups, &found)?;
+        let mut differences = context::describe(self, &steps, links, groups, &found)?;
         differences.truncate(MOST_DIFFERENCES);
         Ok(Comparison { p_value: p_value(0, sum).min(p_value(1, largest)), differences })
     }

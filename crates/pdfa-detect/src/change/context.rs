@@ -5,10 +5,13 @@ use std::ops::Range;
 
 use pdfa_core::{Cancelled, StateId, SymbolId};
 
+use super::links::Link;
 use super::steps::{Cell, Information, Steps, median};
 use super::study::Study;
 
 const LONGEST_CONTEXT: usize = 4;
+/// A longer or further context has to show a difference better by this factor.
+const CLEARLY: f64 = 0.9;
 const EXAMPLES: usize = 3;
 /// About the most cases of a group on which a context is chosen. It is then counted in all.
 const SURVEYED: usize = 5000;
@@ -17,6 +20,9 @@ const SURVEYED: usize = 5000;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Difference {
+    /// Set if the step depends on something further back than a context reaches. `seen` then counts
+    /// cases: those among them that have the context and the symbol anywhere, and all of them.
+    pub among: Option<Among>,
     /// The state that the step leaves.
     pub state: StateId,
     /// The symbols just before it that show the difference best. None stands for the start of a case.
@@ -36,60 +42,95 @@ pub struct Difference {
     pub examples: Vec<usize>,
 }
 
+/// The cases that have some symbols in a row, or those that do not.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Among {
+    /// One symbol, or two.
+    pub symbols: Vec<SymbolId>,
+    /// Whether it is the cases that have them.
+    pub are_present: bool,
+}
+
+/// What is counted in each group to show a difference.
+#[derive(Clone, PartialEq)]
+enum Counted {
+    /// The symbol after a context.
+    Step(Vec<SymbolId>, Option<SymbolId>),
+    /// The waits between two symbols that are above a median.
+    Wait([SymbolId; 2], f32),
+    /// The second trait, among the cases that have the first or among the others.
+    Link(Link, bool),
+}
+
 /// Describes cells, each with its p-value and effect. Those that come to the same are left out.
 pub(super) fn describe(
     study: &Study,
     steps: &Steps,
+    links: &[Link],
     groups: &[Range<usize>],
     found: &[(usize, f64, f64)],
 ) -> Result<Vec<Difference>, Cancelled> {
-    let mut differences: Vec<Difference> = Vec::new();
+    let (mut differences, mut known) = (Vec::new(), Vec::new());
     for &(cell, p_value, effect) in found {
         study.cancel.check()?;
-        let (state, context, symbol, median_wait) = match steps.cells[cell] {
+        let (state, counted) = match steps.cells[cell] {
             Cell::Step(state, symbol) => {
-                (state, best_context(study, groups, state, symbol), symbol, None)
+                let is_taken = |_, step| step == (state, symbol);
+                (state, best_context(study, groups, symbol, is_taken))
             }
-            Cell::Wait(_, false) | Cell::Stop(..) => continue,
+            Cell::Wait(_, false) | Cell::Stop(..) | Cell::Link(_, _, false) => continue,
             Cell::Wait(pair, true) => {
-                let state = state_between(study, groups, pair);
-                (state, vec![pair[0]], Some(pair[1]), Some(steps.medians[&pair]))
+                let position = |case: &[SymbolId]| case.windows(2).position(|own| own == pair);
+                let state = state_at(study, groups, |case| Some(position(case)? + 1));
+                (state, Counted::Wait(pair, steps.medians[&pair]))
+            }
+            Cell::Link(index, has_given, true) => {
+                let link = links[usize::from(index)];
+                let is_among = |case: &[SymbolId]| link.given.is_in(case) == has_given;
+                let position =
+                    |case: &[SymbolId]| link.then.position_in(case).filter(|_| is_among(case));
+                let symbol = Some(link.then.1);
+                let is_taken =
+                    |case, step: (_, _)| step.1 == symbol && is_among(study.log.case(case));
+                let [near, far] =
+                    [best_context(study, groups, symbol, is_taken), Counted::Link(link, has_given)];
+                let is_near = near.evidence(study, groups) >= CLEARLY * far.evidence(study, groups);
+                (state_at(study, groups, position), if is_near { near } else { far })
             }
         };
-        let is_wait = median_wait.is_some();
-        let is_same = |known: &Difference| {
-            (&known.context, known.symbol) == (&context, symbol)
-                && known.waits.is_empty() != is_wait
-        };
-        if differences.iter().any(is_same) {
+        if known.contains(&counted) {
             continue;
         }
         let (mut seen, mut waits, mut examples) = (Vec::new(), Vec::new(), Vec::new());
         for group in groups {
-            let (mut counts, mut own_waits, mut takers) = ([0, 0], Vec::new(), Vec::new());
+            let (mut counts, mut takers) = ([0, 0], Vec::new());
             for case in group.clone() {
-                let before = counts[0];
-                let mut count =
-                    |is_taken: bool| counts = [counts[0] + u64::from(is_taken), counts[1] + 1];
-                match median_wait {
-                    None => followers(study.log.case(case), &context)
-                        .for_each(|next| count(next == symbol)),
-                    Some(median) => (study.log.waits(case))
-                        .filter(|(pair, _)| (pair[0], Some(pair[1])) == (context[0], symbol))
-                        .for_each(|(_, wait)| {
-                            own_waits.push(wait);
-                            count(wait > median);
-                        }),
-                }
-                takers.extend((counts[0] > before && takers.len() < EXAMPLES).then_some(case));
+                let [taken, chances] = counted.count(study, case).map(u64::from);
+                counts = [counts[0] + taken, counts[1] + chances];
+                takers.extend((taken > 0 && takers.len() < EXAMPLES).then_some(case));
             }
             seen.push(counts);
-            waits.extend(is_wait.then(|| f64::from(median(own_waits))));
+            if let Counted::Wait(pair, _) = counted {
+                let all = group.clone().flat_map(|case| study.log.waits(case));
+                let own = all.filter(|own| own.0 == pair).map(|own| own.1);
+                waits.push(f64::from(median(&mut Vec::from_iter(own))));
+            }
             examples.push((counts[0] as f64 / counts[1].max(1) as f64, takers));
         }
         let most = examples.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
         let examples = most.map(|most| most.1).unwrap_or_default();
+        let (among, context, symbol) = match counted.clone() {
+            Counted::Step(context, symbol) => (None, context, symbol),
+            Counted::Wait(pair, _) => (None, vec![pair[0]], Some(pair[1])),
+            Counted::Link(Link { given, then }, are_present) => {
+                let symbols = given.0.into_iter().chain([given.1]).collect();
+                (Some(Among { symbols, are_present }), Vec::from_iter(then.0), Some(then.1))
+            }
+        };
+        known.push(counted);
         differences.push(Difference {
+            among,
             state,
             context,
             symbol,
@@ -101,6 +142,36 @@ pub(super) fn describe(
         });
     }
     Ok(differences)
+}
+
+impl Counted {
+    /// How often it happens in a case, and how often it could have.
+    fn count(&self, study: &Study, case: usize) -> [u32; 2] {
+        let add = |[taken, chances]: [u32; 2], is_taken| [taken + u32::from(is_taken), chances + 1];
+        let symbols = study.log.case(case);
+        match self {
+            Self::Step(context, symbol) => {
+                followers(symbols, context).map(|next| next == *symbol).fold([0; 2], add)
+            }
+            Self::Wait(pair, median) => {
+                let waits = study.log.waits(case).filter(|own| own.0 == *pair);
+                waits.map(|own| own.1 > *median).fold([0; 2], add)
+            }
+            Self::Link(link, has_given) if link.given.is_in(symbols) == *has_given => {
+                add([0; 2], link.then.is_in(symbols))
+            }
+            Self::Link(..) => [0; 2],
+        }
+    }
+
+    /// How clearly the groups differ in it.
+    fn evidence(&self, study: &Study, groups: &[Range<usize>]) -> f64 {
+        let side = |group| {
+            let counts = surveyed(group).map(|case| self.count(study, case));
+            counts.fold([0; 2], |sum, own| [sum[0] + own[0], sum[1] + own[1]])
+        };
+        Information::new().ratio(groups.iter().map(side))
+    }
 }
 
 /// What follows each occurrence of `context` in a case.
@@ -118,15 +189,15 @@ fn surveyed(group: &Range<usize>) -> impl Iterator<Item = usize> {
 fn best_context(
     study: &Study,
     groups: &[Range<usize>],
-    state: StateId,
     symbol: Option<SymbolId>,
-) -> Vec<SymbolId> {
+    is_taken: impl Fn(usize, (StateId, Option<SymbolId>)) -> bool,
+) -> Counted {
     let mut counts = BTreeMap::<&[SymbolId], usize>::new();
     let takers = groups.iter().flat_map(|group| {
         let places = group
             .clone()
             .flat_map(|case| study.walk(case).enumerate().map(move |step| (case, step)));
-        places.filter(|(_, (_, step))| *step == (state, symbol)).take(100)
+        places.filter(|&(case, (_, step))| is_taken(case, step)).take(100)
     });
     for (case, (end, _)) in takers {
         for length in end.min(1)..=end.min(LONGEST_CONTEXT) {
@@ -135,25 +206,20 @@ fn best_context(
     }
     let mut common: Vec<_> = counts.into_iter().collect();
     common.sort_by_key(|&(context, count)| (std::cmp::Reverse(count), context.len()));
-    let score = |context: &[SymbolId]| {
-        let side = |group| {
-            let all = surveyed(group).flat_map(|case| followers(study.log.case(case), context));
-            all.fold([0, 0], |[taken, visits], next| {
-                [taken + u32::from(next == symbol), visits + 1]
-            })
-        };
-        // A longer context has to be clearly better.
-        Information::new().ratio(groups.iter().map(side)) * 0.9f64.powi(context.len() as i32)
-    };
-    let scored = common.into_iter().take(12).rev().map(|(context, _)| (score(context), context));
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1.to_vec()).unwrap_or_default()
+    let scored = common.into_iter().take(12).rev().map(|(context, _)| {
+        let counted = Counted::Step(context.to_vec(), symbol);
+        (counted.evidence(study, groups) * CLEARLY.powi(context.len() as i32), counted)
+    });
+    let best = scored.max_by(|a, b| a.0.total_cmp(&b.0));
+    best.map_or(Counted::Step(Vec::new(), symbol), |best| best.1)
 }
 
-/// The state between the two symbols, where they first follow each other.
-fn state_between(study: &Study, groups: &[Range<usize>], pair: [SymbolId; 2]) -> StateId {
-    let in_case = |case| {
-        let first = study.log.case(case).windows(2).position(|own| own == pair)?;
-        study.walk(case).nth(first + 1)
-    };
-    groups.iter().cloned().flatten().find_map(in_case).expect("the pair was counted").0
+/// The state before the symbol at `position`, in the first case that has one.
+fn state_at(
+    study: &Study,
+    groups: &[Range<usize>],
+    position: impl Fn(&[SymbolId]) -> Option<usize>,
+) -> StateId {
+    let in_case = |case| study.walk(case).nth(position(study.log.case(case))?);
+    groups.iter().cloned().flatten().find_map(in_case).expect("the step was counted").0
 }

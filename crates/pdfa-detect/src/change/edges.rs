@@ -3,8 +3,11 @@
 //! A case that began before the log did lacks its start, and one that was still open lacks its end.
 //! Times say which cases can be so. Without them, any in the first or last fifth can.
 
+use std::ops::Range;
+
 use pdfa_core::{SymbolId, log_end};
 
+use super::links::{Link, link_cells};
 use super::steps::Cell;
 use super::study::{Log, Study};
 
@@ -32,6 +35,8 @@ struct Clock {
     end: f64,
     /// By symbol: the wait after it by which most are over, and the longest.
     horizons: Vec<[f64; 2]>,
+    /// The time in which most cases are over.
+    life: f64,
 }
 
 impl<'a> Edges<'a> {
@@ -39,22 +44,10 @@ impl<'a> Edges<'a> {
         let (log, symbols) = (&study.log, study.model.alphabet().len());
         let clock = Clock::of(log, symbols);
         let early = clock.as_ref().map_or(log.len() / EDGE_PARTS, |clock| {
-            let longest = clock.horizons.iter().map(|own| own[1]).fold(0.0, f64::max);
-            let lives = &log.lives()[..log.len() / 2];
+            let (longest, lives) = (clock.longest_wait(), &log.lives()[..log.len() / 2]);
             lives.iter().take_while(|life| life[0] - lives[0][0] < longest).count()
         });
-        // By symbol: the early cases that begin with it, the others that do, and its later uses.
-        let mut counts = vec![[0.0; 3]; symbols];
-        for case in 0..log.len() {
-            let Some((first, rest)) = log.case(case).split_first() else { continue };
-            counts[first.index()][usize::from(case >= early)] += 1.0;
-            rest.iter().for_each(|symbol| counts[symbol.index()][2] += 1.0);
-        }
-        let is_midway = |&[here, after, inside]: &[f64; 3]| {
-            let expected = after * early as f64 / (log.len() - early) as f64;
-            inside > 0.0 && here > 1.5 * expected + 2.0 * expected.sqrt()
-        };
-        let is_midway = Some(Vec::from_iter(counts.iter().map(is_midway)));
+        let is_midway = Some(midway_symbols(log, symbols, |case| case < early));
         let mut edges = Self {
             study,
             early,
@@ -75,7 +68,7 @@ impl<'a> Edges<'a> {
 
     /// The choices of a case that neither end of the log can have distorted. Whether to stop is a
     /// choice of its own, since a cut spoils that sooner than the choice of a symbol.
-    pub(super) fn cells(&self, case: usize) -> impl Iterator<Item = Cell> {
+    pub(super) fn cells(&self, case: usize, links: &[Link]) -> impl Iterator<Item = Cell> {
         let log = &self.study.log;
         let skipped = match self.lacks_start(case) {
             true => usize::MAX,
@@ -98,7 +91,26 @@ impl<'a> Edges<'a> {
             let step = (symbol.is_some() && is_symbol_fair).then_some(Cell::Step(state, symbol));
             [step, is_stop_fair.then_some(Cell::Stop(state, symbol.is_none()))]
         });
-        cells.skip(skipped).flatten().flatten()
+        let is_whole = !links.is_empty()
+            && skipped == 0
+            && self.sure_steps(case) > log.case(case).len()
+            && self.clock.as_ref().is_none_or(|own| log.lives()[case][0] + own.life <= own.end);
+        let links = link_cells(if is_whole { links } else { &[] }, log.case(case));
+        cells.skip(skipped).flatten().flatten().chain(links)
+    }
+
+    /// The waits of a case that had the time to be long.
+    pub(super) fn waits(&self, case: usize) -> impl Iterator<Item = ([SymbolId; 2], f32)> {
+        let (log, clock) = (&self.study.log, self.clock.as_ref());
+        let fair = clock.map_or(0, |clock| {
+            let mut left = time_left(log, case, clock.end);
+            left.position(|(symbol, left)| !clock.are_over(symbol, left)[0]).unwrap_or(usize::MAX)
+        });
+        log.waits(case).take(if self.lacks_start(case) { 0 } else { fair })
+    }
+
+    pub(super) fn has_times(&self) -> bool {
+        self.clock.is_some()
     }
 
     /// How many of a case's steps to hold against it: none if it lacks its start, and not its stop if
@@ -154,13 +166,82 @@ impl Clock {
             [most, longer.iter().copied().fold(most, f32::max)].map(f64::from)
         };
         let horizons = Vec::from_iter(waits.into_iter().map(horizon));
-        horizons.iter().any(|own| own[1] > 0.0).then_some(Self { end, horizons })
+        let life = horizon(lives.iter().map(|life| (life[1] - life[0]) as f32).collect())[0];
+        horizons.iter().any(|own| own[1] > 0.0).then_some(Self { end, horizons, life })
+    }
+
+    fn longest_wait(&self) -> f64 {
+        self.horizons.iter().map(|own| own[1]).fold(0.0, f64::max)
     }
 
     /// Whether most waits after `symbol`, and all of them, are over within the time that is `left`.
     fn are_over(&self, symbol: SymbolId, left: f64) -> [bool; 2] {
         self.horizons[symbol.index()].map(|horizon| left.max(0.0) >= horizon)
     }
+}
+
+/// By case, how many of its steps to compare between `groups`, each of which may have been cut at
+/// times of its own. Where cases stop far more often just before a group ends, the steps that had
+/// less time than the longest wait are left out, and so is a case that begins midway at its start.
+pub(super) fn uncut_steps(study: &Study, groups: &[Range<usize>]) -> Vec<usize> {
+    let (log, symbols) = (&study.log, study.model.alphabet().len());
+    let Some(clock) = Clock::of(log, symbols) else { return vec![usize::MAX; log.len()] };
+    // By case: whether it is early in its group, and when that ends.
+    let (mut is_early, mut ends, longest) = (Vec::new(), Vec::new(), clock.longest_wait());
+    for lives in groups.iter().map(|group| &log.lives()[group.clone()]) {
+        let start = lives.iter().map(|life| life[0]).fold(f64::INFINITY, f64::min);
+        is_early.extend(lives.iter().map(|life| life[0] - start < longest));
+        ends.resize(is_early.len(), log_end(lives.iter().map(|life| life[1]).collect()));
+    }
+    let is_midway = midway_symbols(log, symbols, |case| is_early[case]);
+    let left = |case| time_left(log, case, ends[case]);
+    // By symbol, where most waits had the time and where not: the stops and the visits.
+    let mut counts = vec![[[0.0_f64; 2]; 2]; symbols];
+    for case in 0..log.len() {
+        for (at, (symbol, left)) in left(case).enumerate() {
+            let own = &mut counts[symbol.index()][usize::from(!clock.are_over(symbol, left)[0])];
+            *own = [own[0] + f64::from(at + 1 == log.case(case).len()), own[1] + 1.0];
+        }
+    }
+    let is_cut = |symbol: SymbolId| {
+        let [fair, late] = counts[symbol.index()];
+        let expected = fair[0] / fair[1] * late[1];
+        late[0] > expected + 2.0 * expected.sqrt()
+    };
+    let steps = |case| match log.case(case).first() {
+        Some(first) if is_early[case] && is_midway[first.index()] => 0,
+        _ => left(case)
+            .position(|(symbol, left)| !clock.are_over(symbol, left)[1] && is_cut(symbol))
+            .map_or(usize::MAX, |at| at + 1),
+    };
+    (0..log.len()).map(steps).collect()
+}
+
+/// By symbol: whether it occurs inside cases, and starts clearly more of the early ones than of the others.
+fn midway_symbols(log: &Log, symbols: usize, is_early: impl Fn(usize) -> bool) -> Vec<bool> {
+    // The early cases that begin with it, the others that do, and its later uses.
+    let (mut counts, mut early) = (vec![[0.0; 3]; symbols], 0);
+    for case in 0..log.len() {
+        early += usize::from(is_early(case));
+        let Some((first, rest)) = log.case(case).split_first() else { continue };
+        counts[first.index()][usize::from(!is_early(case))] += 1.0;
+        rest.iter().for_each(|symbol| counts[symbol.index()][2] += 1.0);
+    }
+    let is_midway = |&[here, after, inside]: &[f64; 3]| {
+        let expected = after * early as f64 / (log.len() - early) as f64;
+        inside > 0.0 && here > 1.5 * expected + 2.0 * expected.sqrt()
+    };
+    counts.iter().map(is_midway).collect()
+}
+
+/// Each symbol of a case, and the time from it to `end`.
+fn time_left(log: &Log, case: usize, end: f64) -> impl Iterator<Item = (SymbolId, f64)> {
+    let waits = [0.0].into_iter().chain(log.waits(case).map(|own| f64::from(own.1)));
+    let left = waits.scan(end - log.lives()[case][0], |left, wait| {
+        *left -= wait;
+        Some(*left)
+    });
+    log.case(case).iter().copied().zip(left)
 }
 
 fn is_late(log: &Log, case: usize) -> bool {

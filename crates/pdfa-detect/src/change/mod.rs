@@ -22,6 +22,7 @@ mod compare;
 mod context;
 mod drift;
 mod edges;
+mod links;
 mod ramp;
 mod scan;
 mod steps;
@@ -30,7 +31,7 @@ mod transition;
 mod watch;
 
 pub use compare::Comparison;
-pub use context::Difference;
+pub use context::{Among, Difference};
 pub use drift::Change;
 pub use study::{Log, Study};
 pub use watch::{Departure, StreamWatch};

@@ -57,15 +57,17 @@ impl Scan {
     }
 
     /// If the stretch has a change at `rate`: its p-value, and the interval that stands out most.
+    /// Cases are shuffled at least `least_bundle` at a time.
     pub(super) fn test(
         &self,
         test: Test,
         rate: f64,
+        least_bundle: usize,
         rng: &mut SeededRng,
         cancel: &CancelToken,
     ) -> Result<Option<(f64, [usize; 2])>, Cancelled> {
         let cases: Vec<usize> = (0..self.steps.case_count()).collect();
-        let size = (cases.len() / MOST_BUNDLES).max(1);
+        let size = (cases.len() / MOST_BUNDLES).max(least_bundle);
         let mut bundles = self.steps.bundles(&cases, size);
         let grid = Grid::new(&bundles, self.steps.cells.len(), test);
         let (observed, interval) = self.best_interval(&bundles, &grid);

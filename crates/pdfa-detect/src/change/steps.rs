@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use pdfa_core::{CancelToken, Cancelled, StateId, SymbolId};
 
+use super::links::{Link, link_cells};
 use super::study::Study;
 
 /// Cases are shuffled in at most about this many bundles of equal size, which keeps a test exact
@@ -24,6 +25,15 @@ pub(super) enum Cell {
     Stop(StateId, bool),
     /// Whether the wait between two symbols is above its median.
     Wait([SymbolId; 2], bool),
+    /// For the link with this index: whether a case has its first trait, and its second.
+    Link(u8, bool, bool),
+}
+
+/// What can change in a log.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Aspect {
+    Steps,
+    Waits,
 }
 
 /// Some cases, each as the cells that it falls in. Choices with one outcome are left out.
@@ -35,38 +45,43 @@ pub(super) struct Steps {
     pub(super) rows: Vec<Range<usize>>,
     /// By cell: its variance between cases, over what independent steps would give. At least 1.
     pub(super) dispersion: Vec<f64>,
-    /// The median wait between each two symbols.
-    pub(super) medians: HashMap<[SymbolId; 2], f32>,
+    pub(super) medians: Medians,
     taken: Vec<u32>,
     ends: Vec<usize>,
 }
+
+/// For each two symbols, the wait between them that a long one is above.
+pub(super) type Medians = HashMap<[SymbolId; 2], f32>;
 
 /// The counts of some cases, by cell.
 pub(super) type Bundle = Vec<(u32, u32)>;
 
 impl Steps {
-    /// The first `most_steps` of each case, and its waits if they are wanted.
+    /// The first `most_steps` of each case, their waits if those are wanted, and the `links` of the
+    /// cases that are whole.
     pub(super) fn of(
         study: &Study,
         cases: Range<usize>,
         has_waits: bool,
+        links: &[Link],
         most_steps: impl Fn(usize) -> usize,
     ) -> Result<Self, Cancelled> {
-        let waits = |case| study.log.waits(case).take(if has_waits { usize::MAX } else { 0 });
-        let mut by_pair = HashMap::<_, Vec<f32>>::default();
-        cases
-            .clone()
-            .flat_map(waits)
-            .for_each(|(pair, wait)| by_pair.entry(pair).or_default().push(wait));
-        let medians: HashMap<_, _> =
-            by_pair.into_iter().map(|(pair, all)| (pair, median(all))).collect();
-
+        let waits = |case| {
+            study.log.waits(case).take(if has_waits {
+                most_steps(case).saturating_sub(1)
+            } else {
+                0
+            })
+        };
+        let medians = medians(cases.clone().flat_map(waits));
         let cells = |case| {
-            let steps = study
-                .walk(case)
-                .take(most_steps(case))
-                .map(|(state, symbol)| Cell::Step(state, symbol));
-            steps.chain(waits(case).map(|(pair, wait)| Cell::Wait(pair, wait > medians[&pair])))
+            let (symbols, most) = (study.log.case(case), most_steps(case));
+            let steps =
+                study.walk(case).take(most).map(|(state, symbol)| Cell::Step(state, symbol));
+            let waits = waits(case).map(|(pair, wait)| Cell::Wait(pair, wait > medians[&pair]));
+            steps
+                .chain(waits)
+                .chain(link_cells(if most > symbols.len() { links } else { &[] }, symbols))
         };
         let steps = Self::new(cases.map(cells), &study.cancel)?;
         Ok(Self { medians, ..steps })
@@ -202,18 +217,37 @@ impl Steps {
 }
 
 impl Cell {
+    pub(super) fn aspect(self) -> Aspect {
+        if matches!(self, Self::Wait(..)) { Aspect::Waits } else { Aspect::Steps }
+    }
+
     fn is_beside(self, other: Self) -> bool {
         match (self, other) {
             (Self::Step(own, _), Self::Step(theirs, _)) => own == theirs,
             (Self::Stop(own, _), Self::Stop(theirs, _)) => own == theirs,
             (Self::Wait(own, _), Self::Wait(theirs, _)) => own == theirs,
+            (Self::Link(own, given, _), Self::Link(theirs, other, _)) => {
+                (own, given) == (theirs, other)
+            }
             _ => false,
         }
     }
 }
 
+/// The medians of some waits. Where many equal theirs, those go with the fewer others.
+pub(super) fn medians(waits: impl Iterator<Item = ([SymbolId; 2], f32)>) -> Medians {
+    let mut by_pair = HashMap::<_, Vec<f32>>::default();
+    waits.for_each(|(pair, wait)| by_pair.entry(pair).or_default().push(wait));
+    let divide = |mut all: Vec<f32>| {
+        let median = median(&mut all);
+        let above: i64 = all.iter().map(|wait| wait.total_cmp(&median) as i64).sum();
+        if above < 0 { median.next_down() } else { median }
+    };
+    by_pair.into_iter().map(|(pair, all)| (pair, divide(all))).collect()
+}
+
 /// The lower median, or NaN of nothing.
-pub(super) fn median(mut values: Vec<f32>) -> f32 {
+pub(super) fn median(values: &mut [f32]) -> f32 {
     let Some(last) = values.len().checked_sub(1) else { return f32::NAN };
     *values.select_nth_unstable_by(last / 2, f32::total_cmp).1
 }

@@ -25,7 +25,7 @@ const CLOSE: f64 = 0.1;
 /// The most cuts that one sudden change is taken to cause.
 const MOST_CUTS: usize = 16;
 /// Two changes go the same way if the cosine between them is above this.
-const SAME_DIRECTION: f64 = 0.4;
+const SAME_DIRECTION: f64 = 0.3;
 /// The squared standard deviations by which one shape must fit better than another.
 const CLEARLY: f64 = 12.0;
 
@@ -153,8 +153,9 @@ impl Stretches<'_> {
         let point = |index: usize| index * cases.len() / POINTS;
         let ramps = (0..=POINTS).flat_map(|to| (0..to).map(move |from| point(from)..point(to)));
         let (evidence, ramp) = series.best_ramp(ramps, &jumps)?;
-        // Each further jump was placed to fit, which is worth about as much as the ramp's own freedom.
-        let needed = CLEARLY * if jumps.len() > 1 { 1.5 - jumps.len() as f64 } else { 1.0 };
+        // Each further jump was placed to fit, and kept only because it did. And a flight of many
+        // jumps that all go one way is rarer than a ramp.
+        let needed = CLEARLY * if jumps.len() > 1 { 3.5 - 2.0 * jumps.len() as f64 } else { 1.0 };
         let position = cases.start + ramp.start.midpoint(ramp.end);
         // A curve that is no straight ramp still shows as blur at each of its cuts.
         let blurs = || {

@@ -22,6 +22,8 @@ pub(super) struct Cases {
     /// By case: its id, and the time of its first event or NaN.
     pub(super) starts: Vec<(Id, f64)>,
     steps: u64,
+    /// Whether any row stood for several cases.
+    pub(super) has_counts: bool,
 }
 
 impl Cases {
@@ -42,6 +44,7 @@ impl Cases {
                 let new = record.alphabet.names().skip(ids.len());
                 ids.extend(new.map(|name| self.alphabet.intern(name)));
             }
+            self.has_counts |= record.count > 1;
             symbols.clear();
             symbols.extend(record.symbols.iter().map(|symbol| ids[symbol.index()]));
             let start = (Id::from(record.id), record.times.first().copied().unwrap_or(f64::NAN));

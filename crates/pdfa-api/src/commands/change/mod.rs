@@ -5,13 +5,13 @@ mod results;
 
 use std::collections::BTreeMap;
 
-use pdfa_core::message::{option, option_set};
+use pdfa_core::message::{command, option, option_set};
 use pdfa_detect::change::Study;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::cases::Cases;
-pub use self::results::{Change, Drift, GroupComparison, GroupDifference, GroupSize};
+pub use self::results::{Among, Change, Drift, GroupComparison, GroupDifference, GroupSize};
 use crate::error::require;
 use crate::{Data, Error, Job, Result};
 
@@ -111,12 +111,19 @@ pub fn compare(data: Vec<Data>, options: &CompareOptions, job: &Job) -> Result<G
 ///
 /// # Errors
 ///
-/// If the data cannot be read.
+/// If the data cannot be read, or is a table of counts, which has no order.
 pub fn drift(data: Data, options: &DriftOptions, job: &Job) -> Result<Drift> {
     check_rate(options.false_alarm)?;
     let mut cases = Cases::default();
     cases.read(data, job)?;
     let is_timed = cases.sort_by_time();
+    if cases.has_counts && !is_timed {
+        return Err(Error::unsuitable(format_args!(
+            "the data gives each sequence with a count, which does not say in what order the cases \
+             came; give a row for each case, or use {} on the counts of two periods",
+            command("compare")
+        )));
+    }
     let study = cases.study(options.false_alarm, options.seed, job)?;
     Ok(Drift::new(&study, &cases, is_timed, &study.drift()?, options.false_alarm))
 }

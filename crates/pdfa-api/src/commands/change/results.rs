@@ -41,7 +41,11 @@ pub struct GroupSize {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct GroupDifference {
-    /// The symbols just before it. None stands for the start of a case.
+    /// Set if the step depends on something further back than a context reaches. `counts` then has
+    /// cases: those among them that have the context and the symbol anywhere, and all of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub among: Option<Among>,
+    /// The symbols just before it. None stands for the start of a case, unless `among` is set.
     pub context: Sequence,
     /// Its symbol, or none for the end of a case.
     pub symbol: Option<Text>,
@@ -59,6 +63,16 @@ pub struct GroupDifference {
     pub examples: Vec<Id>,
     #[serde(skip)]
     step: (StateId, Option<SymbolId>),
+}
+
+/// The cases that have a symbol, or two in a row, or those that do not.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Among {
+    /// Those that do.
+    With(Sequence),
+    /// Those that do not.
+    Without(Sequence),
 }
 
 /// The changes in a log.
@@ -191,8 +205,17 @@ impl Change {
 impl GroupDifference {
     /// The step in words.
     pub fn text(&self) -> String {
-        let context = Vec::from_iter(self.context.iter().map(ToString::to_string)).join(", ");
+        let list = |own: &Sequence| Vec::from_iter(own.iter().map(ToString::to_string)).join(", ");
+        let context = list(&self.context);
         let next = self.symbol.as_ref().map_or("(end)".to_owned(), ToString::to_string);
+        if let Some(among) = &self.among {
+            let (word, given) = match among {
+                Among::With(given) => ("with", list(given)),
+                Among::Without(given) => ("without", list(given)),
+            };
+            let comma = if context.is_empty() { "" } else { ", " };
+            return format!("in cases {word} {given}: {context}{comma}{next}");
+        }
         match (self.median_seconds.is_empty(), context.is_empty()) {
             (true, true) => format!("at the start: {next}"),
             (true, false) => format!("after {context}: {next}"),
@@ -202,14 +225,24 @@ impl GroupDifference {
 
     fn all(study: &Study, cases: &Cases, found: &[change::Difference]) -> Vec<Self> {
         let alphabet = study.model().alphabet();
+        // The cases of one row with a count share its id.
+        let examples = |own: &[usize]| {
+            let mut ids = Vec::from_iter(own.iter().map(|&case| cases.starts[case].0.clone()));
+            ids.dedup();
+            ids
+        };
         let describe = |found: &change::Difference| Self {
+            among: found.among.as_ref().map(|among| match among.are_present {
+                true => Among::With(names(alphabet, &among.symbols)),
+                false => Among::Without(names(alphabet, &among.symbols)),
+            }),
             context: names(alphabet, &found.context),
             symbol: found.symbol.map(|symbol| alphabet.name(symbol).into()),
             counts: found.seen.clone(),
             median_seconds: found.waits.clone(),
             p_value: found.p_value,
             effect: found.effect,
-            examples: found.examples.iter().map(|&case| cases.starts[case].0.clone()).collect(),
+            examples: examples(&found.examples),
             step: (found.state, found.symbol),
         };
         found.iter().map(describe).collect()
