@@ -16,7 +16,7 @@ const REPORT_EVERY: u64 = 1 << 16;
 /// A pass over some data.
 pub(crate) struct Pass<'a> {
     pub(crate) reader: Reader,
-    job: &'a Job,
+    pub(crate) job: &'a Job,
     stage: &'static str,
     records: u64,
     is_in_memory: bool,

@@ -6,6 +6,7 @@ use pdfa_learn::cases::CaseSample;
 use pdfa_learn::fit::Fitter;
 use pdfa_learn::stream::{BoundedSample, Thinning};
 
+use super::spool::Spool;
 use crate::Result;
 use crate::pass::Pass;
 
@@ -17,27 +18,22 @@ pub(super) struct Intake<'a> {
     /// Some of those, one by one and with their times.
     pub(super) cases: CaseSample,
     held_out: BoundedSample,
-    /// Picks the held-out sequences, as it stood before the first of them that `sample` lacks.
+    /// Picks the held-out sequences, as it stood at the start.
     holdout: Thinning,
-    rest: Option<Rest>,
+    /// Whether `sample` has all that is not held out, and not a random share.
+    is_whole: bool,
+    /// All that is not held out, if it is to be counted and cannot be read again.
+    spool: Option<Spool>,
     /// All that was read, if that may be more than `sample`.
     input: Option<Fingerprinter>,
     /// Whether `sample` has ids of its own, so that no held-out symbol reaches the model.
     is_renumbered: bool,
 }
 
-/// How `sample` falls short of the data.
-enum Rest {
-    /// It is a random share of files that can be read again.
-    Reread,
-    /// It is the beginning of a pipe.
-    Unread,
-}
-
 impl<'a> Intake<'a> {
     /// Keeps at most `room` bytes of sequences to learn from, and `held_out_room` of the others.
     ///
-    /// Unless the caller `will_count` the rest, the sample is drawn from all of the data.
+    /// If the caller `will_count` the rest, what a pipe gives past that is copied to disk.
     pub(super) fn read(
         mut pass: Pass<'a>,
         mut cases: CaseSample,
@@ -53,8 +49,7 @@ impl<'a> Intake<'a> {
         let mut holdout = from_start.clone();
         let mut kept = BoundedSample::new(room, seed.wrapping_add(1));
         let mut held_out = BoundedSample::new(held_out_room, seed.wrapping_add(2));
-        let stops_when_full = will_count && !pass.reader.can_rewind();
-        let mut rest = None;
+        let (may_spool, mut spool) = (will_count && !pass.reader.can_rewind(), None::<Spool>);
         while let Some(record) = pass.next_record()? {
             if let Some(input) = &mut input {
                 input.push(record.symbols, record.count, record.alphabet);
@@ -70,24 +65,24 @@ impl<'a> Intake<'a> {
                     input.push(symbols, count, record.alphabet);
                 }
             }
-            if stops_when_full && kept.is_full() {
-                rest = Some(Rest::Unread);
-                break;
+            if let Some(spool) = &mut spool {
+                spool.push(record.symbols, record.count - held)?;
+            } else if may_spool && kept.is_full() {
+                let spool = spool.insert(Spool::new()?);
+                kept.kept().try_for_each(|(symbols, count)| spool.push(symbols, count))?;
             }
             pass.reader.set_brief(!cases.wants_next());
         }
         pass.reader.set_brief(false);
         pass.reader.require_sequences()?;
-        if kept.share() < 1.0 {
-            (rest, holdout) = (Some(Rest::Reread), from_start);
-        }
+        let (is_whole, holdout) = (kept.share() == 1.0, from_start);
         let sample = kept.finish(pass.reader.alphabet().clone());
         let sample = if is_renumbered { sample.without_unused_symbols() } else { sample };
-        Ok(Self { pass, sample, cases, held_out, holdout, rest, input, is_renumbered })
+        Ok(Self { pass, sample, cases, held_out, holdout, is_whole, spool, input, is_renumbered })
     }
 
     pub(super) fn is_whole(&self) -> bool {
-        self.rest.is_none()
+        self.is_whole
     }
 
     pub(super) fn alphabet(&self) -> &Alphabet {
@@ -113,24 +108,24 @@ impl<'a> Intake<'a> {
         self.pass.stage("counting")?;
         let mut fitter = Fitter::new(model);
         let mut own = self.is_renumbered.then(|| Renumbering::new(model.alphabet()));
-        let reread = matches!(self.rest, Some(Rest::Reread));
-        if reread {
-            self.pass.reader.rewind()?;
-        } else {
-            self.sample.iter().for_each(|(symbols, count)| _ = fitter.add(symbols, count));
-        }
-        while let Some(record) = self.pass.next_record()? {
-            let held = self.holdout.take(record.count);
-            if !reread {
-                self.cases.push(record.symbols, record.times, record.count - held);
-                self.held_out.push(record.symbols, held);
-                if let Some(input) = &mut self.input {
-                    input.push(record.symbols, record.count, record.alphabet);
-                }
+        let mut add = |symbols: &[SymbolId], count: u64, alphabet: &Alphabet| {
+            if count > 0 {
+                fitter.add(own.as_mut().map_or(symbols, |own| own.of(symbols, alphabet)), count);
             }
-            if record.count > held {
-                let renumbered = own.as_mut().map(|own| own.of(record.symbols, record.alphabet));
-                fitter.add(renumbered.unwrap_or(record.symbols), record.count - held);
+        };
+        if let Some(spool) = self.spool.take() {
+            spool.replay(|symbols, count| {
+                add(symbols, count, self.pass.reader.alphabet());
+                Ok(self.pass.job.token().check()?)
+            })?;
+        } else {
+            self.pass.reader.rewind()?;
+            while let Some(record) = self.pass.next_record()? {
+                add(
+                    record.symbols,
+                    record.count - self.holdout.take(record.count),
+                    record.alphabet,
+                );
             }
         }
         Ok(fitter.finish(own.as_ref().map_or(self.pass.reader.alphabet(), |own| &own.alphabet)))

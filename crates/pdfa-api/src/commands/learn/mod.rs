@@ -5,6 +5,7 @@ mod certified;
 mod intake;
 mod options;
 mod pac;
+mod spool;
 mod summary;
 
 use pdfa_core::message::{option, option_set};

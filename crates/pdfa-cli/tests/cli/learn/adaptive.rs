@@ -56,6 +56,25 @@ fn data_past_the_memory_limit_is_all_counted_from_a_file_or_a_pipe() {
 }
 
 #[test]
+fn a_sorted_pipe_past_the_memory_limit_gives_the_model_of_the_file() {
+    let folder = Folder::new();
+    let line = |first: &str, last: &str, number: usize| {
+        let digits = String::from_iter(number.to_string().chars().flat_map(|digit| [digit, ' ']));
+        format!("{first} {digits}{last}\n")
+    };
+    let lines = [("card", "ship"), ("invoice", "hold")].map(|(first, last)| {
+        String::from_iter((0..10_000).map(|number| line(first, last, number)))
+    });
+    folder.write("sorted.txt", lines.concat());
+    for options in ["--memory 400K", "--memory 400K --holdout 0.1"] {
+        folder.notes(&format!("learn sorted.txt {options} -o file.json"));
+        let notes = folder.pipe(&format!("learn - {options} -o pipe.json"), lines.concat(), 0).1;
+        assert!(notes.contains("passes --memory"), "{notes}");
+        assert!(folder.read("pipe.json") == folder.read("file.json"), "{options}");
+    }
+}
+
+#[test]
 fn a_failure_leaves_the_old_model_and_the_data_intact() {
     let folder = folder();
     let path = |name| folder.path(name);
