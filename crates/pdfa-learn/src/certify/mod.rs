@@ -93,7 +93,9 @@ pub enum CertifyError {
     OutOfRange(#[from] OutOfRange),
     #[error("there are no sequences to certify the model on")]
     NoSequences,
-    #[error("these are the {sequences} sequences that the model was learned on")]
+    #[error(
+        "this data has the {sequences} sequences that the model was learned on, each just as often, so it cannot be told from them"
+    )]
     TrainingData { sequences: u64 },
     #[error(
         "this data overlaps what the model was learned on: it repeats {found} of {marked} sequences that occurred there only once, far more than fresh data would"
