@@ -151,7 +151,7 @@ fn cross_validate(
         let normal = describe(&training, &rest, &totals.without(&held_out, &rest))?;
         let mut both = [normal.examiner(), examiner.clone()];
         let examine = |(symbols, count)| {
-            (both.each_mut().map(|examiner| examiner.examine(symbols, Extent::Whole)), count)
+            (both.each_mut().map(|examiner| examiner.examine(symbols, Extent::WHOLE)), count)
         };
         Ok(held_out.iter().map(examine).collect())
     };
@@ -210,7 +210,7 @@ fn examine_all(
     let mut examiner = Examiner::new(pdfa, tallies, scoring);
     sample
         .iter()
-        .map(|(symbols, count)| (examiner.examine(symbols, Extent::Whole), count))
+        .map(|(symbols, count)| (examiner.examine(symbols, Extent::WHOLE), count))
         .collect()
 }
 

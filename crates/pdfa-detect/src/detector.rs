@@ -1,12 +1,13 @@
 //! Judges whole sequences.
 
-use pdfa_core::{Calibration, Pdfa, SlowStep, Slowness, SymbolId};
+use pdfa_core::{Calibration, Pdfa, SlowStep, Slowness, StateId, SymbolId};
 
 use crate::error::{DetectError, check_rate};
 use crate::evidence::Weights;
 use crate::examiner::{Examiner, Extent};
 use crate::explain::explain;
 use crate::finding::Finding;
+use crate::opening::Opening;
 use crate::p_values::{PValues, Verdict};
 
 /// The share of the rate that waits get: at least, and if the order of events can spare it.
@@ -108,15 +109,33 @@ impl<'a> Detector<'a> {
     /// Judges a case whose `times` are in seconds, or empty, and explains an alarm.
     #[inline]
     pub fn judge_case(&mut self, symbols: &[SymbolId], times: &[f64]) -> Judged {
+        self.judge_from(None, symbols, times)
+    }
+
+    /// What tells which cases of a log may have begun before it did.
+    pub fn opening(&self) -> Opening {
+        Opening::new(self.timed.as_ref().map(|timed| timed.slowness))
+    }
+
+    /// As [`Self::judge_case`] for a case that lacks its start, unless it does not look like one.
+    /// Its p-value is the most that the whole case's can be.
+    pub fn judge_rest(&mut self, symbols: &[SymbolId], times: &[f64]) -> Option<Judged> {
+        let from = self.examiner.midway(symbols.iter().copied())?;
+        Some(self.judge_from(Some(from), symbols, times))
+    }
+
+    #[inline]
+    fn judge_from(&mut self, from: Option<StateId>, symbols: &[SymbolId], times: &[f64]) -> Judged {
+        let [ended, open] = [true, false].map(|has_end| Extent { from, has_end });
         let Some((&Timed { slowness, .. }, last)) = self.timed.as_ref().zip(times.last()) else {
-            return self.assess(symbols, Extent::Whole, false, None);
+            return self.assess(symbols, ended, false, None);
         };
         let slowest = slowness.slowest(symbols, times);
-        let whole = self.assess(symbols, Extent::Whole, true, slowest);
+        let whole = self.assess(symbols, ended, true, slowest);
         let pdfa = self.examiner.automaton();
         let silence = whole.verdict.anomaly.then(|| slowness.longest_silence(pdfa, symbols));
         let Some(silence) = silence.flatten() else { return whole };
-        let so_far = self.assess(symbols, Extent::Prefix, true, slowest);
+        let so_far = self.assess(symbols, open, true, slowest);
         let if_open = Some(IfOpen { until: last + silence, p_value: so_far.verdict.p_value });
         if so_far.verdict.anomaly { so_far } else { Judged { if_open, ..whole } }
     }
@@ -124,13 +143,13 @@ impl<'a> Detector<'a> {
     /// Judges one sequence.
     #[inline]
     pub fn judge(&mut self, symbols: &[SymbolId]) -> Verdict {
-        let score = self.score(symbols, Extent::Whole);
+        let score = self.score(symbols, Extent::WHOLE);
         self.p_values.verdict(score)
     }
 
     /// Names what is oddest about a sequence.
     pub fn explain(&mut self, symbols: &[SymbolId]) -> Finding {
-        self.explain_as(symbols, Extent::Whole)
+        self.explain_as(symbols, Extent::WHOLE)
     }
 
     /// Judges the order of some events and, if they have times, their `slowest` step.

@@ -1,6 +1,6 @@
 //! Gathers the evidence about a sequence from an automaton and its tallies.
 
-use pdfa_core::{Measure, Pdfa, Predictor, Scorer, Scoring, StateId, SymbolId, Tally};
+use pdfa_core::{Measure, Pdfa, Predictor, Scorer, Scoring, StateId, SymbolId, Tally, Windowing};
 
 use crate::evidence::{Evidence, Fit};
 use crate::measures::Measurer;
@@ -10,13 +10,22 @@ use crate::rarity::{Rarity, unknown_surprise};
 const UNLIKELY_WITHIN: f64 = 1.0;
 /// An unknown symbol may stand in for any of this many likeliest ones.
 const STOOD_IN_FOR: usize = 3;
+/// The state in which a sequence begins is told from so many of its symbols.
+pub(crate) const TELLING: usize = 32;
+/// A step with more surprise than this hints that the walk is not in the state that it seems to be.
+pub(crate) const ASTRAY: f64 = 3.0;
 
-/// Whether more of a sequence may come.
+/// How much of a sequence is known. Only the evidence that its missing events cannot undo counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Extent {
-    Whole,
-    /// Only the evidence that no continuation can undo counts.
-    Prefix,
+pub(crate) struct Extent {
+    /// The state that it is taken to have reached, if it lacks its start.
+    pub(crate) from: Option<StateId>,
+    /// Whether no more of it can come.
+    pub(crate) has_end: bool,
+}
+
+impl Extent {
+    pub(crate) const WHOLE: Self = Self { from: None, has_end: true };
 }
 
 /// Where a walk through the automaton stands.
@@ -55,7 +64,7 @@ pub(crate) struct Examiner<'a> {
     /// Indexed by symbol: the rarities of the measures that it can only raise.
     raised_by: Vec<Vec<usize>>,
     /// The extent of the sequence last examined.
-    extent: Extent,
+    pub(crate) extent: Extent,
 }
 
 impl<'a> Examiner<'a> {
@@ -95,7 +104,7 @@ impl<'a> Examiner<'a> {
             always,
             when_present,
             raised_by,
-            extent: Extent::Whole,
+            extent: Extent::WHOLE,
         }
     }
 
@@ -109,11 +118,19 @@ impl<'a> Examiner<'a> {
         self
     }
 
+    /// Makes this the sequence last examined, without weighing it.
+    #[inline]
+    pub(crate) fn read(&mut self, symbols: &[SymbolId], extent: Extent) {
+        // A stream that is shorter than a window is only the start of one.
+        let is_short = self.windowing().is_some_and(|window| symbols.len() < window.size.get());
+        self.extent = Extent { has_end: extent.has_end && !is_short, ..extent };
+        self.measurer.read(symbols);
+    }
+
     #[inline]
     pub(crate) fn examine(&mut self, symbols: &[SymbolId], extent: Extent) -> Evidence {
         let larger = |a: f64, b: f64| if b > a { b } else { a };
-        self.extent = extent;
-        self.measurer.read(symbols);
+        self.read(symbols, extent);
         let unknowns = self.measurer.unknowns() as f64;
         let (cap, unlikely) = (self.step_cap(), self.unlikely());
         let (mut step, mut measure) = (0.0, if unknowns > 0.0 { self.unknown } else { 0.0 });
@@ -133,16 +150,19 @@ impl<'a> Examiner<'a> {
             fit.unlikely += f64::from(capped >= unlikely);
         });
         self.for_each_measure(|_, _, surprise| measure = larger(measure, surprise));
-        Evidence { step, measure, fit: if extent == Extent::Whole { fit } else { Fit::default() } }
+        Evidence {
+            step,
+            measure,
+            fit: if self.extent == Extent::WHOLE { fit } else { Fit::default() },
+        }
     }
 
     /// Calls `visit` with the index of each step of the sequence last examined. Unknown symbols
     /// are passed over, and neither a window nor a prefix has a stop.
     #[inline]
     pub(crate) fn for_each_step(&self, symbols: &[SymbolId], mut visit: impl FnMut(usize, Taken)) {
-        let is_window = self.scoring.is_some_and(|scoring| scoring.windowing.is_some());
-        let stops = self.extent == Extent::Whole && !is_window;
-        if self.measurer.unknowns() == 0 {
+        let stops = self.extent.has_end && self.windowing().is_none();
+        if self.measurer.unknowns() == 0 && self.extent.from.is_none() {
             let mut index = 0;
             return self.scorer.for_each_step(symbols, |step| {
                 if stops || step.symbol.is_some() {
@@ -152,7 +172,7 @@ impl<'a> Examiner<'a> {
                 index += 1;
             });
         }
-        let mut walk = self.start();
+        let mut walk = self.start(self.extent.from);
         let steps = symbols.iter().copied().map(Some).chain(stops.then_some(None));
         for (index, symbol) in steps.enumerate() {
             if let Some(taken) = self.advance(&mut walk, symbol) {
@@ -165,8 +185,28 @@ impl<'a> Examiner<'a> {
         self.scorer.automaton()
     }
 
-    pub(crate) fn start(&self) -> Walk {
-        Walk { state: self.scorer.automaton().start(), is_lost: false }
+    /// A walk that begins in the state `from`, or else at the start.
+    pub(crate) fn start(&self, from: Option<StateId>) -> Walk {
+        Walk { state: from.unwrap_or(self.automaton().start()), is_lost: false }
+    }
+
+    /// The state from which `symbols` are likeliest, if they are the middle of a normal sequence far
+    /// more than its start.
+    pub(crate) fn midway(
+        &self,
+        symbols: impl Iterator<Item = SymbolId> + Clone,
+    ) -> Option<StateId> {
+        let steps = |from| {
+            let (mut walk, symbols) = (self.start(from), symbols.clone().take(TELLING));
+            symbols.filter_map(move |symbol| self.advance(&mut walk, Some(symbol)))
+        };
+        let cost = |from| steps(from).map(|taken| taken.surprise).sum::<f64>();
+        let is_usual = |&state: &StateId| {
+            steps(Some(state)).next().is_some_and(|first| self.beyond_scarcity(first) <= ASTRAY)
+        };
+        let to_beat = Some(cost(None) - ASTRAY).filter(|&cost| cost > 0.0)?;
+        let costs = self.automaton().states().filter(is_usual).map(|own| (cost(Some(own)), own));
+        costs.filter(|own| own.0 < to_beat).min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
     }
 
     /// Takes one step, or the stop for `None`. An unknown symbol is no step.
@@ -210,8 +250,8 @@ impl<'a> Examiner<'a> {
             for rarity in indices.iter().map(|&index| &self.rarities[index]) {
                 let value = self.measurer.value(&rarity.measure);
                 let surprise = match self.extent {
-                    Extent::Whole => rarity.surprise(value),
-                    Extent::Prefix => rarity.least_surprise_from(value),
+                    Extent::WHOLE => rarity.surprise(value),
+                    _ => rarity.least_surprise_from(value),
                 };
                 visit(rarity, value, surprise);
             }
@@ -237,6 +277,11 @@ impl<'a> Examiner<'a> {
     /// The surprise from which a step is called unlikely.
     pub(crate) fn unlikely(&self) -> f64 {
         self.step_cap() - UNLIKELY_WITHIN
+    }
+
+    #[inline]
+    pub(crate) fn windowing(&self) -> Option<Windowing> {
+        self.scoring.and_then(|scoring| scoring.windowing)
     }
 
     fn step_cap(&self) -> f64 {

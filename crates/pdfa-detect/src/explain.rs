@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use pdfa_core::{Measure, Predictor, StateId, SymbolId};
+use pdfa_core::{Measure, StateId, SymbolId};
 
 use crate::evidence::Weights;
 use crate::examiner::{Examiner, Extent};
@@ -56,11 +56,7 @@ pub(crate) fn explain(
     let (enough, mut culprit) = ((NEARLY * worst).max(unheard_of).min(worst), None);
     examiner.for_each_step(symbols, |index, step| {
         if culprit.is_none() && step.surprise >= enough {
-            culprit = Some((
-                index,
-                step.symbol,
-                expected_steps(&examiner.predictor, step.state, step.symbol),
-            ));
+            culprit = Some((index, step.symbol, expected_steps(examiner, step.state, step.symbol)));
         }
     });
     // An empty window has no step at all.
@@ -70,13 +66,13 @@ pub(crate) fn explain(
 }
 
 fn explain_unknown(examiner: &Examiner<'_>, symbols: &[SymbolId], index: usize) -> Finding {
-    let mut walk = examiner.start();
+    let mut walk = examiner.start(examiner.extent.from);
     let is_possible = symbols[..index].iter().all(|&symbol| {
         examiner.advance(&mut walk, Some(symbol)).is_some_and(|step| step.surprise.is_finite())
     });
     // After an impossible step there is no state from which to expect anything.
     let expectation = if is_possible {
-        expected_steps(&examiner.predictor, walk.state, Some(symbols[index]))
+        expected_steps(examiner, walk.state, Some(symbols[index]))
     } else {
         Expectation::Steps(Vec::new())
     };
@@ -104,15 +100,12 @@ fn explain_sustained(examiner: &Examiner<'_>, symbols: &[SymbolId], usual: f64) 
     }
 }
 
-fn expected_steps(
-    predictor: &Predictor<'_>,
-    state: StateId,
-    taken: Option<SymbolId>,
-) -> Expectation {
+fn expected_steps(examiner: &Examiner<'_>, state: StateId, taken: Option<SymbolId>) -> Expectation {
     let (most, mut wanted) = EXPECTED;
     let mut steps = Vec::new();
-    for next in predictor.top(state, most) {
-        if next.symbol != taken && wanted > 0.0 {
+    for next in examiner.predictor.top(state, most) {
+        let can_come = next.symbol.is_some() || examiner.windowing().is_none();
+        if can_come && next.symbol != taken && wanted > 0.0 {
             steps.push(next.symbol);
         }
         wanted -= next.probability;

@@ -11,7 +11,8 @@ use crate::progress;
 /// Rank the cases of one log, the most unusual first, and say why
 ///
 /// The log need not be clean, and there is no model to learn first: each case is judged by a model
-/// of nine other tenths of the log. Writes the columns of `pdfa detect` for every case. The `p_value`
+/// of nine other tenths of the log. Writes the columns of `pdfa detect` for every case. `anomaly`
+/// marks the cases that stand apart from all the rest, so a clean log has few or none. The `p_value`
 /// is the share of the cases that are at least as unusual, and the odder half are explained.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -19,7 +20,7 @@ pub(crate) struct Args {
     /// Data files, or - for standard input
     #[arg(required = true, value_name = "DATA")]
     files: Vec<PathBuf>,
-    /// The most of the cases that may be marked as anomalies, as a share
+    /// Also mark the most unusual cases up to this share of the log, whether or not they stand apart
     #[arg(long, value_name = "RATE", default_value_t = OutliersOptions::default().false_alarm)]
     false_alarm: f64,
     /// The seed of the learner's random choices

@@ -11,6 +11,7 @@ use pdfa_core::{SymbolId, Tail, Windowing};
 use crate::detector::{Detector, Judged};
 use crate::examiner::Extent;
 use crate::finding::Finding;
+use crate::opening::Opening;
 use crate::p_values::Verdict;
 use session::Session;
 pub use start_order::StartOrder;
@@ -23,6 +24,7 @@ use table::Table;
 /// sessions do not go on, or when [`Self::end_quiet`] says so. Under a calibration for windows,
 /// each window of each session is reported instead. A detector [with times](Detector::with_times)
 /// also flags a step that is too slow, and by [`Self::flag_overdue`] one that has not come.
+/// A session that seems to have [begun before the log did](Opening) is judged from where it is joined.
 ///
 /// ```
 /// use pdfa_core::Sample;
@@ -88,6 +90,8 @@ pub struct Report<'r> {
     pub symbols: &'r [SymbolId],
     /// Whether those are all. If not, the p-value is the most that the whole session's can be.
     pub is_whole: bool,
+    /// Whether it seems to have begun before the log did.
+    pub lacks_start: bool,
     /// Whether it is an alarm.
     pub verdict: Verdict,
     /// What an alarm is about.
@@ -103,6 +107,7 @@ pub struct Report<'r> {
 struct Judge<'a> {
     detector: Detector<'a>,
     windowing: Option<Windowing>,
+    opening: Opening,
     /// Indexed by state: whether sessions end there.
     is_final: Vec<bool>,
     /// Indexed by symbol, if waits are judged: the longest silence after it that is no alarm.
@@ -129,7 +134,7 @@ impl<'a> Sessions<'a> {
         // Going on is then about as rare as anything that the calibration can tell from never.
         let negligible = (-detector.unheard_of).exp().max(detector.rate() / 4.0).min(0.25);
         let is_final = pdfa.states().map(|state| 1.0 - pdfa.stop(state) <= negligible).collect();
-        let windowing = detector.weights.scoring.and_then(|scoring| scoring.windowing);
+        let windowing = detector.examiner.windowing();
         let patience = detector.timed.as_ref().map_or_else(Vec::new, |timed| {
             let tails = (0..pdfa.alphabet().len())
                 .map(|symbol| timed.slowness.tail(SymbolId::new(symbol), None));
@@ -138,7 +143,14 @@ impl<'a> Sessions<'a> {
             tails.map(|tail| tail.map_or(f64::INFINITY, longest)).collect()
         });
         Self {
-            judge: Judge { detector, windowing, is_final, patience, symbols: Vec::new() },
+            judge: Judge {
+                opening: detector.opening(),
+                detector,
+                windowing,
+                is_final,
+                patience,
+                symbols: Vec::new(),
+            },
             table: Table::new(),
             deadlines: BTreeSet::new(),
             held: 0,
@@ -170,6 +182,7 @@ impl<'a> Sessions<'a> {
         let (name, session) = self.table.get(slot);
         if is_new {
             (session.number, self.begun) = (self.begun, self.begun + 1);
+            session.may_lack_start = self.judge.opening.admits(event.stamp) && !event.is_continued;
         }
         session.time = event.time;
         self.held -= session.events.len();
@@ -182,7 +195,7 @@ impl<'a> Sessions<'a> {
         };
         self.held += session.events.len();
         if has_ended && !event.is_continued {
-            self.close(slot, Extent::Whole, report);
+            self.close(slot, true, report);
         } else if let Some((stamp, patience)) =
             session.stamp.zip(self.judge.patience.get(event.symbol.index()))
         {
@@ -193,7 +206,7 @@ impl<'a> Sessions<'a> {
         while self.table.len() > self.most_sessions || self.held > self.most_events {
             let Some(oldest) = self.table.oldest() else { break };
             self.given_up += 1;
-            self.close(oldest, Extent::Prefix, report);
+            self.close(oldest, false, report);
         }
     }
 
@@ -201,7 +214,7 @@ impl<'a> Sessions<'a> {
     pub fn end(&mut self, session: &str, report: &mut impl FnMut(Report<'_>)) {
         match self.table.touch(session) {
             (slot, true) => self.table.remove(slot),
-            (slot, false) => self.close(slot, Extent::Whole, report),
+            (slot, false) => self.close(slot, true, report),
         }
     }
 
@@ -211,7 +224,7 @@ impl<'a> Sessions<'a> {
         while let Some(slot) =
             self.table.oldest().filter(|&slot| self.table.get(slot).1.time <= time)
         {
-            self.close(slot, Extent::Whole, report);
+            self.close(slot, true, report);
         }
     }
 
@@ -234,7 +247,7 @@ impl<'a> Sessions<'a> {
     /// Reports the sessions that are still open as unfinished, which is no fault.
     pub fn finish(&mut self, report: &mut impl FnMut(Report<'_>)) {
         while let Some(slot) = self.table.oldest() {
-            self.close(slot, Extent::Prefix, report);
+            self.close(slot, false, report);
         }
     }
 
@@ -248,10 +261,10 @@ impl<'a> Sessions<'a> {
         self.given_up
     }
 
-    fn close(&mut self, slot: usize, extent: Extent, report: &mut impl FnMut(Report<'_>)) {
+    fn close(&mut self, slot: usize, has_end: bool, report: &mut impl FnMut(Report<'_>)) {
         let (name, session) = self.table.get(slot);
         if !session.is_reported {
-            self.judge.report(name, session, None, extent, report);
+            self.judge.report(name, session, None, has_end, report);
         }
         if let Some(due) = session.due {
             self.deadlines.remove(&(due, slot));
@@ -278,7 +291,11 @@ impl Judge<'_> {
         }
         let Detector { examiner, weights, timed, .. } = &self.detector;
         session.hold(event.symbol, event.line, event.text);
+        let lacked_start = session.from.is_some();
         session.weigh(examiner);
+        if !lacked_start && session.from.is_some() {
+            self.opening.confirm();
+        }
         let is_slow = timed.as_ref().is_some_and(|timed| {
             session.time(event.stamp, timed.slowness);
             session.slowest.is_some_and(|slowest| slowest.1.surprise > timed.most_surprise)
@@ -299,7 +316,8 @@ impl Judge<'_> {
         report: &mut impl FnMut(Report<'_>),
     ) {
         self.read(session);
-        let if_ended = self.detector.score(&self.symbols, Extent::Whole);
+        let if_ended =
+            self.detector.score(&self.symbols, Extent { from: session.from, has_end: true });
         if self.detector.order(true).is_alarm(if_ended)
             && let Some((timed, stamp)) = self.detector.timed.as_ref().zip(session.stamp)
             && let Some(step) =
@@ -314,7 +332,7 @@ impl Judge<'_> {
     /// Raises the alarm of a session that may go on.
     fn flag(&mut self, name: &str, session: &mut Session, report: &mut impl FnMut(Report<'_>)) {
         let time = session.time;
-        self.report(name, session, None, Extent::Prefix, report);
+        self.report(name, session, None, false, report);
         session.reset();
         (session.time, session.is_reported) = (time, true);
     }
@@ -338,7 +356,7 @@ impl Judge<'_> {
         }
         session.hold(event.symbol, event.line, event.text);
         if session.events.len() == size.get() && session.dropped % stride == 0 {
-            self.report(name, session, Some(session.dropped + 1), Extent::Whole, report);
+            self.report(name, session, Some(session.dropped + 1), true, report);
             session.is_reported = true;
         }
         false
@@ -349,21 +367,23 @@ impl Judge<'_> {
         name: &str,
         session: &Session,
         window_start: Option<usize>,
-        extent: Extent,
+        has_end: bool,
         report: &mut impl FnMut(Report<'_>),
     ) {
         self.read(session);
+        let extent = Extent { from: session.from, has_end };
         let Judged { verdict, finding, .. } =
             self.detector.assess(&self.symbols, extent, session.stamp.is_some(), session.slowest);
         let (line, text) =
             session.quote(finding.as_ref().map_or(usize::MAX, |found| found.position - 1));
-        let (symbols, is_whole) = (&self.symbols[..], extent == Extent::Whole);
+        let (symbols, is_whole) = (&self.symbols[..], extent == Extent::WHOLE);
         report(Report {
             session: name,
             number: session.number,
             window_start,
             symbols,
             is_whole,
+            lacks_start: session.from.is_some(),
             verdict,
             finding,
             line,

@@ -1,8 +1,8 @@
 //! One open session, with the evidence against it that no later event can undo.
 
-use pdfa_core::{SlowStep, Slowness, SymbolId};
+use pdfa_core::{SlowStep, Slowness, StateId, SymbolId};
 
-use crate::examiner::{Examiner, Walk};
+use crate::examiner::{ASTRAY, Examiner, TELLING, Walk};
 use crate::measures::Loop;
 
 /// A slot keeps buffers up to this many events for its next session.
@@ -25,6 +25,9 @@ pub(super) struct Session {
     pub(super) due: Option<i64>,
     /// Whether its alarm has been raised, after which its events are not held.
     pub(super) is_reported: bool,
+    /// Whether it may have begun before the log did, and the state that it then seems to have reached.
+    pub(super) may_lack_start: bool,
+    pub(super) from: Option<StateId>,
     pub(super) walk: Option<Walk>,
     /// The surprises of its oddest step and of its rarest measure, at the least.
     pub(super) step: f64,
@@ -83,7 +86,7 @@ impl Session {
     pub(super) fn weigh(&mut self, examiner: &Examiner<'_>) {
         let Some((event, before)) = self.events.split_last_mut() else { return };
         let (symbol, index) = (event.symbol, before.len());
-        let walk = self.walk.get_or_insert_with(|| examiner.start());
+        let walk = self.walk.get_or_insert_with(|| examiner.start(None));
         let rise = if let Some(taken) = examiner.advance(walk, Some(symbol)) {
             let last = before.iter().rposition(|held| held.symbol == symbol);
             let stood = |back: usize| before[index - back].symbol == symbol;
@@ -100,9 +103,25 @@ impl Session {
             (self.measure, self.current) = (self.measure.max(examiner.unknown), Loop::default());
             examiner.unknown
         };
+        let rise = if self.may_lack_start && rise > ASTRAY { self.rewalk(examiner) } else { rise };
         if rise > self.largest_rise {
             (self.largest_rise, self.oddest) = (rise, index);
         }
+    }
+
+    /// Weighs all steps again from the state that suits them best. Returns the surprise of the last.
+    #[cold]
+    fn rewalk(&mut self, examiner: &Examiner<'_>) -> f64 {
+        let symbols = self.events.iter().map(|held| held.symbol);
+        self.from = examiner.midway(symbols.clone());
+        self.may_lack_start = self.events.len() < TELLING;
+        let (walk, mut last) = (self.walk.insert(examiner.start(self.from)), None);
+        self.step = 0.0;
+        for symbol in symbols {
+            last = examiner.advance(walk, Some(symbol));
+            self.step = self.step.max(last.map_or(0.0, |taken| examiner.beyond_scarcity(taken)));
+        }
+        last.map_or(examiner.unknown, |taken| taken.surprise)
     }
 
     /// The line and text of the event at `index`. If its text is gone, those of the latest event.

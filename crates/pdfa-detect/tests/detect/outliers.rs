@@ -2,7 +2,7 @@ use pdfa_core::{Sample, seeded_rng};
 use pdfa_detect::{DetectError, outliers};
 use pdfa_learn::adaptive::Learner;
 
-use crate::sources::{damage, sample, service_alphabet, service_sample, service_session};
+use crate::sources::{damage, ids, sample, service_alphabet, service_sample, service_session};
 
 #[test]
 fn damaged_cases_come_first() {
@@ -17,7 +17,7 @@ fn damaged_cases_come_first() {
     }
     let log = (0..4950).map(|_| service_session(&mut rng)).chain(damaged.clone());
     let log = sample(log, service_alphabet());
-    let ranked = outliers(&log, &Learner::new(), 0.01).unwrap().ranked;
+    let ranked = outliers(&log, &Learner::new()).unwrap().ranked;
     assert_eq!(ranked.len(), log.distinct_count());
     assert!(ranked.is_sorted_by_key(|outlier| outlier.verdict.p_value));
     let flagged = ranked
@@ -27,17 +27,46 @@ fn damaged_cases_come_first() {
     let (right, wrong): (Vec<_>, Vec<_>) =
         flagged.partition(|(symbols, _)| damaged.iter().any(|other| other == symbols));
     let [right, wrong] = [right, wrong].map(|part| part.iter().map(|entry| entry.1).sum::<u64>());
-    assert!(right >= 45 && right + wrong <= 50, "{right} and {wrong}");
+    assert!(right >= 45 && wrong <= 1, "{right} and {wrong}");
+}
+
+fn marked(log: &Sample) -> u64 {
+    let ranked = outliers(log, &Learner::new()).unwrap().ranked;
+    assert!(ranked.is_sorted_by_key(|outlier| !outlier.verdict.anomaly));
+    ranked.iter().filter(|outlier| outlier.verdict.anomaly).map(|outlier| outlier.count).sum()
+}
+
+#[test]
+fn clean_logs_have_next_to_no_marks() {
+    let mut rng = seeded_rng(2);
+    let marks = [100, 300, 1000, 3000].repeat(5).into_iter();
+    let marks = Vec::from_iter(marks.map(|size| marked(&service_sample(size, &mut rng))));
+    assert!(marks.iter().sum::<u64>() <= 3, "{marks:?}");
+}
+
+#[test]
+fn faults_that_come_twice_are_marked_and_a_rare_habit_is_not() {
+    let (mut rng, mut alphabet) = (seeded_rng(3), service_alphabet());
+    let guessing = format!("connect {}allow open read close logout", "deny ".repeat(14));
+    let odd = [
+        ("connect allow open lock write ack ack commit close logout", 2),
+        ("connect allow open lock write", 2),
+        ("connect allow open lock write full close logout", 2),
+        (&guessing, 2),
+        ("connect allow open share share share close logout", 30),
+    ];
+    let odd = odd.map(|(text, count)| vec![ids(text, &mut alphabet); count]).concat();
+    let log = (0..2000).map(|_| service_session(&mut rng)).chain(odd);
+    assert_eq!(marked(&sample(log, alphabet)), 8);
 }
 
 #[test]
 fn identical_cases_are_no_outliers_and_one_case_is_too_few() {
     for size in [2, 11, 5000] {
-        let found =
-            outliers(&Sample::from_sequences(vec![["a"]; size]), &Learner::new(), 0.001).unwrap();
+        let found = outliers(&Sample::from_sequences(vec![["a"]; size]), &Learner::new()).unwrap();
         let only = &found.ranked[0];
         assert!(only.verdict.p_value == 1.0 && !only.verdict.anomaly && only.finding.is_none());
     }
-    let lone = outliers(&Sample::from_sequences([["a"]]), &Learner::new(), 0.001);
+    let lone = outliers(&Sample::from_sequences([["a"]]), &Learner::new());
     assert_eq!(lone.unwrap_err(), DetectError::TooFewToCompare(1));
 }

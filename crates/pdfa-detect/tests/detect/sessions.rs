@@ -20,6 +20,8 @@ fn each_interleaved_session_gets_the_verdict_of_the_whole_once() {
     all.iter_mut().step_by(50).for_each(|session| session.insert(1, SymbolId::new(99)));
     // What follows a session's end is another session.
     all.retain(|session| !session[..session.len() - 1].contains(&logout));
+    // The first three sessions to appear could have begun before the log.
+    all.splice(..0, (0..3).map(|_| service_session(&mut rng)));
     for rate in [0.001, 0.05] {
         let mut detector = Detector::new(&pdfa, &calibration, rate).unwrap();
         let (mut sessions, mut rows) = (Sessions::new(detector.clone()), BTreeMap::new());
@@ -29,8 +31,9 @@ fn each_interleaved_session_gets_the_verdict_of_the_whole_once() {
             assert_eq!(row.finding.is_some(), row.verdict.anomaly);
         };
         let mut open: Vec<_> = all.iter().map(|session| &session[..]).enumerate().collect();
+        let mut first = 0..3;
         while !open.is_empty() {
-            let pick = rng.random_range(0..open.len());
+            let pick = first.next().unwrap_or_else(|| rng.random_range(0..open.len()));
             let (index, rest) = &mut open[pick];
             match rest.split_off_first() {
                 Some(&symbol) => sessions.push(Event::new(&index.to_string(), symbol), &mut keep),
@@ -60,6 +63,40 @@ fn an_alarm_comes_with_the_event_at_fault_and_quotes_it() {
         sessions.push(event, &mut |row| alarms.push((line, row.line, row.text.to_owned())));
     }
     assert_eq!(alarms, [(5, 5, "commit".to_owned())]);
+}
+
+#[test]
+fn sessions_that_began_before_the_log_are_judged_by_the_rest() {
+    let ((pdfa, calibration), mut rng) = (service(), seeded_rng(3));
+    let named = |text| ids(text, &mut service_alphabet());
+    for at_once in [1, 5, 300] {
+        let mut open = Vec::from_iter((0..at_once).map(|id| (id, Vec::new())));
+        let events = (at_once..).take(30_000).map(|next| {
+            let (id, rest) = &mut open[rng.random_range(0..at_once)];
+            if rest.is_empty() {
+                (*id, *rest) = (next, service_session(&mut rng));
+            }
+            (id.to_string(), rest.remove(0))
+        });
+        let mut events = Vec::from_iter(events.skip(10_000));
+        let planted = |name: &str, text| {
+            Vec::from_iter(named(text).into_iter().map(|symbol| (name.to_owned(), symbol)))
+        };
+        events.splice(..0, planted("faulty since", "read close commit logout"));
+        events.extend(planted("no sign-in", "open read close logout"));
+        let mut sessions = Sessions::new(Detector::new(&pdfa, &calibration, 0.001).unwrap());
+        let (mut alarms, mut joined) = (Vec::new(), 0);
+        for (id, symbol) in &events {
+            sessions.push(Event::new(id, *symbol), &mut |row| {
+                // A whole session may be a false alarm, at the rate.
+                let is_whole = row.symbols[0] == named("connect")[0];
+                alarms.extend((row.verdict.anomaly && !is_whole).then(|| row.session.to_owned()));
+                joined += usize::from(row.lacks_start);
+            });
+        }
+        assert_eq!(alarms, ["faulty since", "no sign-in"], "{at_once}");
+        assert!(joined > at_once / 2 && joined <= at_once + 1, "{joined} of {at_once}");
+    }
 }
 
 #[test]

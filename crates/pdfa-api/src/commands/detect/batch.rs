@@ -2,13 +2,13 @@
 
 use pdfa_core::Fingerprinter;
 use pdfa_core::message::command;
-use pdfa_detect::{Detector, Group, Groups, Judged};
+use pdfa_detect::{Detector, Group, Groups, Judged, Opening};
 use pdfa_io::Record;
 
 use super::calibrate::{check_window, detector_of};
 use super::departure::Lookout;
 use super::results::{
-    Alarm, AlarmGroup, DetectOptions, DetectRow, DetectSummary, DetectTotals, Place,
+    Alarm, AlarmGroup, DetectOptions, DetectRow, DetectSummary, DetectTotals, Place, note_joined,
 };
 use super::waiting::{Cut, Queue};
 use crate::pass::Pass;
@@ -96,6 +96,9 @@ struct Judge<'a> {
     anomalies: u64,
     is_pipe: bool,
     cut: Cut,
+    opening: Opening,
+    /// The cases that were no alarm because they seem to have begun before the log.
+    joined: u64,
     /// Identifies the data, until it is larger than any that the model was learned from.
     seen: Fingerprinter,
     /// How many more sequences that takes.
@@ -119,6 +122,8 @@ impl<'a> Judge<'a> {
             pass,
             Self {
                 model,
+                opening: detector.opening(),
+                joined: 0,
                 detector,
                 lookout,
                 has_counts: false,
@@ -138,6 +143,16 @@ impl<'a> Judge<'a> {
             self.seen.push(record.symbols, record.count, record.alphabet);
         }
         let mut judged = self.detector.judge_case(record.symbols, record.times);
+        let is_of_events = !record.event_lines.is_empty() && self.model.timing.is_some();
+        let began = record.times.first().filter(|_| is_of_events);
+        let rest = (began.is_some_and(|&time| self.opening.admits(Some(time)))
+            && judged.verdict.anomaly)
+            .then(|| self.detector.judge_rest(record.symbols, record.times));
+        let lacks_start = rest.flatten().map(|rest| judged = rest).is_some();
+        if lacks_start {
+            self.opening.confirm();
+            self.joined += u64::from(!judged.verdict.anomaly);
+        }
         // A sequence on one line of a pipe is whole, and is answered at once.
         if self.model.timing.is_some()
             && record.count == 1
@@ -149,7 +164,7 @@ impl<'a> Judge<'a> {
         }
         // A table of counts has no order to watch.
         self.has_counts |= record.count > 1;
-        if !self.has_counts && judged.if_open.is_none() {
+        if !self.has_counts && !lacks_start && judged.if_open.is_none() {
             self.lookout.observe(record.symbols);
         }
         self.anomalies += if judged.verdict.anomaly { record.count } else { 0 };
@@ -164,6 +179,7 @@ impl<'a> Judge<'a> {
                 "{open} may not have ended when the log was cut, with no fault so far"
             ));
         }
+        note_joined(self.joined, "case", job);
         let seen = self.seen.fingerprint();
         if self.room.is_some() && self.model.training.iter().any(|training| training.matches(&seen))
         {

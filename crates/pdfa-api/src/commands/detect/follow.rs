@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer};
 use super::calibrate::{check_window, detector_of};
 use super::departure::Lookout;
 use super::inbox::{Batch, Inbox, Item};
-use super::results::{DetectOptions, DetectRow, DetectTotals, Place};
+use super::results::{DetectOptions, DetectRow, DetectTotals, Place, note_joined};
 use crate::text::counted;
 use crate::values::{parse_duration, parsed};
 use crate::{Data, Error, Id, Job, Model, Result, Sink};
@@ -48,7 +48,7 @@ pub struct FollowOptions {
 ///
 /// A pipe is read until it closes. The last of several files is watched as it grows and is rotated,
 /// until the job is cancelled. A line that cannot be read gives a warning. A session that is still
-/// open at the end is judged only by what no continuation could undo.
+/// open at the end, or that began before the log, is judged only by what its missing events could not undo.
 ///
 /// # Errors
 ///
@@ -92,6 +92,7 @@ pub fn follow(
             paths: Vec::new(),
             totals,
             unfinished: 0,
+            joined: 0,
             unnamed: 0,
             failure: None,
         },
@@ -149,6 +150,8 @@ struct Rows<'a, S> {
     paths: Vec<PathBuf>,
     totals: DetectTotals,
     unfinished: u64,
+    /// The sessions with no alarm that seem to have begun before the log.
+    joined: u64,
     /// The sessions so far in a log with no ids.
     unnamed: u64,
     failure: Option<io::Error>,
@@ -252,6 +255,7 @@ impl<S: Sink<DetectRow>> Watch<'_, S> {
                 counted(self.rows.unfinished, "session")
             ));
         }
+        note_joined(self.rows.joined, "session", self.job);
         self.job.note(self.rows.totals);
         Ok(self.rows.totals)
     }
@@ -261,13 +265,14 @@ impl<S: Sink<DetectRow>> Rows<'_, S> {
     fn send(&mut self, report: Report<'_>) {
         if report.window_start.is_some() {
             self.lookout.observe(report.symbols);
-        } else if report.is_whole || report.verdict.anomaly {
+        } else if report.is_whole || report.lacks_start || report.verdict.anomaly {
             let symbols = report.is_whole.then_some(report.symbols);
             self.order.push(report.number, symbols, |symbols| self.lookout.observe(symbols));
         }
         self.totals.sequences += 1;
         self.totals.anomalies += u64::from(report.verdict.anomaly);
-        self.unfinished += u64::from(!report.is_whole && !report.verdict.anomaly);
+        let partial = if report.lacks_start { &mut self.joined } else { &mut self.unfinished };
+        *partial += u64::from(!report.is_whole && !report.verdict.anomaly);
         self.unnamed += u64::from(
             report.session.is_empty() && report.window_start.is_none_or(|start| start == 1),
         );

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use pdfa_core::message::{option, option_set};
 use pdfa_core::{SampleBuilder, SymbolId};
-use pdfa_detect::{DetectError, Detector, Finding, TimedCase};
+use pdfa_detect::{DetectError, Finding, TimedCase};
 use pdfa_io::Record;
 use pdfa_learn::adaptive::Learner;
 use schemars::JsonSchema;
@@ -14,29 +14,24 @@ use serde::Deserialize;
 
 use super::calibrate::require_common_symbols;
 use super::results::{DetectRow, DetectTotals, Place};
-use crate::error::require_fraction;
+use crate::error::require;
 use crate::pass::Pass;
+use crate::text::counted;
 use crate::{Data, DataOptions, Error, Id, Job, Result, Sink};
 
 /// How [`outliers`] judges.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct OutliersOptions {
-    /// The most of the cases that may be marked as anomalies, as a share.
+    /// Also mark the most unusual cases up to this share of the log, whether or not they stand apart.
     pub false_alarm: f64,
     /// The seed of the learner's random choices.
     pub seed: u64,
 }
 
-impl Default for OutliersOptions {
-    fn default() -> Self {
-        Self { false_alarm: Detector::DEFAULT_RATE, seed: 0 }
-    }
-}
-
 /// Sends `sink` each case of one unlabelled log, the most unusual first, with its explanation.
 ///
-/// Each is judged by a model that did not see it. Windows do not overlap, since one would give its
+/// Each is judged by a model that did not see it, and marked if it stands apart from the rest. Windows do not overlap, since one would give its
 /// neighbours away.
 ///
 /// # Errors
@@ -48,7 +43,8 @@ pub fn outliers(
     job: &Job,
     sink: &mut impl Sink<DetectRow>,
 ) -> Result<DetectTotals> {
-    require_fraction("false_alarm", options.false_alarm)?;
+    let false_alarm = options.false_alarm;
+    require((0.0..1.0).contains(&false_alarm), "false_alarm", false_alarm, "from 0 to below 1")?;
     let DataOptions { window, stride, .. } = data.options;
     if stride.is_some() && stride < window {
         return Err(Error::usage(format_args!(
@@ -80,14 +76,16 @@ pub fn outliers(
             .iter()
             .map(|&(index, case)| TimedCase { index, times: &log.times[case.times.clone()] }),
     );
-    let found = pdfa_detect::outliers_with_times(&sample, &cases, &learner, options.false_alarm)
-        .map_err(|error| match error {
-            DetectError::TooFewToCompare(_) => Error::from(error).remedy(format_args!(
-                "cut one long stream into sequences with {}",
-                option_set("window", "N")
-            )),
-            error => error.into(),
-        })?;
+    let found =
+        pdfa_detect::outliers_with_times(&sample, &cases, &learner).map_err(
+            |error| match error {
+                DetectError::TooFewToCompare(_) => Error::from(error).remedy(format_args!(
+                    "cut one long stream into sequences with {}",
+                    option_set("window", "N")
+                )),
+                error => error.into(),
+            },
+        )?;
 
     sink.begin(&DetectRow::columns(read.splitting.templates.is_some()));
     let mut anomalies = 0;
@@ -99,7 +97,9 @@ pub fn outliers(
         .collect();
     for outlier in &found.ranked {
         job.token().check()?;
-        anomalies += if outlier.verdict.anomaly { outlier.count } else { 0 };
+        let mut verdict = outlier.verdict;
+        verdict.anomaly |= verdict.p_value <= false_alarm;
+        anomalies += if verdict.anomaly { outlier.count } else { 0 };
         let alone = outlier.case.map(|case| timed[case].1);
         let alike = if alone.is_some() { &[][..] } else { &log.cases[outlier.index] };
         for case in alike.iter().filter(|case| !apart.contains(&case.places.start)).chain(alone) {
@@ -107,17 +107,14 @@ pub fn outliers(
                 let (path, line) = log.place(case, finding);
                 (finding, Place { path, line, text: pass.reader.line_text(path, line) })
             });
-            sink.row(DetectRow::new(case.id.clone(), outlier.verdict, told, sample.alphabet()))?;
+            sink.row(DetectRow::new(case.id.clone(), verdict, told, sample.alphabet()))?;
         }
     }
     sink.flush()?;
-    let totals = DetectTotals {
-        sequences: read.sequences,
-        anomalies,
-        false_alarm: found.rate,
-        drift_after: None,
-    };
-    job.note(totals);
+    let totals =
+        DetectTotals { sequences: read.sequences, anomalies, false_alarm, drift_after: None };
+    let (marked, cases) = (counted(anomalies, "outlier"), counted(read.sequences, "sequence"));
+    job.note(format_args!("{marked} in {cases}"));
     Ok(totals)
 }
 

@@ -9,9 +9,9 @@ use pdfa_io::Record;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Id;
 use crate::rows::{Column, columns, row};
 use crate::text::{counted, readable};
+use crate::{Id, Job};
 
 /// How readily [`detect`](super::detect()) raises an alarm.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -164,6 +164,14 @@ pub struct Alarm {
     /// The start of the line, in a raw log.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+}
+
+/// Says how many cases or sessions were no alarm because they seem to have begun before the log.
+pub(super) fn note_joined(count: u64, noun: &str, job: &Job) {
+    if count > 0 {
+        let joined = counted(count, noun);
+        job.note(format_args!("{joined} may have begun before the log did, with no fault since"));
+    }
 }
 
 impl fmt::Display for DetectTotals {

@@ -92,10 +92,25 @@ fn a_followed_case_is_flagged_once_it_is_overdue() {
 fn a_slow_case_and_a_stuck_one_are_the_first_outliers() {
     let ranked = rows(&folder().text("outliers today.csv --json"));
     assert_eq!(ranked.len(), 453);
+    assert_eq!(ranked.iter().filter(|row| row["anomaly"] == true).count(), 2);
     assert_eq!(
         causes(&ranked[..2]),
         ["slow: slow step from pack to ship", "stuck: early end after order"]
     );
+}
+
+#[test]
+fn cases_that_began_before_the_log_are_no_alarms() {
+    let (folder, mut events) = (folder(), orders(500));
+    events.retain(|event| event.0 >= 17_000);
+    events.push(event("unordered", "pack", 30_000));
+    events.push(event("unordered", "ship", 31_000));
+    let log = log(events, usize::MAX);
+    for line in ["detect m.json - --json", "detect m.json - --follow --json", "outliers - --json"] {
+        let (printed, notes) = folder.pipe(line, log.as_str(), 0);
+        assert_eq!(causes(&alarms(&printed)), ["unordered: unexpected pack"], "{line}");
+        assert_eq!(notes.contains("begun before the log"), line.starts_with("detect"), "{notes}");
+    }
 }
 
 #[test]

@@ -14,7 +14,9 @@ fn a_planted_line_comes_first_and_detect_points_to_outliers() {
         (ranked[0]["anomaly"].as_bool(), ranked[0]["line"].as_u64()),
         (Some(true), Some(502))
     );
-    assert_eq!(ranked[0]["text"], planted.as_str());
+    assert_eq!((&ranked[0]["text"], &ranked[1]["anomaly"]), (&planted.into(), &false.into()));
+    let share = folder.text(r"outliers app.log --case-pattern sid=(\w+) --false-alarm 0.01");
+    assert!((5..=11).contains(&share.matches(",true,").count()));
 
     folder.text(r"learn app.log --case-pattern sid=(\w+) --goal detect -o m.json");
     assert!(folder.notes("detect m.json app.log --summary").contains("pdfa outliers"));
@@ -42,7 +44,8 @@ fn windows_are_learned_from_the_stream_and_followed_as_they_are_read() {
     );
     let today = stream(30) + "get\nload\n" + &stream(30);
     let whole = folder.pipe("detect m.json -", today.as_str(), 0).0;
-    assert!(whole.contains(",true,"));
+    assert!(whole.contains(",true,") && !whole.contains("(end)"), "{whole}");
+    assert!(!folder.pipe("detect m.json -", "get\nhit\nget\n", 0).0.contains(",true,"));
     assert_eq!(folder.pipe("detect m.json - --follow", today, 0).0, whole);
 }
 
