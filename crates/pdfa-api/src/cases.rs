@@ -1,14 +1,14 @@
 //! Gives a new model its times, and corrects it for open cases.
 
 use pdfa_core::message::option;
-use pdfa_core::{Alphabet, Pdfa, Sample};
+use pdfa_core::{Alphabet, Pdfa, Sample, SymbolId};
 use pdfa_io::Model;
-use pdfa_learn::cases::{CaseSample, RefineOptions};
+use pdfa_learn::cases::{CaseSample, OpenShares, RefineOptions};
 
 use crate::text::{counted, percent};
 use crate::{Error, Job, Result};
 
-/// Returns how many of all the `sequences` seem to be open. `alphabet` names those of `cases`.
+/// Returns how many of all the `sequences` seem to be open, and where. `alphabet` names those of `cases`.
 pub(crate) fn refine(
     model: &mut Model,
     cases: &CaseSample,
@@ -16,13 +16,15 @@ pub(crate) fn refine(
     sequences: u64,
     options: &RefineOptions,
     job: &Job,
-) -> Result<u64> {
+) -> Result<(u64, OpenShares)> {
     // The end of a window is not that of a case.
     if model.splitting.window.is_some() && !options.ends_with.is_empty() {
         return Err(not_for_windows());
     }
+    let name = |&symbol: &SymbolId| model.automaton.alphabet().name(symbol).to_owned();
+    model.ends_with = options.ends_with.iter().map(name).collect();
     if cases.is_empty() || model.splitting.window.is_some() {
-        return Ok(0);
+        return Ok(Default::default());
     }
     job.stage("timing")?;
     let refined = cases.refine(&model.automaton, alphabet, options);
@@ -40,6 +42,17 @@ pub(crate) fn refine(
         };
         job.note(format_args!("{found}, {handling}"));
     }
+    if let [first, others @ ..] = &refined.dead_ends[..] {
+        let more = match others.len() {
+            0 => String::new(),
+            count => format!(" or {}", counted(count as u64, "other symbol")),
+        };
+        job.warn(format_args!(
+            "no case went on from {:?}{more}, so what follows there is a guess; if it ends a case, add it to {}",
+            name(first),
+            option("ends_with")
+        ));
+    }
     for (half_life, what) in
         [(refined.next_half_life, "next symbols"), (refined.remaining_half_life, "remaining times")]
     {
@@ -52,7 +65,7 @@ pub(crate) fn refine(
     if let Some(automaton) = refined.automaton {
         model.automaton = automaton;
     }
-    Ok(open)
+    Ok((open, refined.open))
 }
 
 pub(crate) fn not_for_windows() -> Error {
@@ -67,7 +80,7 @@ pub(crate) fn ended(
     ends_with: &[String],
 ) -> Result<Sample> {
     let ends_with = symbols_named(ends_with, pdfa.alphabet(), "ends_with")?;
-    let ended = cases.ended(sample, pdfa, alphabet, &ends_with);
+    let ended = cases.open_shares(pdfa, alphabet, &ends_with).ended(sample, pdfa);
     if ended.is_empty() {
         return Err(Error::unsuitable(format_args!(
             "no case has ended, and a model for detection needs whole ones; give more data, or \
@@ -83,7 +96,7 @@ pub(crate) fn symbols_named(
     names: &[String],
     alphabet: &Alphabet,
     name: &str,
-) -> Result<Vec<pdfa_core::SymbolId>> {
+) -> Result<Vec<SymbolId>> {
     const SHOWN: usize = 30;
     let id = |symbol: &String| {
         alphabet.id(symbol).ok_or_else(|| {

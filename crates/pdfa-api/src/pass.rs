@@ -139,11 +139,6 @@ impl<'a> Pass<'a> {
     }
 
     /// The remaining sequences, of which there must be some.
-    pub(crate) fn into_sample(mut self) -> Result<(Sample, Summary)> {
-        self.read_sample()
-    }
-
-    /// The same, leaving the pass to be asked about.
     pub(crate) fn read_sample(&mut self) -> Result<(Sample, Summary)> {
         let mut builder = SampleBuilder::new();
         while let Some(record) = self.next_record()? {

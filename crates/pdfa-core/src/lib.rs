@@ -28,6 +28,7 @@ mod evaluation;
 mod families;
 mod fingerprint;
 mod ids;
+mod log_end;
 pub mod message;
 mod predictor;
 mod random;
@@ -49,6 +50,7 @@ pub use evaluation::Evaluation;
 pub use families::Family;
 pub use fingerprint::{Cases, Fingerprint, Fingerprinter};
 pub use ids::{RowId, StateId, SymbolId};
+pub use log_end::LogEnd;
 pub use predictor::{Next, Predictor};
 pub use random::{RandomTarget, SeededRng, seeded_rng};
 pub use sample::{Sample, SampleBuilder};
@@ -56,6 +58,4 @@ pub use sampler::{Sampler, TooLong};
 pub use scorer::{Scorer, Step};
 pub use slowness::{SlowStep, Slowness, Tail};
 pub use survey::{Surprise, Survey};
-pub use timing::{
-    Feature, RemainingNode, Situation, Spread, Timing, TimingError, Wait, duration, log_end,
-};
+pub use timing::{Feature, RemainingNode, Situation, Spread, Timing, TimingError, Wait, duration};

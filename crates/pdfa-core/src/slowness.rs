@@ -98,13 +98,15 @@ impl Slowness {
         by_rank.max(-libm::log(rate))
     }
 
-    /// For how long after its last symbol a case may only be waiting: the longest wait that was seen
-    /// there. `None` if cases often end where it stands in `pdfa`, or none went on from that symbol.
+    /// For how long after its last symbol a case may only be waiting: as long as all but the share
+    /// `rate` of the waits there, and no longer than one that was seen. `None` if cases often end
+    /// where it stands in `pdfa`, or none went on from that symbol.
     #[inline]
-    pub fn longest_silence(&self, pdfa: &Pdfa, symbols: &[SymbolId]) -> Option<f64> {
+    pub fn longest_silence(&self, pdfa: &Pdfa, symbols: &[SymbolId], rate: f64) -> Option<f64> {
         const FEW_END: f64 = 0.1;
         let tail = self.tail(*symbols.last()?, None)?;
-        (pdfa.stop(pdfa.walk(symbols)?) < FEW_END).then_some(tail.longest)
+        (pdfa.stop(pdfa.walk(symbols)?) < FEW_END)
+            .then(|| tail.longest.min(tail.longest_within(-libm::log(rate), self.tick)))
     }
 
     /// The tail of the waits from `after` to `symbol`, or to any symbol.

@@ -45,6 +45,8 @@ pub enum Feature {
     State,
     /// Whether it has taken longer than this so far.
     Elapsed(f64),
+    /// Whether it has had a symbol whose id leaves this remainder under [`Situation::KINDS`].
+    Seen(u8),
 }
 
 /// Where a case under way stands.
@@ -53,6 +55,8 @@ pub struct Situation {
     /// Its last symbol and the one before, as their ids plus one, or zero where there is none.
     recent: [u32; 2],
     state: StateId,
+    /// A bit for each kind of symbol that it has had.
+    seen: u64,
     /// From its first event to its last, or NaN if that is not known.
     elapsed: f64,
 }
@@ -154,15 +158,29 @@ impl Timing {
 }
 
 impl Situation {
+    /// The kinds of symbol that a case is remembered to have had. In a larger alphabet, some share one.
+    pub const KINDS: usize = u64::BITS as usize;
+
     /// That of a case with these `symbols`, which lead to `state`. `times` may be empty.
     #[inline]
     pub fn new(symbols: &[SymbolId], times: &[f64], state: StateId) -> Self {
-        let recent = [1, 2].map(|back| {
-            symbols.len().checked_sub(back).map_or(0, |at| symbols[at].index() as u32 + 1)
-        });
         let elapsed =
             times.first().zip(times.last()).map_or(f64::NAN, |(first, last)| last - first);
-        Self { recent, state, elapsed }
+        let empty = Self { recent: [0; 2], state, seen: 0, elapsed };
+        symbols.iter().fold(empty, |own, &symbol| own.then(symbol, state, elapsed))
+    }
+
+    /// That of the same case after one more `symbol`, which came `elapsed` after its first.
+    #[inline]
+    #[must_use]
+    pub fn then(self, symbol: SymbolId, state: StateId, elapsed: f64) -> Self {
+        let seen = self.seen | 1 << (symbol.index() % Self::KINDS);
+        Self { recent: [symbol.index() as u32 + 1, self.recent[0]], state, seen, elapsed }
+    }
+
+    /// A bit for each [`Feature::Seen`] that holds.
+    pub fn seen(&self) -> u64 {
+        self.seen
     }
 
     /// The time from the case's first event to its last so far, or NaN.
@@ -180,6 +198,7 @@ impl Situation {
             Feature::Elapsed(cut) => {
                 (!self.elapsed.is_nan()).then_some(u32::from(self.elapsed > cut))
             }
+            Feature::Seen(kind) => self.seen.checked_shr(kind.into()).map(|bits| bits as u32 & 1),
         }
     }
 
@@ -220,20 +239,4 @@ pub fn duration(seconds: f64) -> String {
         (whole, 0.0) => format!("{whole} {name}"),
         (whole, rest) => format!("{whole} {name} {rest} {small_name}"),
     }
-}
-
-/// When a log was cut, given the time of each case's last event. That is the latest of them, unless
-/// a gap sets a few so far apart that they are slips or placeholders, such as the year 9999.
-pub fn log_end(mut last_times: Vec<f64>) -> f64 {
-    /// The gap that sets cases apart, in spans of the others: at least, and for each share of all.
-    const GAP: (f64, f64) = (0.1, 100.0);
-    last_times.sort_unstable_by(f64::total_cmp);
-    let count = last_times.len();
-    let is_followed_by_slips = |&at: &usize| {
-        let (span, later) =
-            (last_times[at] - last_times[0], (count - 1 - at) as f64 / count as f64);
-        span > 0.0 && last_times[at + 1] - last_times[at] > span * (GAP.0 + GAP.1 * later)
-    };
-    let last = (count / 2..count.saturating_sub(1)).find(is_followed_by_slips);
-    last.or(count.checked_sub(1)).map_or(f64::INFINITY, |last| last_times[last])
 }

@@ -55,8 +55,10 @@ pub struct Judged {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct IfOpen {
-    /// It is overdue if the log goes on past this time.
-    pub until: f64,
+    /// The time of its last event.
+    pub last: f64,
+    /// It is overdue once it has been silent for longer than this.
+    pub silence: f64,
     /// Until then, the most that the p-value of the whole case can be.
     pub p_value: f64,
 }
@@ -127,16 +129,17 @@ impl<'a> Detector<'a> {
     #[inline]
     fn judge_from(&mut self, from: Option<StateId>, symbols: &[SymbolId], times: &[f64]) -> Judged {
         let [ended, open] = [true, false].map(|has_end| Extent { from, has_end });
-        let Some((&Timed { slowness, .. }, last)) = self.timed.as_ref().zip(times.last()) else {
+        let Some((&Timed { slowness, rate, .. }, last)) = self.timed.as_ref().zip(times.last())
+        else {
             return self.assess(symbols, ended, false, None);
         };
         let slowest = slowness.slowest(symbols, times);
         let whole = self.assess(symbols, ended, true, slowest);
         let pdfa = self.examiner.automaton();
-        let silence = whole.verdict.anomaly.then(|| slowness.longest_silence(pdfa, symbols));
+        let silence = whole.verdict.anomaly.then(|| slowness.longest_silence(pdfa, symbols, rate));
         let Some(silence) = silence.flatten() else { return whole };
         let so_far = self.assess(symbols, open, true, slowest);
-        let if_open = Some(IfOpen { until: last + silence, p_value: so_far.verdict.p_value });
+        let if_open = Some(IfOpen { last: *last, silence, p_value: so_far.verdict.p_value });
         if so_far.verdict.anomaly { so_far } else { Judged { if_open, ..whole } }
     }
 

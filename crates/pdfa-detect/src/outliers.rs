@@ -1,7 +1,7 @@
 //! The unusual sequences of one unlabelled sample.
 
 use foldhash::HashMap;
-use pdfa_core::{Sample, SlowStep, Slowness, SymbolId, log_end};
+use pdfa_core::{LogEnd, Sample, SlowStep, Slowness, SymbolId};
 use pdfa_learn::adaptive::{LearnError, Learner};
 use pdfa_learn::cases::robust_slowness;
 use pdfa_learn::waves::in_waves;
@@ -231,14 +231,15 @@ fn extents(
     }
     let pdfa = learner.learn(sample)?;
     let examiner = Examiner::new(&pdfa, &[], None);
-    let log_end = log_end(cases.iter().filter_map(|case| case.times.last().copied()).collect());
+    let log_end = LogEnd::of(cases.iter().filter_map(|case| case.times.last().copied()).collect());
     let began = |number: usize| cases[number].times.first().copied().unwrap_or(f64::INFINITY);
     let (mut opening, mut order) = (Opening::new(Some(slowness)), Vec::from_iter(0..cases.len()));
     order.sort_by(|&a, &b| began(a).total_cmp(&began(b)));
     for number in order {
         let (symbols, times) = (sample.get(cases[number].index).0, cases[number].times);
-        let silent = times.last().map_or(f64::INFINITY, |last| log_end - last);
-        let is_open = slowness.longest_silence(&pdfa, symbols).is_some_and(|most| silent <= most);
+        let silent = times.last().map_or(f64::INFINITY, |&last| log_end.silence(last));
+        let longest = slowness.longest_silence(&pdfa, symbols, crate::Detector::DEFAULT_RATE);
+        let is_open = longest.is_some_and(|most| silent <= most);
         let lacks_start = opening.admits(Some(began(number)))
             && examiner.midway(symbols.iter().copied()).is_some();
         if lacks_start {

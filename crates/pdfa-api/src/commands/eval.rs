@@ -1,22 +1,29 @@
 //! `eval`.
 
-use pdfa_core::{Pdfa, SampleBuilder, Situation, Timing, log_end};
+use pdfa_core::{LogEnd, Pdfa, Sample, SampleBuilder, Situation, SymbolId, Timing};
+use pdfa_detect::Detector;
 use pdfa_io::Record;
 use pdfa_learn::baseline::Baseline;
+use pdfa_learn::cases::CaseSample;
 use serde::{Serialize, Serializer};
 
 use crate::pass::Pass;
-use crate::{Data, Job, Model, Result, Text};
+use crate::text::counted;
+use crate::{Data, Error, Job, Model, Result, Text};
 
-/// How well a model predicts some data. Impossible sequences are left out of all the figures.
+/// How well a model predicts some data. Impossible sequences and open cases are left out of all the
+/// figures.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Evaluation {
     /// The model's figures.
     #[serde(flatten)]
     pub model: Figures,
-    /// All sequences, repeats included.
+    /// All sequences but the open cases, repeats included.
     pub sequences: u64,
+    /// How many cases seem not to have ended, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub open_cases: Option<u64>,
     /// Those of probability zero.
     pub impossible: u64,
     /// The symbols in the data that the model does not know.
@@ -63,34 +70,45 @@ pub struct Figures {
 ///
 /// # Errors
 ///
-/// If the data cannot be read or is empty.
+/// If the data cannot be read, is empty, or has only open cases.
 pub fn eval(model: &Model, data: Data, train: Option<Data>, job: &Job) -> Result<Evaluation> {
     let pdfa = &model.automaton;
-    let (mut pass, mut sample) = (Pass::for_model(data, model, job)?, SampleBuilder::new());
+    let ends_with =
+        Vec::from_iter(model.ends_with.iter().filter_map(|name| pdfa.alphabet().id(name)));
+    let mut pass = Pass::for_model(data, model, job)?;
     let (mut times, mut last_times) = (TimeFigures::default(), Vec::new());
-    // The figures of each case that is open if the log ends before some time.
+    // The figures of each case that is open unless it has been silent for longer than some time.
     let mut doubtful = Vec::new();
-    while let Some(record) = pass.next_record()? {
-        sample.push(record.symbols, record.count);
-        if let Some((timing, &last)) = model.timing.as_ref().zip(record.times.last()) {
-            let own = TimeFigures::of(timing, pdfa, record);
-            last_times.push(last);
-            match timing.slowness().longest_silence(pdfa, record.symbols) {
-                Some(silence) => doubtful.push((last + silence, own)),
-                None => times.add(own),
-            }
+    let (all, sample) = read(&mut pass, pdfa, &ends_with, |record| {
+        let Some((timing, &last)) = model.timing.as_ref().zip(record.times.last()) else { return };
+        let own = TimeFigures::of(timing, pdfa, record);
+        last_times.push(last);
+        if ends_with.is_empty() {
+            let slowness = timing.slowness();
+            let silence = slowness.longest_silence(pdfa, record.symbols, Detector::DEFAULT_RATE);
+            doubtful.push((last, silence, own));
+        } else if record.symbols.last().is_some_and(|last| ends_with.contains(last)) {
+            doubtful.push((last, None, own));
+        }
+    })?;
+    let end = LogEnd::of(last_times);
+    for (last, silence, own) in doubtful {
+        if !end.is_placeholder(last) && silence.is_none_or(|most| end.silence(last) > most) {
+            times.add(own);
         }
     }
-    let end = log_end(last_times);
-    doubtful.into_iter().filter(|own| own.0 < end).for_each(|own| times.add(own.1));
-    pass.reader.require_sequences()?;
     pass.note_reading(pdfa);
-    let sample = sample.finish(pass.reader.alphabet().clone());
-    if model.was_trained_on(&sample) {
+    if model.was_trained_on(&all) {
         job.warn("this is the model's training data, so the figures look better than they would on new data");
     }
-    let read = |train| Pass::for_model(train, model, job)?.into_sample();
-    let training = train.map(read).transpose()?.map(|(sample, _)| sample);
+    let open = all.sequence_count() - sample.sequence_count();
+    if sample.is_empty() {
+        return Err(Error::unsuitable("no case has ended; give data that has whole ones"));
+    } else if open > 0 {
+        job.note(format_args!("left out {} that may not have ended", counted(open, "case")));
+    }
+    let read = |train| read(&mut Pass::for_model(train, model, job)?, pdfa, &ends_with, |_| {});
+    let training = train.map(read).transpose()?.map(|(_, ended)| ended);
     job.stage("evaluating")?;
     let evaluation = pdfa_core::Evaluation::of(pdfa, &sample);
 
@@ -107,12 +125,37 @@ pub fn eval(model: &Model, data: Data, train: Option<Data>, job: &Job) -> Result
     Ok(Evaluation {
         model: Figures::of(&evaluation),
         sequences: evaluation.sequences,
+        open_cases: (open > 0).then_some(open),
         impossible: evaluation.impossible,
         unknown_symbols: unknown.map(Text::from).collect(),
         baselines: kinds.into_iter().map(evaluate).collect::<Result<_>>()?,
         baselines_fitted_to: if training.is_some() { "training data" } else { "this data" },
         remaining_time: (times.prefixes > 0).then_some(times),
     })
+}
+
+/// Shows `see` each record, and returns all the sequences and those that have ended.
+fn read(
+    pass: &mut Pass<'_>,
+    pdfa: &Pdfa,
+    ends_with: &[SymbolId],
+    mut see: impl FnMut(Record<'_>),
+) -> Result<(Sample, Sample)> {
+    let (mut sample, mut cases) = (SampleBuilder::new(), CaseSample::new(false));
+    while let Some(record) = pass.next_record()? {
+        sample.push(record.symbols, record.count);
+        cases.push(record.symbols, record.times, record.count);
+        see(record);
+    }
+    pass.reader.require_sequences()?;
+    let all = sample.finish(pass.reader.alphabet().clone());
+    // The end of a window is not that of a case.
+    let has_windows = pass.reader.summary().splitting.window.is_some();
+    let ended = match has_windows || cases.is_empty() && ends_with.is_empty() {
+        true => all.clone(),
+        false => cases.open_shares(pdfa, all.alphabet(), ends_with).ended(&all, pdfa),
+    };
+    Ok((all, ended))
 }
 
 impl TimeFigures {
@@ -123,13 +166,11 @@ impl TimeFigures {
             return Self::default();
         };
         let (mut figures, mut state) = (Self::default(), pdfa.start());
-        for length in 1..record.times.len() {
-            let (symbols, times) = (&record.symbols[..length], &record.times[..length]);
-            state = pdfa.step(state, symbols[length - 1]).map_or(state, |edge| edge.target);
-            let (guess, truth) = (
-                timing.remaining(pdfa, &Situation::new(symbols, times, state)),
-                end - times[length - 1],
-            );
+        let mut situation = Situation::new(&[], &[], state);
+        for (&symbol, time) in record.symbols.iter().zip(&record.times[..record.times.len() - 1]) {
+            state = pdfa.step(state, symbol).map_or(state, |edge| edge.target);
+            situation = situation.then(symbol, state, time - record.times[0]);
+            let (guess, truth) = (timing.remaining(pdfa, &situation), end - time);
             let is_in_range = (guess.low - ROUNDING..=guess.high + ROUNDING).contains(&truth);
             figures.add(Self {
                 prefixes: record.count,

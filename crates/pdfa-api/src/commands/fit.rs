@@ -1,7 +1,7 @@
 //! `fit`.
 
 use pdfa_core::message::command;
-use pdfa_core::{Cases, Fingerprint, Fingerprinter};
+use pdfa_core::{Alphabet, Cases, Fingerprint, Fingerprinter};
 use pdfa_io::Record;
 use pdfa_learn::cases::{CaseSample, RefineOptions};
 use pdfa_learn::fit::Fitter;
@@ -27,6 +27,13 @@ pub struct FitOptions {
     pub ends_with: Vec<String>,
 }
 
+impl FitOptions {
+    /// The symbols that end a case: those given, or else those that `model` was given.
+    fn ends_for<'a>(&'a self, model: &'a Model) -> &'a [String] {
+        if self.ends_with.is_empty() { &model.ends_with } else { &self.ends_with }
+    }
+}
+
 /// Re-estimates a model's probabilities on new data, keeping its structure.
 ///
 /// The data streams by once. A learned model takes in new symbols. A sequence that any other model
@@ -42,19 +49,7 @@ pub fn fit(old: &Model, data: Data, options: &FitOptions, job: &Job) -> Result<M
     let mut normal = old.calibration.as_ref().map(|_| Normal::new(window, CALIBRATION_BYTES));
     let keep = |record: Record<'_>| normal.iter_mut().for_each(|normal| normal.push(record));
     let counts = count_in(&mut pass, old, options, job, keep)?;
-    let mut model = refit(old, &counts, options, job)?;
-    if let Some((normal, earlier)) = normal.zip(old.calibration.as_ref()) {
-        let (earlier, alphabet) = ((&old.automaton, earlier), pass.reader.alphabet());
-        normal.recalibrate(
-            earlier,
-            &mut model,
-            alphabet,
-            &counts.cases,
-            &options.ends_with,
-            job,
-        )?;
-    }
-    Ok(model.into())
+    refit(old, &counts, normal.map(|normal| (normal, pass.reader.alphabet())), options, job)
 }
 
 /// The first half of [`fit`]: counts one part of the data, wherever that part is.
@@ -92,7 +87,7 @@ fn count_in(
 ) -> Result<Counts> {
     let mut fitter = Fitter::new(&old.automaton);
     let mut seen = Fingerprinter::default();
-    let mut cases = CaseSample::new(!options.ends_with.is_empty());
+    let mut cases = CaseSample::new(!options.ends_for(old).is_empty());
     let (mut left_out, mut first_left_out) = (0, None);
     pass.stage("counting")?;
     while let Some(record) = pass.next_record()? {
@@ -136,30 +131,30 @@ pub fn fit_counts(
     if !counts.steps.belong_to(&old.automaton) {
         return Err(Error::unsuitable("the counts were made on another model"));
     }
-    let mut model = refit(old, counts, options, job)?;
-    if let Some(earlier) = &old.calibration {
-        let data = normal.ok_or_else(|| {
-            Error::usage("a detector needs some of the counted sequences too, to be calibrated on")
-        })?;
-        let mut pass = Pass::for_model(data, &model.clone().into(), job)?;
-        let mut normal = Normal::new(pass.reader.summary().splitting.window, CALIBRATION_BYTES);
-        while let Some(record) = pass.next_record()? {
-            normal.push(record);
-        }
-        let (earlier, alphabet) = ((&old.automaton, earlier), pass.reader.alphabet());
-        normal.recalibrate(
-            earlier,
-            &mut model,
-            alphabet,
-            &counts.cases,
-            &options.ends_with,
-            job,
-        )?;
+    let Some(data) = normal.filter(|_| old.calibration.is_some()) else {
+        return refit(old, counts, None, options, job);
+    };
+    let mut pass = Pass::for_model(data, old, job)?;
+    let mut normal = Normal::new(pass.reader.summary().splitting.window, CALIBRATION_BYTES);
+    while let Some(record) = pass.next_record()? {
+        normal.push(record);
     }
-    Ok(model.into())
+    refit(old, counts, Some((normal, pass.reader.alphabet())), options, job)
 }
 
-fn refit(old: &Model, counts: &Counts, options: &FitOptions, job: &Job) -> Result<pdfa_io::Model> {
+/// `normal` has the sequences to calibrate a detector on, and their alphabet.
+fn refit(
+    old: &Model,
+    counts: &Counts,
+    normal: Option<(Normal, &Alphabet)>,
+    options: &FitOptions,
+    job: &Job,
+) -> Result<Model> {
+    if old.calibration.is_some() && normal.is_none() {
+        return Err(Error::usage(
+            "a detector needs some of the counted sequences too, to be calibrated on",
+        ));
+    }
     if let Some((place, left_out)) = &counts.left_out {
         if *left_out == counts.data.sequences {
             return Err(Error::unsuitable(format_args!(
@@ -194,8 +189,8 @@ fn refit(old: &Model, counts: &Counts, options: &FitOptions, job: &Job) -> Resul
     let (cases, alphabet) = &counts.cases;
     let mut refining = RefineOptions::default();
     refining.keeps_probabilities = old.calibration.is_some();
-    refining.ends_with =
-        symbols_named(&options.ends_with, model.automaton.alphabet(), "ends_with")?;
+    let ends_with = options.ends_for(old);
+    refining.ends_with = symbols_named(ends_with, model.automaton.alphabet(), "ends_with")?;
     refine(&mut model, cases, alphabet, counts.data.sequences, &refining, job)?;
     model.timing = model.timing.or_else(|| old.timing.clone());
     model.training = old.training.clone();
@@ -206,5 +201,9 @@ fn refit(old: &Model, counts: &Counts, options: &FitOptions, job: &Job) -> Resul
             Vec::from_iter(old.extras.keys())
         ));
     }
-    Ok(model)
+    if let Some(((normal, alphabet), earlier)) = normal.zip(old.calibration.as_ref()) {
+        let earlier = (&old.automaton, earlier);
+        normal.recalibrate(earlier, &mut model, alphabet, &counts.cases, ends_with, job)?;
+    }
+    Ok(model.into())
 }

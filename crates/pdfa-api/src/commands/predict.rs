@@ -160,7 +160,7 @@ pub fn predict(
             (answers, remembered) = (HashMap::new(), 0);
         }
         let (next, completions, reach) = answers.entry(state).or_insert_with(|| {
-            let next = next(pdfa, &predictor, state, options.top);
+            let next = next(pdfa, &predictor, state, options.top, window.is_none());
             let completions = options.completions.map(|_| completions(&analysis, state, count));
             let lengths = completions.iter().flatten().map(|found| found.symbols.len() + 1);
             remembered += next.len() + lengths.sum::<usize>() + symbols.len();
@@ -201,11 +201,22 @@ pub fn predict(
     Ok(())
 }
 
-fn next(pdfa: &Pdfa, predictor: &Predictor, state: Option<StateId>, count: usize) -> Vec<Next> {
-    (state.into_iter().flat_map(|state| predictor.top(state, count)))
+/// A window has no end, so there the chance of a stop is shared among the symbols.
+fn next(
+    pdfa: &Pdfa,
+    predictor: &Predictor,
+    state: Option<StateId>,
+    count: usize,
+    may_stop: bool,
+) -> Vec<Next> {
+    let Some(state) = state else { return Vec::new() };
+    let total = if may_stop { 1.0 } else { 1.0 - pdfa.stop(state) };
+    (predictor.top(state, count.saturating_add(usize::from(!may_stop))).into_iter())
+        .filter(|next| may_stop || next.symbol.is_some())
+        .take(count)
         .map(|next| Next {
             symbol: next.symbol.map(|symbol| pdfa.alphabet().name(symbol).into()),
-            probability: next.probability,
+            probability: (next.probability / total).min(1.0),
         })
         .collect()
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use pdfa_core::{SymbolId, log_end};
+use pdfa_core::{LogEnd, SymbolId};
 
 use super::links::{Link, link_cells};
 use super::steps::Cell;
@@ -153,7 +153,7 @@ impl Clock {
         if lives.len() < log.len() || lives.iter().any(|life| life[0].is_nan()) {
             return None;
         }
-        let end = log_end(lives.iter().map(|life| life[1]).collect());
+        let end = LogEnd::of(lives.iter().map(|life| life[1]).collect()).time();
         let mut waits = vec![Vec::new(); symbols];
         let cases = (0..log.len()).filter(|&case| lives[case][1] <= end);
         for ([after, _], wait) in cases.flat_map(|case| log.waits(case)) {
@@ -191,7 +191,7 @@ pub(super) fn uncut_steps(study: &Study, groups: &[Range<usize>]) -> Vec<usize> 
     for lives in groups.iter().map(|group| &log.lives()[group.clone()]) {
         let start = lives.iter().map(|life| life[0]).fold(f64::INFINITY, f64::min);
         is_early.extend(lives.iter().map(|life| life[0] - start < longest));
-        ends.resize(is_early.len(), log_end(lives.iter().map(|life| life[1]).collect()));
+        ends.resize(is_early.len(), LogEnd::of(lives.iter().map(|life| life[1]).collect()).time());
     }
     let is_midway = midway_symbols(log, symbols, |case| is_early[case]);
     let left = |case| time_left(log, case, ends[case]);

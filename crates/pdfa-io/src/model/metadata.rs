@@ -37,6 +37,9 @@ pub(super) struct Metadata {
 struct Extras {
     #[serde(default, skip_serializing_if = "is_default")]
     timing: Option<StoredTiming>,
+    /// The symbols that were said to end a case.
+    #[serde(default, skip_serializing_if = "is_default")]
+    ends_with: Vec<String>,
     #[serde(flatten)]
     unknown: BTreeMap<String, serde_json::Value>,
 }
@@ -222,6 +225,7 @@ impl Metadata {
                     .as_ref()
                     .map(|timing| StoredTiming::of(timing, &model.automaton))
                     .transpose()?,
+                ends_with: model.ends_with.clone(),
                 unknown: model.extras.clone(),
             },
         })
@@ -279,6 +283,7 @@ impl Metadata {
             splitting,
             training: training.collect(),
             calibration,
+            ends_with: self.extras.ends_with,
             extras: self.extras.unknown,
         })
     }

@@ -55,6 +55,8 @@ pub struct Model {
     pub calibration: Option<Calibration>,
     /// How long its steps take, if its data had times. Clear it when changing the states.
     pub timing: Option<pdfa_core::Timing>,
+    /// The symbols that were said to end a case, if any. A case that ends otherwise is open.
+    pub ends_with: Vec<String>,
     /// The optional sections of its file that this version does not know, by name. They are written
     /// back as they are, so clear them when changing the automaton.
     pub extras: BTreeMap<String, serde_json::Value>,
@@ -77,6 +79,7 @@ impl Model {
             training: Vec::new(),
             calibration: None,
             timing: None,
+            ends_with: Vec::new(),
             extras: BTreeMap::new(),
         }
     }

@@ -56,7 +56,7 @@ struct StoredNode {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     by: Option<StoredFeature>,
     /// The key and position of each. A symbol's key is its position in the alphabet from 1, or 0 for
-    /// none; that of the time so far is 1 above the cut, and otherwise 0.
+    /// none; that of `elapsed` is 1 above the cut, that of `seen` 1 if so, and otherwise they are 0.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     children: Vec<(u32, u32)>,
 }
@@ -69,6 +69,8 @@ enum StoredFeature {
     Previous,
     State,
     Elapsed(f64),
+    /// Whether the case has had a symbol whose position, from 0, leaves this remainder under 64.
+    Seen(u8),
 }
 
 #[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -100,6 +102,7 @@ impl StoredTiming {
                 Feature::Previous => StoredFeature::Previous,
                 Feature::State => StoredFeature::State,
                 Feature::Elapsed(cut) => StoredFeature::Elapsed(cut),
+                Feature::Seen(kind) => StoredFeature::Seen(kind),
             }),
             children: node.children.clone(),
         };
@@ -143,6 +146,7 @@ impl StoredTiming {
                 Some(StoredFeature::Previous) => Feature::Previous,
                 Some(StoredFeature::State) => Feature::State,
                 Some(StoredFeature::Elapsed(cut)) => Feature::Elapsed(cut),
+                Some(StoredFeature::Seen(kind)) => Feature::Seen(kind),
             },
             children,
         };

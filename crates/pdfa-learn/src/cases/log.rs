@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pdfa_core::{Alphabet, Pdfa, StateId, SymbolId, log_end};
+use pdfa_core::{Alphabet, LogEnd, Pdfa, StateId, SymbolId};
 
 use super::sample::CaseSample;
 use super::waits::Waits;
@@ -16,8 +16,8 @@ pub(super) struct Log<'a> {
     /// The events and the count of each case that the automaton allows.
     cases: Vec<(Range<usize>, f64)>,
     pub(super) start: StateId,
-    /// When the log was cut.
-    pub(super) end: f64,
+    state_count: usize,
+    pub(super) end: LogEnd,
 }
 
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub(super) struct Case<'a> {
     pub(super) symbols: &'a [SymbolId],
     /// The state after each symbol.
     pub(super) states: &'a [StateId],
-    /// Empty if it has none, or one past the end of the log.
+    /// Empty if it has none, or a placeholder for one.
     pub(super) times: &'a [f64],
     pub(super) count: f64,
 }
@@ -64,8 +64,9 @@ impl<'a> Log<'a> {
         let last_times = cases.iter().filter_map(|(span, _)| sample.times[span.clone()].last());
         let last_times =
             last_times.copied().chain([sample.log_end]).filter(|time| time.is_finite());
-        let end = log_end(last_times.collect());
-        Self { symbols, states, times: &sample.times, cases, start: pdfa.start(), end }
+        let end = LogEnd::of(last_times.collect());
+        let (start, state_count) = (pdfa.start(), pdfa.state_count());
+        Self { symbols, states, times: &sample.times, cases, start, state_count, end }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -75,7 +76,7 @@ impl<'a> Log<'a> {
     pub(super) fn cases(&self) -> impl ExactSizeIterator<Item = Case<'_>> + Clone {
         self.cases.iter().map(|(span, count)| {
             let times = Some(&self.times[span.clone()])
-                .filter(|times| times.last().is_some_and(|&time| time <= self.end));
+                .filter(|times| times.last().is_some_and(|&time| !self.end.is_placeholder(time)));
             Case {
                 symbols: &self.symbols[span.clone()],
                 states: &self.states[span.clone()],
@@ -85,8 +86,27 @@ impl<'a> Log<'a> {
         })
     }
 
-    pub(super) fn waits(&self) -> Waits {
-        Waits::of(self.cases().map(|case| (case.symbols, case.times, case.count)))
+    /// Whether `case` goes on past the end of the log, and so tells nothing of what that cut off.
+    pub(super) fn is_stray(&self, case: Case<'_>) -> bool {
+        case.times.last().is_some_and(|&time| time > self.end.time())
+    }
+
+    /// The waits of the strays, or of the other cases.
+    pub(super) fn waits(&self, of_strays: bool) -> Waits {
+        Waits::of(self.cases().map(|case| {
+            let times = if self.is_stray(case) == of_strays { case.times } else { &[] };
+            (case.symbols, times, case.count)
+        }))
+    }
+
+    /// How often the cases are in each state.
+    pub(super) fn visits(&self) -> Vec<f64> {
+        let mut visits = vec![0.0; self.state_count];
+        for case in self.cases() {
+            visits[self.start.index()] += case.count;
+            case.states.iter().for_each(|state| visits[state.index()] += case.count);
+        }
+        visits
     }
 
     /// Whether any case takes any time.

@@ -1,6 +1,7 @@
 //! What the times of an event log add to an automaton learned from its symbols.
 //!
-//! All of it is heuristic estimation, with no proven bound. The states and edges stay as they are.
+//! All of it is heuristic estimation, with no proven bound. The states and edges stay as they are,
+//! but that a state is split if a case is said to end after only some of the ways into it.
 //!
 //! ```
 //! use pdfa_core::{Sample, Situation};
@@ -18,6 +19,7 @@
 //! # Ok::<(), pdfa_learn::adaptive::LearnError>(())
 //! ```
 
+mod ends;
 mod far_tail;
 mod log;
 mod open;
@@ -25,9 +27,12 @@ mod recency;
 mod refine;
 mod remaining;
 mod sample;
+mod silences;
 mod slowness;
 mod waits;
 
+pub use ends::states_with_ends;
+pub use open::OpenShares;
 pub use refine::{RefineOptions, Refined};
 pub use sample::CaseSample;
 pub use slowness::robust_slowness;

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use pdfa_core::{Edge, RowId, SymbolId};
 
 use super::log::{Case, Log};
+use super::open::OpenCases;
 use crate::draft::Draft;
 
 /// The shares of the cases after which a case's weight may halve.
@@ -15,8 +16,16 @@ pub(super) const HALF_LIVES: [f64; 3] = [1.0 / 4.0, 1.0 / 16.0, 1.0 / 64.0];
 /// The share of the cases, the latest, that are each predicted from those before them.
 const TRIED_ON: f64 = 0.1;
 
-/// Their gain must be this many standard errors.
-const LEAST_EVIDENCE: f64 = 3.0;
+/// Their gain must be this many standard errors, since the steps of a case depend on each other.
+const LEAST_ERRORS: f64 = 3.0;
+
+/// They must also become this many times likelier. If nothing has changed, their likelihood ratio has
+/// a mean of about 1 and so seldom gets there, even where a rare step is missing from all of them and
+/// leaves their gains with no spread.
+const LEAST_RATIO: f64 = 1000.0;
+
+/// A reading of a case's end that is less likely than this is left out.
+const LEAST_SHARE: f64 = 1e-3;
 
 /// The recent visits that the whole history is worth.
 const PRIOR_VISITS: f64 = 3.0;
@@ -41,17 +50,17 @@ struct Contexts {
 }
 
 /// Scales `draft` towards the latest cases if that clearly predicts them better, and returns the
-/// half-life. `open` has each case's chance of being open.
-pub(super) fn favour_recent(log: &Log<'_>, open: &[f64], draft: &mut Draft) -> Option<f64> {
+/// half-life.
+pub(super) fn favour_recent(log: &Log<'_>, open: &OpenCases, draft: &mut Draft) -> Option<f64> {
     let mut contexts = Contexts::default();
     // The sums of each half-life's gains by case, and of their squares.
     let mut gains = [[0.0; 2]; HALF_LIVES.len()];
     let mut visits: HashMap<(RowId, usize), f64> = HashMap::default();
-    for (index, (case, &open)) in log.cases().zip(open).enumerate() {
+    for (index, case) in log.cases().enumerate() {
         let now: Weighted = std::array::from_fn(|own| {
             own.checked_sub(1).map_or(1.0, |own| weight(index, log.len(), HALF_LIVES[own]))
         });
-        let steps: Vec<_> = steps(case, open)
+        let steps: Vec<_> = steps(case, index, open)
             .map(|(position, next, share)| (position, contexts.number(case, position), next, share))
             .collect();
         if index as f64 >= (1.0 - TRIED_ON) * log.len() as f64 {
@@ -70,7 +79,7 @@ pub(super) fn favour_recent(log: &Log<'_>, open: &[f64], draft: &mut Draft) -> O
         }
     }
     let best = (0..gains.len()).max_by(|&a, &b| gains[a][0].total_cmp(&gains[b][0]))?;
-    if gains[best][0] <= LEAST_EVIDENCE * gains[best][1].sqrt() {
+    if gains[best][0] <= f64::max(LEAST_ERRORS * gains[best][1].sqrt(), libm::log(LEAST_RATIO)) {
         return None;
     }
     let mut visits = Vec::from_iter(visits);
@@ -106,14 +115,17 @@ pub(super) fn favour_recent(log: &Log<'_>, open: &[f64], draft: &mut Draft) -> O
     Some(HALF_LIVES[best])
 }
 
-/// The position, outcome and weight of each step of a case, its stop included.
-fn steps(case: Case<'_>, open: f64) -> impl Iterator<Item = (usize, Option<SymbolId>, f64)> {
-    let stop = (open < 1.0).then_some((case.symbols.len(), None, 1.0 - open));
-    case.symbols
-        .iter()
-        .enumerate()
-        .map(|(position, &symbol)| (position, Some(symbol), 1.0))
-        .chain(stop)
+/// The position, outcome and weight of each step of the case at `index`. The last is shared among its
+/// stop and what it may be waiting for, or the latest cases would seem to take only quick steps.
+fn steps(
+    case: Case<'_>,
+    index: usize,
+    open: &OpenCases,
+) -> impl Iterator<Item = (usize, Option<SymbolId>, f64)> {
+    let seen = case.symbols.iter().enumerate().map(|(at, &symbol)| (at, Some(symbol), 1.0));
+    let awaited = open.awaited_by(index).iter().map(|own| (Some(own.symbol), own.chance));
+    let last = awaited.chain([(None, 1.0 - open.chances[index])]).filter(|own| own.1 > LEAST_SHARE);
+    seen.chain(last.map(move |(next, share)| (case.symbols.len(), next, share)))
 }
 
 impl Contexts {

@@ -1,10 +1,12 @@
 //! Puts the estimates together.
 
-use pdfa_core::{Alphabet, Pdfa, Sample, SymbolId, Timing};
+use std::collections::BTreeSet;
 
-use super::far_tail::share_out;
+use pdfa_core::{Alphabet, Pdfa, SymbolId, Timing};
+
+use super::ends::Separated;
 use super::log::Log;
-use super::open::OpenCases;
+use super::open::{OpenCases, OpenShares};
 use super::recency::favour_recent;
 use super::remaining::Prefixes;
 use super::sample::CaseSample;
@@ -33,76 +35,65 @@ pub struct RefineOptions {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Refined {
-    /// The automaton with new probabilities, if some cases are open or recent ones are favoured.
+    /// The automaton with new probabilities, if ends are named, some cases are open or recent ones
+    /// are favoured.
     pub automaton: Option<Pdfa>,
     /// Its times, if any case takes any.
     pub timing: Option<Timing>,
     /// The share of the cases that seem to be open.
     pub open_share: f64,
+    /// Where they stand in the new automaton, or else in the old.
+    pub open: OpenShares,
+    /// The symbols that are not said to end a case, though no case went on from them.
+    pub dead_ends: Vec<SymbolId>,
     /// The share of the cases after which a case's weight halves, for what comes next.
     pub next_half_life: Option<f64>,
     /// The same, for the time that remains.
     pub remaining_half_life: Option<f64>,
 }
 
-/// Where more than this share of the silent cases seem to be open, all are left out.
-const NEARLY_ALL: f64 = 0.9;
-
 impl CaseSample {
-    /// `sample` without its open cases. `pdfa` was learned from it as if all had ended, and these
-    /// are some of its cases, whose symbols `alphabet` names. If `ends_with` has any symbols, they
-    /// settle it. Otherwise each state loses the share of its silent cases that seem to be open.
-    pub fn ended(
+    /// Where these cases, whose symbols `alphabet` names, are open in `pdfa`. If `ends_with` has any of
+    /// its symbols, they settle it.
+    pub fn open_shares(
         &self,
-        sample: &Sample,
         pdfa: &Pdfa,
         alphabet: &Alphabet,
         ends_with: &[SymbolId],
-    ) -> Sample {
-        let renumbered = sample.renumbered(pdfa.alphabet());
-        let last = |index| renumbered.get(index).0.last().copied();
-        if !ends_with.is_empty() {
-            let has_ended = |index| last(index).is_some_and(|last| ends_with.contains(&last));
-            return sample.with_counts(|index, count| if has_ended(index) { count } else { 0 });
-        }
+    ) -> OpenShares {
         let log = Log::new(self, alphabet, pdfa);
-        let open = OpenCases::estimate(&log, pdfa, &mut log.waits(), &[]);
-        // By state, the part of a case that rounding has yet to leave out.
-        let mut owed = vec![0.0; pdfa.state_count()];
-        sample.with_counts(|index, count| {
-            let Some(state) = pdfa.walk(renumbered.get(index).0) else { return count };
-            let (share, owed) = (open.share(state, last(index)), &mut owed[state.index()]);
-            *owed += count as f64 * if share > NEARLY_ALL { 1.0 } else { share };
-            let left_out = (owed.round() as u64).min(count);
-            *owed -= left_out as f64;
-            count - left_out
-        })
+        OpenCases::estimate(&log, pdfa, &mut log.waits(false), ends_with).shares
     }
 
     /// Estimates times for `pdfa`, which was learned from these cases as if all had ended, and
     /// corrects it for those that had not. `alphabet` names the cases' symbols.
     pub fn refine(&self, pdfa: &Pdfa, alphabet: &Alphabet, options: &RefineOptions) -> Refined {
+        let has_ends = !options.ends_with.is_empty() && !options.keeps_probabilities;
+        let separated = has_ends.then(|| Separated::of(pdfa, &options.ends_with));
+        let pdfa = separated.as_ref().map_or(pdfa, |separated| &separated.pdfa);
         let log = Log::new(self, alphabet, pdfa);
         let (has_durations, mut refined) = (log.has_durations(), Refined::default());
         if !has_durations && options.ends_with.is_empty() {
             return refined;
         }
-        let mut waits = log.waits();
+        let mut waits = log.waits(false);
         let open = OpenCases::estimate(&log, pdfa, &mut waits, &options.ends_with);
-        share_out(&mut waits);
+        let waits = waits.with(&log.waits(true));
         let cases: f64 = log.cases().map(|case| case.count).sum();
         refined.open_share = open.count() / cases.max(1.0);
         let (has_open, favours_recent) =
             (open.count() >= 0.5, options.favours_recent && has_durations);
 
-        if (has_open || favours_recent) && !options.keeps_probabilities {
+        if (has_open || has_ends || favours_recent) && !options.keeps_probabilities {
             let mut draft = Draft(pdfa.rows().map(|row| row.to_row()).collect());
+            separated.iter().for_each(|own| own.share_stops(&log, &mut draft));
             if has_open {
                 open.correct(&mut draft, pdfa.state_count());
             }
+            separated.iter().for_each(|own| own.forbid_other_stops(&mut draft));
             refined.next_half_life =
-                favours_recent.then(|| favour_recent(&log, &open.chances, &mut draft)).flatten();
-            if has_open || refined.next_half_life.is_some() {
+                favours_recent.then(|| favour_recent(&log, &open, &mut draft)).flatten();
+            if has_open || has_ends || refined.next_half_life.is_some() {
                 let shared = draft.0.split_off(pdfa.state_count());
                 let automaton =
                     Pdfa::with_shared_rows(pdfa.alphabet().clone(), pdfa.start(), draft.0, shared);
@@ -112,7 +103,7 @@ impl CaseSample {
         if has_durations {
             let remaining = || {
                 let prefixes =
-                    Prefixes::of(&log, &open.chances, MOST_PREFIXES[usize::from(favours_recent)]);
+                    Prefixes::of(&log, &open, MOST_PREFIXES[usize::from(favours_recent)]);
                 let may_try = favours_recent && refined.open_share <= MOST_OPEN_TO_TRY;
                 let half_life = may_try.then(|| prefixes.best_half_life()).flatten();
                 (prefixes.tree(half_life), half_life)
@@ -124,6 +115,16 @@ impl CaseSample {
             // Only times too far apart for a float are refused.
             refined.timing = Timing::new(pdfa, nodes, waits.summaries(cases), slowness).ok();
         }
-        refined
+        if !options.ends_with.is_empty() {
+            refined.dead_ends = dead_ends(&log, &options.ends_with);
+        }
+        Refined { open: open.shares, ..refined }
     }
+}
+
+fn dead_ends(log: &Log<'_>, ends_with: &[SymbolId]) -> Vec<SymbolId> {
+    let split = || log.cases().filter_map(|case| case.symbols.split_last());
+    let mut lasts = BTreeSet::from_iter(split().map(|own| *own.0));
+    split().flat_map(|own| own.1).chain(ends_with).for_each(|symbol| _ = lasts.remove(symbol));
+    lasts.into_iter().collect()
 }

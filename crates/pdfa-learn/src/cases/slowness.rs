@@ -12,6 +12,8 @@ const FEW_WAITS: f64 = 3.0;
 const LEAST_TICK: f64 = 1e-6;
 /// The decay past the slowest case is measured on so many of the slowest.
 const SLOWEST_CASES: usize = 10;
+/// The decays by which the slowest case may lead the next. By chance, 1 in 20 leads by more.
+const MOST_LEAD: f64 = 3.0;
 
 /// The tails of the waits in a log that may hold faults, with no ranks. Each case has its symbols
 /// and their times. Slow steps do not hide each other until they are half of a tail.
@@ -50,14 +52,23 @@ pub(super) fn slowness(waits: &Waits, cases: usize, timed: usize) -> Slowness {
     }
     surprises.retain(|&surprise| surprise > 0.0);
     surprises.sort_unstable_by(|a, b| b.total_cmp(a));
+    // One case does not set the bar: it may be a fault, and all below it would then pass.
+    if let [slowest, others @ ..] = &mut surprises[..] {
+        *slowest = slowest.min(others.first().unwrap_or(&0.0) + MOST_LEAD * decay(others));
+    }
     let at_rank = |rank: usize| surprises.get(rank - 1).copied().unwrap_or(0.0);
-    let excess: f64 =
-        (1..=SLOWEST_CASES).map(|rank| at_rank(rank) - at_rank(SLOWEST_CASES + 1)).sum();
     // A case that passes the surprise of rank r has at most r - 1 above it.
     let ranks = std::iter::successors(Some(1), |rank| Some(rank + 1 + rank / 8))
         .take_while(|&rank| rank <= surprises.len() + 1)
         .map(|rank| (at_rank(rank), rank as f64 / (timed + 1) as f64));
-    Slowness { ranks: ranks.collect(), decay: (excess / SLOWEST_CASES as f64).max(1.0), ..slowness }
+    Slowness { ranks: ranks.collect(), decay: decay(&surprises), ..slowness }
+}
+
+/// The mean excess of the highest of some `falling` surprises over the next.
+fn decay(falling: &[f64]) -> f64 {
+    let next = falling.get(SLOWEST_CASES).unwrap_or(&0.0);
+    let excess: f64 = falling.iter().take(SLOWEST_CASES).map(|own| own - next).sum();
+    (excess / SLOWEST_CASES as f64).max(1.0)
 }
 
 /// The tail of each pair of symbols, and of all waits after each symbol. `set_scale` gets each with

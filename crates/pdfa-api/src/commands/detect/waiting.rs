@@ -1,6 +1,6 @@
 //! Alarms that stand only if their case has ended, which the end of the log will tell.
 
-use pdfa_core::log_end;
+use pdfa_core::LogEnd;
 use pdfa_detect::IfOpen;
 
 use super::results::DetectRow;
@@ -19,7 +19,7 @@ pub(super) struct Queue {
 #[derive(Default)]
 pub(super) struct Cut {
     last_times: Vec<f64>,
-    end: Option<f64>,
+    end: Option<LogEnd>,
     pub(super) excused: u64,
 }
 
@@ -61,8 +61,9 @@ impl Cut {
 
     /// Whether a case may still be open, once all have been seen.
     pub(super) fn excuses(&mut self, if_open: IfOpen) -> bool {
-        let end = *self.end.get_or_insert_with(|| log_end(std::mem::take(&mut self.last_times)));
-        self.excused += u64::from(end <= if_open.until);
-        end <= if_open.until
+        let end = *self.end.get_or_insert_with(|| LogEnd::of(std::mem::take(&mut self.last_times)));
+        let may_be_open = end.silence(if_open.last) <= if_open.silence;
+        self.excused += u64::from(may_be_open);
+        may_be_open
     }
 }
