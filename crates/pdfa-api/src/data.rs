@@ -21,6 +21,8 @@ pub struct Data {
     paths: Vec<PathBuf>,
     source: pdfa_io::Data,
     pub(crate) options: DataOptions,
+    /// Files that it is compared with, and so must be split as they are.
+    pub(crate) beside: Vec<PathBuf>,
 }
 
 /// How data is read. The default works everything out, or follows the model that the data is for.
@@ -98,7 +100,7 @@ impl Data {
     /// Several files, read in turn.
     pub fn paths(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        Self { source: pdfa_io::Data::files(&paths), paths, options: DataOptions::default() }
+        Self { source: pdfa_io::Data::files(&paths), paths, options: DataOptions::default(), beside: Vec::new() }
     }
 
     /// The bytes of a file in any format, which are read once. The `name` bears on the format.
@@ -136,7 +138,7 @@ impl Data {
     }
 
     fn of(source: pdfa_io::Data) -> Self {
-        Self { paths: Vec::new(), source, options: DataOptions::default() }
+        Self { paths: Vec::new(), source, options: DataOptions::default(), beside: Vec::new() }
     }
 
     /// Says how to read it.

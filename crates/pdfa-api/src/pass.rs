@@ -45,6 +45,7 @@ impl<'a> Pass<'a> {
     ) -> Result<Self> {
         let mut options = data.options.to_read_options()?;
         options.cancel = job.token().clone();
+        options.beside.clone_from(&data.beside);
         adjust(&mut options);
         let is_in_memory = data.files().is_empty();
         Ok(Self {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -40,6 +41,8 @@ pub struct ReadOptions {
     pub limits: Limits,
     /// The sheet of a workbook, instead of the one that holds a log.
     pub sheet: Option<String>,
+    /// Files that are read apart from the data and compared with it, and so must be split as it is.
+    pub beside: Vec<PathBuf>,
     /// Stops a read that is under way.
     pub cancel: CancelToken,
     /// Whether to leave out each event's time, file and line, which saves time and memory.
@@ -283,6 +286,9 @@ impl ReadOptions {
                 splitting.window =
                     Some(Window { size: value.parse().ok()?, stride: NonZeroUsize::MIN })
             }
+            ("where", _) => splitting.filters.push(value.parse().ok()?),
+            ("separator", "tab") => self.separator = Some(b'\t'),
+            ("separator", _) => self.separator = Some(*value.as_bytes().first()?),
             ("sheet", _) => self.sheet = text,
             _ => return None,
         }

@@ -14,6 +14,9 @@ use crate::remedy::Refusal;
 /// How the line formats write a sequence with no symbols.
 pub(super) const EMPTY_SEQUENCE: &str = "ε";
 
+/// What ends the marks that databases and process-mining tools put between symbols.
+pub(super) const MARK_ENDS: [char; 8] = [',', ';', '|', '\t', '>', '→', '⇒', '»'];
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Style {
     Words,
@@ -29,9 +32,42 @@ pub(super) enum Style {
     DelimitedList(String),
     /// `1 -1 2 3 -1 -2`, in which `-1` ends a set of items and `-2` the sequence.
     Spmf,
+    /// One name, whatever spaces it has.
+    Whole,
+    /// A style that is wrong if some of these sorted first cells turn out to be names between marks.
+    UnlessJoined(Box<Self>, Vec<String>),
 }
 
 impl Style {
+    /// Symbols with `delimiter` between them. In `(a)-(b)`, `)-(` also takes the outer brackets.
+    pub(super) fn delimited(delimiter: &str) -> Self {
+        match delimiter.starts_with([')', ']', '}']) && delimiter.ends_with(['(', '[', '{']) {
+            true => Self::DelimitedList(delimiter.to_owned()),
+            false => Self::Delimited(delimiter.to_owned()),
+        }
+    }
+
+    /// This, until a cell has one of `names` beside a mark. A sorted export begins with lone names.
+    pub(super) fn unless_joined(self, mut names: Vec<String>) -> Self {
+        names.sort_unstable();
+        if names.is_empty() { self } else { Self::UnlessJoined(self.into(), names) }
+    }
+
+    /// Fails if `cell` breaks the style's condition.
+    #[inline]
+    pub(super) fn check(&self, cell: &[u8]) -> Result<()> {
+        let Self::UnlessJoined(_, names) = self else { return Ok(()) };
+        // The last two bytes begin the arrows that are not ASCII.
+        let has_mark = memchr::memchr3(b',', b';', b'|', cell)
+            .or_else(|| memchr::memchr3(b'>', 0xc2, 0xe2, cell));
+        has_mark.map_or(Ok(()), |_| refuse_joined(text(cell)?, names))
+    }
+
+    /// The style without any condition.
+    pub(super) fn plain(&self) -> &Self {
+        if let Self::UnlessJoined(style, _) = self { style } else { self }
+    }
+
     /// Splits the text of one sequence into `slot`.
     #[inline]
     pub(super) fn split(&self, cell: &[u8], slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {
@@ -57,11 +93,30 @@ impl Style {
             }
             Self::List | Self::SpacedList => self.split_list(cell, slot, symbols),
             Self::Spmf => split_spmf(cell, slot, symbols),
+            Self::Whole => symbols.id_of_bytes(cell).map(|symbol| slot.symbols.push(symbol)),
+            Self::UnlessJoined(style, _) => {
+                self.check(cell).and_then(|()| style.split(cell, slot, symbols))
+            }
         }
     }
 
+    /// How many symbols each of `cells` has, up to the first that cannot be split.
+    pub(super) fn lengths(&self, cells: &[&str]) -> Vec<u64> {
+        let mut symbols = Symbols::new(Default::default(), Default::default());
+        let length = |cell: &&str| {
+            let mut slot = Slot::default();
+            self.split(cell.as_bytes(), &mut slot, &mut symbols).ok()?;
+            Some(slot.symbols.len() as u64)
+        };
+        cells.iter().map_while(length).collect()
+    }
+
     pub(super) fn unit(&self) -> Unit {
-        if matches!(self, Self::Chars | Self::GuessedChars) { Unit::Chars } else { Unit::Words }
+        if matches!(self.plain(), Self::Chars | Self::GuessedChars) {
+            Unit::Chars
+        } else {
+            Unit::Words
+        }
     }
 
     pub(super) fn describe(&self) -> String {
@@ -71,6 +126,8 @@ impl Style {
             Self::Delimited(delimiter) => format!("split at {delimiter:?}"),
             Self::List | Self::SpacedList | Self::DelimitedList(_) => "as lists".to_owned(),
             Self::Spmf => "as SPMF item sets".to_owned(),
+            Self::Whole => "as whole names".to_owned(),
+            Self::UnlessJoined(style, _) => style.describe(),
         }
     }
 
@@ -92,6 +149,30 @@ impl Style {
         })?;
         names.iter().try_for_each(|name| symbols.id(name).map(|symbol| slot.symbols.push(symbol)))
     }
+}
+
+#[cold]
+fn refuse_joined(cell: &str, names: &[String]) -> Result<()> {
+    let is_name = |part: &str| names.binary_search_by(|name| name[..].cmp(part.trim())).is_ok();
+    let joins = |mark: &&str| {
+        cell.split(*mark).all(|part| !part.trim().is_empty()) && cell.split(*mark).any(is_name)
+    };
+    let Some(mark) = usual_mark(cell).filter(|mark| *mark != "\t" && joins(mark)) else {
+        return Ok(());
+    };
+    let problem =
+        format!("{} seems to list symbols, and the first sequences have one each", quote(cell));
+    Err(by_words_or_chars(Refusal::new(problem).advise("if it does", &[("split", mark)])))
+}
+
+/// The first mark in `text` that has one of the [`MARK_ENDS`]. An arrow may be of any length.
+pub(super) fn usual_mark(text: &str) -> Option<&str> {
+    let (at, end) = text.match_indices(MARK_ENDS).next()?;
+    if ",;|\t".contains(end) {
+        return Some(end);
+    }
+    let heads = text[at..].len() - text[at..].trim_start_matches(end).len();
+    Some(&text[text[..at].trim_end_matches(['-', '=', '~']).len()..at + heads])
 }
 
 pub(super) fn by_words_or_chars(refusal: Refusal) -> Error {

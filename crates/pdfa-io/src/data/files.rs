@@ -3,19 +3,23 @@
 use std::fs::File;
 use std::io::{self, Cursor};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use pdfa_core::Alphabet;
 
+use super::cell::Style;
 use super::events::{Builder, CaseReader, Cases};
 use super::folder::{Partition, parts};
 use super::formats::log::LogEvents;
 use super::formats::memory::Streamed;
 use super::formats::xes::declared_encoding;
 use super::guess::{Context, container};
+use super::number::refuse_float_twins;
 use super::open::{self, Contents, Opened, from_head};
 use super::origin::{Data, Origin, Recording};
 use super::quotes::Quotes;
-use super::slot::Source;
+use super::row::Dialect;
+use super::slot::{Slot, Source};
 use super::summary::Notes;
 use super::symbols::Symbols;
 use super::table::{EventRows, FirstOwners, Plan, SequenceRows, Shape};
@@ -23,7 +27,7 @@ use super::unused::{CHARS, EVENTS, ROWS, Unused, WORDS};
 use crate::error::{Error, Result};
 use crate::input::{Bytes, Input, is_rereadable, open_bytes, plain_name};
 use crate::model::Model;
-use crate::options::{Format, ReadOptions, Splitting};
+use crate::options::{Format, ReadOptions, Splitting, Unit};
 
 pub(super) struct Files {
     pub(super) paths: Vec<PathBuf>,
@@ -53,6 +57,12 @@ pub(super) struct Files {
     pub(super) formats: Vec<String>,
     /// That of the last table.
     pub(super) plan: Option<Plan>,
+    /// What [`Self::peek`] finds in all the files, once that is needed.
+    peeked: OnceLock<Vec<(Style, Alphabet)>>,
+    /// How the last CSV file was read.
+    pub(super) csv: Option<(Dialect, Plan)>,
+    /// The same for the file whose place the input has taken, if it is a log that was rotated.
+    pub(super) rotated: Option<(Dialect, Plan)>,
     pub(super) quotes: Quotes,
 }
 
@@ -88,6 +98,9 @@ impl Files {
             earlier: None,
             formats: Vec::new(),
             plan: None,
+            peeked: OnceLock::new(),
+            csv: None,
+            rotated: None,
             quotes: Quotes::default(),
         }
     }
@@ -181,6 +194,8 @@ impl Files {
             }
         }
         let Some(builder) = builder else { return Ok(None) };
+        let names = Vec::from_iter(symbols.alphabet().names().map(str::as_bytes));
+        refuse_float_twins(names.iter().copied().filter(|_| self.model.is_none()), "symbols")?;
         let cases = Cases::of(builder, &self.options, notes)
             .map_err(|(file, error)| error.in_file(&self.paths[file]))?;
         Ok(Some(Box::new(CaseReader::new(cases))))
@@ -220,7 +235,15 @@ impl Files {
         notes: &mut Notes,
     ) -> Result<Contents> {
         self.opened += 1;
-        let Opened { mut format, uses, unit, contents } = self.open(symbols, notes)?;
+        let Opened { mut format, uses, unit, dialect, mut contents } = self.open(symbols, notes)?;
+        if let Contents::Table(table) = &mut contents
+            && let Shape::Sequences(rows) = &mut table.plan.shape
+            && self.given.unit.is_none()
+            && self.model.is_none()
+            && let Some(style) = self.style_of_others(&rows.style)
+        {
+            rows.style = style;
+        }
         let settled = &mut self.options.splitting;
         settled.unit = unit.or(settled.unit);
         match &contents {
@@ -243,6 +266,7 @@ impl Files {
                 self.unused.meet(kind, &[uses, own_uses].concat());
                 plan.remarks.iter().for_each(|remark| notes.remark(remark));
                 self.plan = Some(plan.clone());
+                self.csv = dialect.map(|dialect| (dialect, plan.clone()));
                 // An empty part of a folder shows too little to be described as the others are.
                 let is_shown = plan.has_rows || self.paths.len() == 1;
                 format = if is_shown {
@@ -259,6 +283,48 @@ impl Files {
             self.unused.refuse()?;
         }
         Ok(contents)
+    }
+
+    /// The files that must be split as the first one is.
+    fn others(&self) -> Vec<PathBuf> {
+        match self.options.splitting.unit {
+            None => [&self.paths[self.opened..], &self.options.beside].concat(),
+            Some(_) => Vec::new(),
+        }
+    }
+
+    /// What replaces the `style` of a table that may have one name a cell, if another has several.
+    fn style_of_others(&self, style: &Style) -> Option<Style> {
+        let Style::UnlessJoined(_, names) = style else { return None };
+        let paths = || self.paths.iter().chain(&self.options.beside);
+        paths().nth(1)?;
+        let peek = || paths().filter(|path| is_rereadable(path)).filter_map(|path| self.peek(path));
+        let is_better = |(other, symbols): &&(Style, Alphabet)| {
+            matches!(other, Style::Delimited(_))
+                && names.iter().any(|name| symbols.id(name).is_some())
+        };
+        let others = self.peeked.get_or_init(|| peek().collect());
+        let has_words =
+            style.unit() == Unit::Chars && others.iter().any(|own| own.0.unit() == Unit::Words);
+        others.iter().find(is_better).map(|own| own.0.clone()).or(has_words.then_some(Style::Words))
+    }
+
+    /// The style and first symbols of a table of sequences. One that fails reports that in its turn.
+    fn peek(&self, path: &PathBuf) -> Option<(Style, Alphabet)> {
+        let (splitting, beside) = (self.given.clone(), Vec::new());
+        let options =
+            ReadOptions { splitting, beside, most_rows: Some(100), ..self.options.clone() };
+        let mut symbols = Symbols::new(Alphabet::new(), options.limits);
+        let (mut file, mut notes) =
+            (Self::of(Data::files(&[path]), options, None), Notes::default());
+        let Contents::Table(table) = file.open_next(&mut symbols, &mut notes).ok()? else {
+            return None;
+        };
+        let Shape::Sequences(plan) = table.plan.shape.clone() else { return None };
+        let style = Some(plan.style.plain().clone()).filter(|_| table.plan.has_rows)?;
+        let mut rows = SequenceRows::new(*table, plan, None);
+        while let Ok(true) = rows.read(&mut Slot::default(), &mut symbols, &mut notes) {}
+        Some((style, symbols.into_alphabet()))
     }
 
     fn open(&mut self, symbols: &mut Symbols, notes: &mut Notes) -> Result<Opened> {
@@ -319,15 +385,13 @@ impl Files {
         };
         let Some(format) = format else {
             let declared = declared_encoding(&mut input)?;
-            let input = input.into_text(self.options.encoding.or(declared))?;
-            return open::text(
-                &path,
-                input,
-                &self.paths[self.opened..],
-                self.context(),
-                symbols,
-                notes,
-            );
+            let mut input = input.into_text(self.options.encoding.or(declared))?;
+            if let Some((dialect, plan)) = self.rotated.clone()
+                && open::lacks_header(&mut input, dialect, &plan)?
+            {
+                return open::csv(input, 0, dialect, plan, self.context(), notes);
+            }
+            return open::text(&path, input, &self.others(), self.context(), symbols, notes);
         };
         // These formats are read from their end, so other bytes go to a file first.
         let mut spool = || {

@@ -1,5 +1,6 @@
 //! Keeps the events that the filters allow.
 
+use super::number::without_point;
 use super::summary::{Note, Notes};
 use crate::error::{Error, Result, quote};
 use crate::options::Filter;
@@ -14,7 +15,7 @@ impl Filters {
     /// Whether an event with these values passes. One wanted value is enough for a column.
     #[inline]
     pub(super) fn keep<'a>(&self, value: impl Fn(usize) -> &'a [u8], notes: &mut Notes) -> bool {
-        let has = |column: usize, filter: &Filter| value(column) == filter.value.as_bytes();
+        let has = |column: usize, filter: &Filter| is_same(value(column), filter.value.as_bytes());
         let is_wanted = |column: usize| {
             (self.0.iter())
                 .any(|(own, filter)| *own == column && !filter.excludes && has(column, filter))
@@ -31,6 +32,14 @@ impl Filters {
         }
         failed.is_none()
     }
+}
+
+/// Whether two values are equal, but for how programs write a whole number or a truth value.
+#[inline]
+fn is_same(found: &[u8], wanted: &[u8]) -> bool {
+    let is_truth =
+        |truth: &&[u8]| found.eq_ignore_ascii_case(truth) && wanted.eq_ignore_ascii_case(truth);
+    without_point(found) == without_point(wanted) || [&b"true"[..], b"false"].iter().any(is_truth)
 }
 
 /// Fails if filters have left out everything, as a mistyped value does.

@@ -38,7 +38,8 @@ pub enum Arrival<'a> {
 ///
 /// Columns, filters and times are read as by a [`Reader`](crate::Reader), but nothing is grouped,
 /// sorted or cut, and a row of a table is one line. If the last of the files is a regular one, it is
-/// watched as it grows and is rotated, until [`ReadOptions::cancel`] is set.
+/// watched as it grows and is rotated, until [`ReadOptions::cancel`] is set. A CSV file keeps its
+/// columns if the new one has no header.
 ///
 /// # Errors
 ///
@@ -51,26 +52,26 @@ pub fn follow(
 ) -> Result<()> {
     let is_files = matches!(data.origin, Origin::Files);
     let watched = data.paths.pop_if(|path| is_files && is_rereadable(path));
-    let mut flow = read(data, options, model, &mut take)?;
+    let (mut flow, mut csv) = (read(&mut Files::new(data, options, model)?, &mut take)?, None);
     while let Some(path) = watched.as_ref().filter(|_| flow.is_continue()) {
         options.cancel.check()?;
         let tail = Tail::open(path, options.cancel.clone())
             .map_err(|error| unopened(error).in_file(path))?;
-        flow = read(Data::stream(path, tail), options, model, &mut take)?;
+        let mut files = Files::new(Data::stream(path, tail), options, model)?;
+        files.rotated = csv;
+        flow = read(&mut files, &mut take)?;
+        csv = files.csv.or(files.rotated);
     }
     Ok(())
 }
 
 fn read(
-    data: Data,
-    options: &ReadOptions,
-    model: Option<&Model>,
+    files: &mut Files,
     take: &mut impl FnMut(Arrival<'_>) -> ControlFlow<()>,
 ) -> Result<ControlFlow<()>> {
-    let mut files = Files::new(data, options, model)?;
     files.is_live = true;
     let (mut symbols, mut notes) =
-        (Symbols::new(Default::default(), options.limits), Notes::default());
+        (Symbols::new(Default::default(), files.options.limits), Notes::default());
     let mut read_next = |files: &mut Files| {
         let contents = files.open_next(&mut symbols, &mut notes)?;
         let (path, options) = (&files.paths[files.current()], &files.options);
@@ -116,7 +117,7 @@ fn read(
         }
     };
     while files.has_next() {
-        if read_next(&mut files).map_err(|error| with_tried_advice(error, &files))?.is_break() {
+        if read_next(files).map_err(|error| with_tried_advice(error, files))?.is_break() {
             return Ok(ControlFlow::Break(()));
         }
     }

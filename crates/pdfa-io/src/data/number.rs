@@ -97,6 +97,30 @@ pub(super) fn is_rounded(id: &[u8]) -> bool {
     matches!(middle, [] | [b'.' | b',', ..]) && middle.iter().skip(1).all(u8::is_ascii_digit)
 }
 
+/// `35` for `35.0`, as a whole number is written once it has been a float. Other text is left alone.
+#[inline]
+pub(super) fn without_point(text: &[u8]) -> &[u8] {
+    text.strip_suffix(b".0").filter(|own| whole_number(own).is_some()).unwrap_or(text)
+}
+
+/// Fails if `names` have both `35` and `35.0`, and no other fraction to show that those differ.
+pub(super) fn refuse_float_twins<'a>(
+    names: impl Iterator<Item = &'a [u8]> + Clone,
+    what: &str,
+) -> Result<()> {
+    let floats = names.clone().filter_map(|name| name.strip_suffix(b".0"));
+    let floats = foldhash::HashSet::from_iter(floats.filter(|own| whole_number(own).is_some()));
+    let is_fraction = |name: &[u8]| plain_number(name).is_some_and(|number| number.1 > 0);
+    match names.clone().take_while(|_| !floats.is_empty()).find(|name| floats.contains(name)) {
+        Some(twin) if !names.clone().any(is_fraction) => Err(Error::invalid(format!(
+            "the {what} {} and {} seem to be one number, saved in part of the data as a float; write them alike",
+            quote(twin),
+            quote([twin, b".0"].concat())
+        ))),
+        _ => Ok(()),
+    }
+}
+
 /// Writes a number that a typed source holds as a float. From `exact_below` on it has lost digits,
 /// and is written as [`is_rounded`] expects.
 #[cfg(any(feature = "arrow", feature = "excel"))]

@@ -10,18 +10,19 @@ use super::cell::Style;
 use super::formats::arrow::{ArrowRows, Columnar, Ipc};
 use super::formats::counted::Counted;
 use super::formats::csv::CsvRows;
-use super::formats::jsonl::{JsonRows, JsonSequences, Values};
+use super::formats::jsonl::{JsonRows, JsonSequences, Values, direct_keys};
 use super::formats::text::Text;
 use super::formats::xes::Xes;
-use super::guess::{self, Context, FURTHER_BYTES, HEAD_BYTES, Head, Layout, TextLayout};
+use super::guess::{self, Context, HEAD_BYTES, Head, Layout, TextLayout};
+use super::row::{Dialect, Row};
 use super::slot::Source;
 use super::summary::Notes;
 use super::symbols::Symbols;
 use super::table::{Plan, Rows, Table};
 use super::unused::{CHARS, EVENTS, ROWS, WORDS};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quote};
 use crate::input::{Input, is_rereadable, plain_name};
-use crate::options::{Filter, Format, Unit};
+use crate::options::{Filter, Format, NONE, Unit};
 
 /// An input that is ready to be read.
 pub(super) struct Opened {
@@ -31,6 +32,7 @@ pub(super) struct Opened {
     pub(super) uses: &'static [&'static str],
     /// What a symbol is, if it is plain text.
     pub(super) unit: Option<Unit>,
+    pub(super) dialect: Option<Dialect>,
     pub(super) contents: Contents,
 }
 
@@ -47,7 +49,13 @@ impl Opened {
         uses: &'static [&'static str],
         source: Box<dyn Source>,
     ) -> Self {
-        Self { format: format.to_owned(), uses, unit: None, contents: Contents::Sequences(source) }
+        Self {
+            format: format.to_owned(),
+            uses,
+            unit: None,
+            dialect: None,
+            contents: Contents::Sequences(source),
+        }
     }
 
     fn table(
@@ -62,12 +70,19 @@ impl Opened {
             format: format.to_owned(),
             uses,
             unit: None,
+            dialect: None,
             contents: Contents::Table(table.into()),
         })
     }
 
     fn nothing() -> Self {
-        Self { format: String::new(), uses: &[], unit: None, contents: Contents::Nothing }
+        Self {
+            format: String::new(),
+            uses: &[],
+            unit: None,
+            dialect: None,
+            contents: Contents::Nothing,
+        }
     }
 }
 
@@ -91,7 +106,7 @@ pub(super) fn from_head<T>(input: &mut Input, guess: impl Fn(&Head<'_>) -> Resul
     }
 }
 
-/// Opens text. `later` are the files still to be read.
+/// Opens text. `later` are the other files that must be split as it is.
 pub(super) fn text(
     path: &Path,
     mut input: Input,
@@ -111,6 +126,7 @@ pub(super) fn text(
             let is_label = |own: &&Filter| format == Format::Abbadingo && own.column == "label";
             let filters = options.splitting.filters.iter().filter(is_label);
             source.filters.0.extend(filters.map(|filter| (0, filter.clone())));
+            source.needs_choice = context.known.is_none() && source.filters.0.is_empty();
             let takes_all = context.given.filters.iter().all(|own| is_label(&own));
             let uses: &[&str] = if takes_all { &["split=words where"] } else { &["split=words"] };
             if context.known.is_none() {
@@ -120,38 +136,71 @@ pub(super) fn text(
         }
         Layout::Log => Opened {
             format: Format::Log.name().to_owned(),
-            uses: &["case case_pattern time"],
+            uses: &["case case_pattern time time=none"],
             unit: None,
+            dialect: None,
             contents: Contents::Log(input),
         },
         Layout::Xes => {
             let source = Xes::open(input, options, context.given);
             Opened::sequences(&source.describe(), &[EVENTS], Box::new(source))
         }
-        Layout::Csv { lines_above, dialect, plan } => {
-            let format = if dialect.separator == b'\t' { "tsv" } else { "csv" };
-            let mut rows = CsvRows::open(input, lines_above, dialect, false, notes)?;
-            rows.spans_lines = !context.is_live;
-            Opened::table(format, &["separator"], rows, plan, context)?
+        Layout::Csv { header_line, dialect, plan } => {
+            csv(input, header_line, dialect, plan, context, notes)?
         }
-        Layout::JsonRows { is_one_array, plan } => {
-            let rows = JsonRows::new(Values::open(input, is_one_array)?, &plan.names);
-            Opened::table(Format::Jsonl.name(), &[], rows, plan, context)?
-        }
-        Layout::JsonSequences { is_one_array, keys } => {
-            let (values, format) =
-                (Values::open(input, is_one_array)?, options.splitting.time_format.as_deref());
-            let source = JsonSequences::new(values, &context.given.columns, &keys, format)?;
-            let renamed = keys.count.filter(|name| name != "count" && name != crate::options::NONE);
-            let count = renamed
-                .map(|name| format!(" (count {})", crate::error::quote(name)))
-                .unwrap_or_default();
-            let has_columns = keys.sequence.is_some();
-            let uses: &[&str] =
-                if has_columns { &[ROWS] } else { &["sequence id count time_format"] };
-            Opened::sequences(&format!("jsonl{count}"), uses, Box::new(source))
+        Layout::Json { is_one_array, plan } => {
+            json(Values::open(input, is_one_array)?, plan, context)?
         }
     })
+}
+
+pub(super) fn csv(
+    input: Input,
+    header_line: u64,
+    dialect: Dialect,
+    plan: Plan,
+    context: Context<'_>,
+    notes: &mut Notes,
+) -> Result<Opened> {
+    let format = if dialect.separator == b'\t' { "tsv" } else { "csv" };
+    let mut rows = CsvRows::open(input, header_line, &plan, dialect, false, notes)?;
+    rows.spans_lines = !context.is_live;
+    let opened = Opened::table(format, &["separator"], rows, plan, context)?;
+    Ok(Opened { dialect: Some(dialect), ..opened })
+}
+
+/// Whether the first line has few of the names in `plan`, and so goes on with its rows.
+pub(super) fn lacks_header(input: &mut Input, dialect: Dialect, plan: &Plan) -> Result<bool> {
+    let first = input.peek_line(&mut input.cursor())?;
+    let first = first.and_then(|line| Row::of_line(line, dialect.separator)).unwrap_or_default();
+    let is_name = |field: &[u8]| plan.names.iter().any(|name| name.as_bytes() == field);
+    Ok(2 * first.fields().filter(|field| is_name(field)).count() <= first.width())
+}
+
+/// Opens JSON as a table, unless the quicker reader of sequences will do.
+fn json(values: Values, plan: Option<Plan>, context: Context<'_>) -> Result<Opened> {
+    let splitting = &context.options.splitting;
+    let keys = match plan {
+        None => splitting.columns.clone(),
+        Some(plan)
+            if let Some(keys) = direct_keys(&plan).filter(|_| splitting.filters.is_empty()) =>
+        {
+            keys
+        }
+        Some(plan) => {
+            let rows = JsonRows::new(values, &plan.names);
+            return Opened::table(Format::Jsonl.name(), &[], rows, plan, context);
+        }
+    };
+    let source = JsonSequences::new(values, &context.given.columns, &keys, splitting)?;
+    let renamed = keys.count.filter(|name| name != "count" && name != NONE);
+    let count = renamed.map(|name| format!(" (count {})", quote(name))).unwrap_or_default();
+    let uses: &[&str] = if keys.sequence.is_some() {
+        &[ROWS]
+    } else {
+        &["sequence id count time_format time=none"]
+    };
+    Ok(Opened::sequences(&format!("jsonl{count}"), uses, Box::new(source)))
 }
 
 fn plain_text(
@@ -160,14 +209,18 @@ fn plain_text(
     later: &[PathBuf],
     context: Context<'_>,
 ) -> Result<Opened> {
-    let (TextLayout { unit, id_mark, style }, options) = (layout, context.options);
+    let (TextLayout { unit, id_mark, style, lone_names }, options) = (layout, context.options);
+    let is_chosen = options.format == Some(Format::Chars)
+        || context.given.unit.is_some()
+        || context.known.is_some();
     let style = match (style, unit, &options.splitting.delimiter) {
         (Some(style), ..) => style,
-        (None, Some(Unit::Chars), _) if options.format == Some(Format::Chars) => Style::Chars,
-        (None, Some(Unit::Chars), _) => context.chars(),
-        (None, _, Some(delimiter)) => Style::Delimited(delimiter.clone()),
-        (None, Some(_), None) => Style::Words,
-        (None, None, None) => words_or_chars(&mut input, later, context)?,
+        (None, Some(Unit::Chars), _) if is_chosen => Style::Chars,
+        // An earlier file has only suggested it.
+        (None, Some(Unit::Chars), _) => Style::GuessedChars.unless_joined(lone_names),
+        (None, _, Some(delimiter)) => Style::delimited(delimiter),
+        (None, Some(_), None) => Style::Words.unless_joined(lone_names),
+        (None, None, None) => words_or_chars(&mut input, later, context)?.unless_joined(lone_names),
     };
     let unit = unit.unwrap_or(style.unit());
     let format = match unit {
@@ -185,8 +238,15 @@ fn plain_text(
     let keeps_margins = format == Format::Chars
         && (options.format == Some(Format::Chars)
             || context.known.is_some_and(|known| known.id(" ").is_some()));
-    let source = Text { input, style, id_mark, is_stream: unit == Unit::Stream, keeps_margins };
-    let uses: &[&str] = if unit == Unit::Chars { &[CHARS] } else { &[WORDS] };
+    let is_counted = id_mark.is_some() && context.given.columns.count.as_deref() == Some("column1");
+    let source =
+        Text { input, style, id_mark, is_counted, is_stream: unit == Unit::Stream, keeps_margins };
+    let uses: &[&str] = match (unit, id_mark) {
+        (Unit::Chars, None) => &[CHARS],
+        (_, None) => &[WORDS],
+        _ if is_counted => &[CHARS, WORDS, "separator count"],
+        _ => &[CHARS, WORDS, "separator"],
+    };
     Ok(Opened { unit: Some(unit), ..Opened::sequences(&name, uses, Box::new(source)) })
 }
 
@@ -214,14 +274,15 @@ fn words_or_chars(input: &mut Input, later: &[PathBuf], context: Context<'_>) ->
         (false, _) if input.is_exhausted() => Ok(Style::Chars),
         (false, _) => Ok(Style::GuessedChars),
         (true, Some(_)) => Ok(Style::Words),
-        (true, None) => {
-            guess::words_or_chars(heads.flat_map(|head| head.split(|byte| b"\r\n".contains(byte))))
-        }
+        (true, None) => Ok(guess::words_or_chars(
+            heads.flat_map(|head| head.split(|byte| b"\r\n".contains(byte))),
+        )),
     }
 }
 
 /// Buffers the head to a little past its first white space, and returns whether it has any.
 fn buffer_past_space(input: &mut Input) -> Result<bool> {
+    const FURTHER_BYTES: usize = 128 << 10;
     let mut cursor = input.cursor();
     while cursor.offset < HEAD_BYTES
         && let Some(line) = input.peek_line(&mut cursor)?
@@ -230,7 +291,7 @@ fn buffer_past_space(input: &mut Input) -> Result<bool> {
             // A pipe that begins with white space is not kept waiting.
             let is_patient = !input.is_pipe() || cursor.lines > 9;
             while is_patient
-                && input.buffered().len() < cursor.offset + 2 * FURTHER_BYTES
+                && input.buffered().len() < cursor.offset + FURTHER_BYTES
                 && input.fill()?
             {}
             return Ok(true);
@@ -279,7 +340,6 @@ pub(super) fn columnar(
 /// Opens the sheet that was named, or else the one that holds a log.
 #[cfg(feature = "excel")]
 fn workbook(file: std::fs::File, context: Context<'_>, notes: &mut Notes) -> Result<Opened> {
-    use crate::error::quote;
     use crate::remedy::Refusal;
 
     let mut options = context.options.clone();
@@ -295,8 +355,8 @@ fn workbook(file: std::fs::File, context: Context<'_>, notes: &mut Notes) -> Res
         let text = book.csv(name, head_rows, &options)?;
         let head = Head::new(&text, true, false);
         match guess::layout("", &head, context) {
-            Ok(Layout::Csv { lines_above, dialect, plan }) => {
-                logs.push((name, Ok((lines_above, dialect, plan))))
+            Ok(Layout::Csv { header_line, dialect, plan }) => {
+                logs.push((name, Ok((header_line, dialect, plan))))
             }
             // A sheet that has the columns is a log, whatever else is in doubt.
             Err(error)
@@ -337,10 +397,10 @@ fn workbook(file: std::fs::File, context: Context<'_>, notes: &mut Notes) -> Res
             (None, _) => Ok(Opened::nothing()),
         };
     };
-    let (lines_above, dialect, plan) = layout?;
+    let (header_line, dialect, plan) = layout?;
     let text =
         book.csv(name, options.most_rows.map_or(u64::MAX, |most| most + head_rows), &options)?;
     let input = Input::new(Box::new(std::io::Cursor::new(text)), options.limits);
-    let rows = CsvRows::open(input, lines_above, dialect, true, notes)?;
+    let rows = CsvRows::open(input, header_line, &plan, dialect, true, notes)?;
     Opened::table(&format!("xlsx sheet {}", quote(name)), &["sheet"], rows, plan, context)
 }

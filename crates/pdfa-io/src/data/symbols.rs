@@ -2,6 +2,7 @@
 
 use pdfa_core::{Alphabet, SymbolId};
 
+use super::number::without_point;
 use crate::error::Result;
 use crate::input::text;
 use crate::limits::{Limit, Limits};
@@ -30,6 +31,8 @@ pub(super) struct Symbols {
     cache: Box<[(u64, SymbolId); 1 << CACHE_BITS]>,
     /// By id, whether the data has had the symbol. Only a name that misses the cache can be new.
     is_met: Vec<bool>,
+    /// How many symbols are those of a model.
+    known: usize,
     limits: Limits,
     /// The end of a line, and spaces.
     padded: Vec<u8>,
@@ -39,7 +42,8 @@ impl Symbols {
     pub(super) fn new(alphabet: Alphabet, limits: Limits) -> Self {
         let cache = vec![(0, SymbolId::default()); 1 << CACHE_BITS];
         let cache = cache.try_into().expect("the lengths are equal");
-        Self { is_met: vec![false; alphabet.len()], alphabet, cache, limits, padded: Vec::new() }
+        let known = alphabet.len();
+        Self { is_met: vec![false; known], known, alphabet, cache, limits, padded: Vec::new() }
     }
 
     /// How many distinct symbols the data has had.
@@ -66,6 +70,11 @@ impl Symbols {
     #[inline]
     pub(super) fn declare(&mut self, name: &str) -> Result<SymbolId> {
         if let Some(id) = self.alphabet.id(name) {
+            return Ok(id);
+        }
+        // A model's `1` is `1.0` in data that has been through a float.
+        let whole = self.alphabet.id(&name[..without_point(name.as_bytes()).len()]);
+        if let Some(id) = whole.filter(|id| id.index() < self.known) {
             return Ok(id);
         }
         self.limits.check(Limit::Alphabet, self.alphabet.len() as u64 + 1)?;

@@ -12,7 +12,7 @@ use crate::remedy::Remedy;
 const TRIAL_ROWS: u64 = 2000;
 
 /// How many problems in a row one piece of advice may solve.
-const MOST_STEPS: usize = 3;
+const MOST_STEPS: usize = 4;
 
 /// `error` with its file named, and with only those remedies that work.
 #[cold]

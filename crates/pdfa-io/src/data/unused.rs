@@ -3,11 +3,12 @@
 use pdfa_core::message::{option, option_set};
 
 use crate::error::{Error, Result};
-use crate::options::{Columns, ReadOptions, Splitting, Unit};
+use crate::options::{Columns, NONE, ReadOptions, Splitting, Unit};
 
 // The options that apply to each kind of data.
-pub(super) const EVENTS: &str = "case symbol time date_order time_format skip_incomplete where";
-pub(super) const ROWS: &str = "case symbol sequence id count time_format where";
+pub(super) const EVENTS: &str =
+    "case symbol time time=none date_order time_format skip_incomplete where";
+pub(super) const ROWS: &str = "case symbol sequence id count time=none time_format where";
 pub(super) const WORDS: &str = "split=words split";
 pub(super) const CHARS: &str = "split=chars";
 
@@ -27,7 +28,8 @@ impl Unused {
             ("case", !case.is_empty()),
             ("case_pattern", case_pattern.is_some()),
             ("symbol", !symbol.is_empty()),
-            ("time", !time.is_empty()),
+            ("time", time.iter().any(|name| name != NONE)),
+            ("time=none", *time == [NONE]),
             ("sequence", sequence.is_some()),
             ("id", id.is_some()),
             ("count", count.is_some()),

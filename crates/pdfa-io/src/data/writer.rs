@@ -6,7 +6,7 @@ use std::path::Path;
 use pdfa_core::SymbolId;
 
 use super::bytes::has_inner_space;
-use super::cell::{EMPTY_SEQUENCE, Style};
+use super::cell::{EMPTY_SEQUENCE, MARK_ENDS, Style};
 use super::guess::{
     Context, HEAD_LINES, Head, Layout, TextLayout, container, layout, words_or_chars,
 };
@@ -138,12 +138,14 @@ impl<W: Write> SequenceWriter<W> {
             return false;
         };
         let lines = || text.split(|&byte| byte == b'\n');
+        let is_plain_text = matches!(
+            layout,
+            Layout::Empty | Layout::Text(TextLayout { unit: None, id_mark: None, style: None, .. })
+        );
         let found = match words_or_chars(lines()) {
-            _ if layout != Layout::Text(TextLayout::default()) && layout != Layout::Empty => {
-                return false;
-            }
-            Ok(Style::Words) => Unit::Words,
-            Ok(_) if !lines().any(has_inner_space) => Unit::Chars,
+            _ if !is_plain_text => return false,
+            Style::Words => Unit::Words,
+            _ if !lines().any(has_inner_space) => Unit::Chars,
             _ => return false,
         };
         // Lone symbols of one character read the same either way.
@@ -183,7 +185,10 @@ impl<W: Write> SequenceWriter<W> {
 
 fn is_plain(name: &str, unit: Unit) -> bool {
     let is_special = |character: char| {
-        character.is_whitespace() || character.is_control() || ",;|`\u{feff}".contains(character)
+        character.is_whitespace()
+            || character.is_control()
+            || "`\u{feff}".contains(character)
+            || MARK_ENDS.contains(&character)
     };
     let length = name.chars().count();
     length > 0

@@ -9,7 +9,9 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
-use super::words::{ANY, Token, introduces_a_name, is_event_key, is_level, is_naming_key, tokens};
+use super::words::{
+    ANY, Token, introduces_a_name, is_event_key, is_level, is_naming_key, is_outcome, tokens,
+};
 
 /// This many words in one place are values, if the words before it or their rarity suggest so.
 const SEVERAL: usize = 4;
@@ -162,11 +164,12 @@ fn has_context(shape: &[Token<'_>], at: usize) -> bool {
     others.filter(|token| token.is_constant() && !is_level(token.word)).count() >= LEAST_CONTEXT
 }
 
-/// Whether a third of `words` are participles, which tell of events.
+/// Whether a third of `words` are participles or outcomes, which tell of events.
 fn are_verbs<'a>(words: impl Iterator<Item = &'a str>) -> bool {
     let is_verb = |word: &str| {
         let word = word.trim_end_matches(['.', '!']);
-        word.len() > 4 && ["ed", "ing", "ED", "ING"].iter().any(|end| word.ends_with(end))
+        is_outcome(word)
+            || word.len() > 4 && ["ed", "ing", "ED", "ING"].iter().any(|end| word.ends_with(end))
     };
     let (verbs, all) =
         words.fold((0, 0), |(verbs, all), word| (verbs + usize::from(is_verb(word)), all + 1));

@@ -135,6 +135,12 @@ pub(super) fn introduces_a_name(word: &str) -> bool {
     matches!(word, "for" | "from" | "by" | "as" | "name")
 }
 
+/// Whether `word` says how something went, under whatever key.
+pub(super) fn is_outcome(word: &str) -> bool {
+    let outcomes = ["ok", "success", "successful", "fail", "failure", "timeout", "allow", "deny"];
+    outcomes.iter().any(|outcome| word.eq_ignore_ascii_case(outcome))
+}
+
 /// Whether the value of this key says what happened.
 pub(super) fn is_event_key(key: &str) -> bool {
     let ends = [
@@ -146,6 +152,9 @@ pub(super) fn is_event_key(key: &str) -> bool {
         "state",
         "status",
         "result",
+        "outcome",
+        "verdict",
+        "decision",
         "level",
         "msg",
         "message",

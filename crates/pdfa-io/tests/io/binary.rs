@@ -183,3 +183,18 @@ fn a_large_batch_reads_as_its_csv_does() {
     let strict = Reader::new(batches().unwrap(), &ReadOptions::default(), None).unwrap();
     assert_eq!(strict.into_sample().unwrap_err().line(), Some(14_001));
 }
+
+#[test]
+fn a_null_text_is_not_the_empty_sequence() {
+    let reading = |second| {
+        let cells = arrow_array::StringArray::from(vec![Some("a b"), second]);
+        let batch = batch(vec![("sequence", Arc::new(cells))]);
+        let batches = arrow_array::RecordBatchIterator::new([Ok(batch.clone())], batch.schema());
+        show(
+            &mut Reader::new(Data::batches(batches).unwrap(), &ReadOptions::default(), None)
+                .unwrap(),
+        )
+    };
+    assert_eq!(reading(Some("")).unwrap(), "1=a|b 2=");
+    assert!(reading(None).unwrap_err().contains("line 2: the sequence is null"));
+}

@@ -102,7 +102,7 @@ fn ids_never_pass_for_symbols() {
             ("x", "k1,a b\nk2,b a\nk3,a b, c\n", "!--format id-lines"),
             ("x", "k1,a b\nk2 b a\nk3,a c\n", "!seem to begin with an id"),
             ("x", "k1\tabba\nk2\tb\nk3\tab\n", "!--format id-lines"),
-            ("x", "Runs,\nk1,a b\nk2,b\n", "!--sequence"),
+            ("x", "Runs,\nk1,a b\nk2,b\n", "!no header"),
             ("x", "s1\ts2\ns2\ts1\n", "1=s1|s2 2=s2|s1"),
         ],
     );
@@ -175,7 +175,10 @@ fn counted_formats() {
         &ReadOptions::default(),
         &[
             ("x", "3 3\r\n2 0 1 \r\n0\r\n1 2\r\n\r\n", "1=0|1 2= 3=2"),
-            ("x", "3 2\n1 2 a b\n0 0\n1 1 b\n", "1=a|b 2= 3=b"),
+            ("x", "3 2\n1 2 a b\n1 0\n1 1 b\n", "1=a|b 2= 3=b"),
+            ("x", "3 2\n1 2 a b\n0 0\n2 1 b\n", "1=a|b 2= 3=b"),
+            ("x", "3 2\n1 2 a b\n0 0\n1 1 b\n", "!pass --where label=1 (first"),
+            ("x", "3 2\n-1 1 a\n-1 0\n+1 1 b\n", "!pass --where label!= (first"),
             ("x.dat", "2 2:f/ms\n1 2:7 a:1.0/x b/y\n1 1 b:0.5\n", "1=a|b 2=b"),
             ("x", "5 22\n5 5 22\n22 11\n", "1=5|22 2=5|5|22 3=22|11"),
             ("x.dat", "5 22\n7 5 22\n", "1=5|22 2=7|5|22"),

@@ -4,6 +4,7 @@
 mod binary;
 mod damage;
 mod exports;
+mod guessing;
 mod lines;
 mod logs;
 mod misreading;

@@ -8,7 +8,7 @@ use crate::{Folder, check, options, read, show};
 
 /// Checks rows of a file's name, its contents, and its reading under the first advice given.
 #[track_caller]
-fn check_advice(cases: &[(&str, &str, &str)]) {
+pub(crate) fn check_advice(cases: &[(&str, &str, &str)]) {
     let is_wrong = |&(name, contents, expected): &(&str, &str, &str)| {
         let folder = Folder::new();
         let (path, plain) = (folder.write(name, contents), ReadOptions::default());

@@ -43,7 +43,7 @@ fn every_spelling_gives_the_same_times() {
         ("time", ["1709251200000000000", "1710374401500000000"], None),
         ("date;time", ["2024-03-01 00:00:00;00:00", "2024-03-14 00:00:00;00:00:01.5"], None),
         ("date;time", ["20240301;00:00", "20240314;00:00:01.5"], None),
-        ("year;month;day;hour;min;sec;ms", ["2024;3;1;0;0;0;0", "2024;Mar;14;0;0;1;500"], None),
+        ("year;month;day;hour;min;sec;ms", ["2024;Mar;1;0;0;0;0", "2024;Mar;14;0;0;1;500"], None),
         ("wann", ["061/2024 00h00 0.0", "074/2024 00h00 1.5"], Some("%j/%Y %Hh%M %S%.f")),
         ("date;time", ["24 01 03;0-0-0.0", "24 14 03;0-0-1.5"], Some("%y %d %m %H-%M-%S%.f")),
         ("Datum", ["45352", "45365,00001736111"], None),
@@ -106,6 +106,10 @@ fn filters_and_pauses() {
     for (filters, expected) in cases {
         check(&filtered(filters), &[("x", CLICKS, expected)]);
     }
+    check(
+        &filtered(&["n!=1.0", "ok=True"]),
+        &[("x", "case,event,n,ok\nA,a,1,true\nA,b,2,true\n", "A=b")],
+    );
     check(&filtered(&["kind=x"]), &[("x", "a b\n", "!--where does not apply")]);
 
     let paused = options(|options| options.splitting.gap = Some(parse_duration("30m").unwrap()));
@@ -298,4 +302,21 @@ fn xes_as_its_standard_has_it() {
             && summary.contains("1 trace with times that go against"),
         "{summary}"
     );
+}
+
+#[test]
+fn a_followed_table_keeps_its_columns_when_it_is_truncated_and_refilled() {
+    let folder = Folder::new();
+    let (path, mut seen) = (folder.write("x.csv", "case,event\nA,a\n"), Vec::new());
+    let mut later = ["event,case\nc,C\n", "a long name,b\n,\n,\n"].into_iter().rev();
+    let take = |arrival: Arrival<'_>| {
+        let Arrival::Event(event, _) = arrival else { return ControlFlow::Continue(()) };
+        seen.push(format!("{}={}", event.case, event.symbol));
+        later.next().map_or(ControlFlow::Break(()), |text| {
+            folder.write("x.csv", text);
+            ControlFlow::Continue(())
+        })
+    };
+    follow(Data::files(&[path]), &ReadOptions::default(), None, take).unwrap();
+    assert_eq!(seen, ["A=a", "a long name=b", "C=c"]);
 }

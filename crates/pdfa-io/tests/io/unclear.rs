@@ -126,9 +126,9 @@ fn words_with_counts_are_refused() {
     check(
         &ReadOptions::default(),
         &[
-            ("x", "emma\t2\nolivia\t3\nava\t4\n", "!`sequence` and `count`"),
-            ("x", "name\ttimes\nemma\t2\nolivia\t3\nava\t4\n", "!`sequence` and `count`"),
-            ("x", "     12 emma\n      3 olivia\n      4 ava\n", "!--format lines"),
+            ("x", "emma\t2\nolivia\t3\nava\t4\n", "!--sequence column1 --count column2"),
+            ("x", "name\ttimes\nemma\t2\nolivia\t3\nava\t4\n", "!--sequence name --count times"),
+            ("x", "     12 emma\n      3 olivia\n      4 ava\n", "!--split chars --count column1"),
             ("x", "sequence\tcount\nem\t2\nava\t4\n", "1=e|m*2 2=a|v|a*4"),
             ("x", "10\t2\n11\t10\n12\t4\n", "1=10|2 2=11|10 3=12|4"),
             ("x", "get\t200\nput\t200\nget\t404\n", "1=get|200 2=put|200 3=get|404"),

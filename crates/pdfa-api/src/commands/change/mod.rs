@@ -66,7 +66,9 @@ pub fn compare(data: Vec<Data>, options: &CompareOptions, job: &Job) -> Result<G
     let (mut cases, mut groups) = (Cases::default(), Vec::new());
     match (&options.by, data.len()) {
         (None, 2..=MOST_GROUPS) => {
-            for (data, letter) in data.into_iter().zip(1..) {
+            let all = Vec::from_iter(data.iter().flat_map(Data::files).cloned());
+            for (mut data, letter) in data.into_iter().zip(1..) {
+                data.beside.clone_from(&all);
                 let name = data.files().first().map(|path| path.display().to_string());
                 let before = cases.log.len();
                 cases.read(data, job)?;

@@ -10,18 +10,20 @@ use super::builder::Builder;
 use super::case_ids::CaseIds;
 use super::counters::Counter;
 use super::places::{Place, Places};
-use super::timeline::{Clock, Timeline};
+use super::timeline::{Clock, Timeline, open_dates};
 use crate::data::bytes::JOINER;
-use crate::data::number::is_rounded;
+use crate::data::number::{is_rounded, refuse_float_twins};
 use crate::data::slot::{Slot, Source};
 use crate::data::summary::{Note, Notes};
 use crate::data::symbols::Symbols;
-use crate::data::time::Reading;
+use crate::data::time::{DAY, Reading};
 use crate::error::{Error, Result, quote};
 use crate::options::ReadOptions;
 use crate::remedy::Refusal;
 
 const SPANNING_CASE: Note = Note("case", "continued in a later file");
+
+const REPEAT: Note = Note("event", "with the same case, symbol and time as another, all kept");
 
 /// So many steps all go one way by chance once in a thousand times.
 const TELLING_STEPS: usize = 10;
@@ -67,9 +69,9 @@ impl Cases {
         let mut ids = cases.finish();
         let starts = ids.take_starts();
         refuse_ids(&ids, &places, timeline.rules().if_all_alone.as_ref())?;
-        let readings = timeline.readings();
+        let mut readings = timeline.readings();
         let unit = timeline.unit(notes).map_err(|error| (places.of(0).file, error))?;
-        let is_unsettled = timeline.unsettled_cases(&ids.of_event, ids.len(), &readings);
+        let is_unsettled = timeline.unsettled_cases(&ids.of_event, ids.len(), &readings, notes);
         let wants_times = !options.symbols_only || options.splitting.gap.is_some();
         let needs_times = wants_times || !counters.is_empty() || is_unsettled.contains(&true);
         // Free the timestamps, the largest buffer, before allocating the output.
@@ -96,6 +98,10 @@ impl Cases {
             }
         }
         let real = timeline.zip(unit).filter(|_| wants_times);
+        if let Some((timeline, _)) = &real {
+            cases.settle_dates(timeline, &mut readings)?;
+            cases.count_repeats(timeline, readings[0], notes);
+        }
         cases.clock = real.map(|(timeline, unit)| timeline.into_clock(&readings, unit, notes));
         Ok(cases)
     }
@@ -146,6 +152,42 @@ impl Cases {
         if self.places.has_several_files() {
             let spans = |case: &&[Event]| self.file(case[0]) != self.file(case[case.len() - 1]);
             notes.add(SPANNING_CASE, self.each().filter(spans).count() as u64);
+        }
+    }
+
+    /// Overlapping exports and careless joins repeat rows, but so do some true logs.
+    fn count_repeats(&self, timeline: &Timeline, reading: Reading, notes: &mut Notes) {
+        let is_repeat = |pair: &&[Event]| {
+            pair[0].0 == pair[1].0
+                && timeline.compare_times(reading, index(pair[0]), index(pair[1])).is_eq()
+        };
+        let pairs = || self.each().flat_map(|case| case.windows(2));
+        // Fetching the times is slow, so a log that begins with no repeat is not searched.
+        if pairs().take(MOST_STEPS).any(|pair| is_repeat(&pair)) {
+            notes.add(REPEAT, pairs().filter(is_repeat).count() as u64);
+        }
+    }
+
+    /// Puts first the reading under which the cases begin in the order of the rows, or its reverse.
+    /// Fails if the readings that are left put the cases in different orders.
+    fn settle_dates(&self, timeline: &Timeline, readings: &mut Vec<Reading>) -> Result<(), Fault> {
+        if readings.iter().all(|own| own.order == readings[0].order) {
+            return Ok(());
+        }
+        let order = |&reading: &Reading| {
+            let day =
+                |case: &[Event]| timeline.instant(index(case[0]), 0, reading).0.div_euclid(DAY);
+            let days = Vec::from_iter(self.each().map(day));
+            let mut cases = Vec::from_iter(0..days.len());
+            cases.sort_by_key(|&case| days[case]);
+            (days.is_sorted() || days.iter().rev().is_sorted(), cases, reading)
+        };
+        let mut orders = Vec::from_iter(readings.iter().map(order));
+        orders.sort_by_key(|own| !own.0);
+        *readings = orders.iter().map(|own| own.2).collect();
+        match orders.iter().any(|own| own.0 == orders[0].0 && own.1 != orders[0].1) {
+            true => Err((self.places.of(0).file, open_dates(readings).into())),
+            false => Ok(()),
         }
     }
 
@@ -361,6 +403,8 @@ fn refuse_ids(ids: &CaseIds, places: &Places, if_all_alone: Option<&Refusal>) ->
     if let Some(refusal) = if_all_alone.filter(|_| event_count > 1 && event_count == ids.len()) {
         return Err((places.of(0).file, refusal.clone().into()));
     }
+    let names = (0..ids.len()).map(|case| ids.name(case));
+    refuse_float_twins(names, "case ids").map_err(|error| (places.of(0).file, error))?;
     let rounded = |case| ids.name(case).split(|&byte| byte == 0).find(|part| is_rounded(part));
     let Some((case, id)) = (0..ids.len()).find_map(|case| Some((case, rounded(case)?))) else {
         return Ok(());

@@ -5,7 +5,7 @@ use crate::data::number::{plain_number, whole_number};
 
 pub(super) struct Counter {
     pub(super) rule: CounterRule,
-    /// By event, until one has something other than a whole number.
+    /// By event, until one has something other than such a number. Fractions are kept as millionths.
     values: Option<Vec<u64>>,
 }
 
@@ -17,8 +17,14 @@ impl Counter {
     #[inline]
     pub(super) fn push(&mut self, value: &[u8]) {
         let Some(values) = &mut self.values else { return };
-        let as_float = || plain_number(value).filter(|number| number.1 == 0)?.0.try_into().ok();
-        match whole_number(value).or_else(as_float) {
+        let scaled = || match (plain_number(value)?, self.rule.has_fractions) {
+            ((whole, rest), true) => {
+                whole.checked_mul(1_000_000)?.checked_add(i64::from(rest / 1000))
+            }
+            ((whole, rest), false) => (rest == 0).then_some(whole),
+        };
+        let whole = whole_number(value).filter(|_| !self.rule.has_fractions);
+        match whole.or_else(|| scaled()?.try_into().ok()) {
             Some(number) => values.push(number),
             None => self.values = None,
         }

@@ -10,6 +10,8 @@ pub(in crate::data) struct Rules {
     pub(in crate::data) time_count: usize,
     /// That of the first time.
     pub(in crate::data) format: Option<TimeFormat>,
+    /// That of the second.
+    pub(in crate::data) clock_format: Option<TimeFormat>,
     pub(in crate::data) lacks_year: bool,
     /// Whether the time within a day is in a column that can only be compared.
     pub(in crate::data) is_order_only: bool,
@@ -22,10 +24,11 @@ pub(in crate::data) struct Rules {
     pub(in crate::data) counters: Vec<CounterRule>,
 }
 
-/// A column of whole numbers that may number the events of each case.
+/// A column of numbers that may number the events of each case.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::data) struct CounterRule {
     pub(in crate::data) name: String,
     /// Whether the name says that it does, as `step` does.
     pub(in crate::data) is_named_so: bool,
+    pub(in crate::data) has_fractions: bool,
 }

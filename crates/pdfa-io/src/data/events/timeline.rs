@@ -90,7 +90,7 @@ impl Timeline {
         for (column, value) in values.enumerate() {
             // Most times are the last or only one of their event, and like those above them.
             let usual = match self.kinds[column..] {
-                _ if date.is_some() || self.rules.format.is_some() => None,
+                _ if column > 0 || self.rules.format.is_some() => None,
                 [Some(Kind::DateAndClock)] => time::iso(value),
                 [Some(Kind::Number), ..] => time::whole_seconds(value),
                 _ => None,
@@ -147,6 +147,7 @@ impl Timeline {
         case_of_events: &[u32],
         count: usize,
         readings: &[Reading],
+        notes: &mut Notes,
     ) -> Vec<bool> {
         let (&[reading], 1, false) = (readings, self.columns(), self.mixes_offsets) else {
             return vec![self.columns() > 0; count];
@@ -156,15 +157,25 @@ impl Timeline {
             return is_unsettled;
         }
         let (mut latest, mut steps_back) = (vec![(i64::MIN, 0); count], 0);
+        let mut is_clock_change =
+            self.kinds[0] == Some(Kind::DateAndClock) && !self.stamp(0, 0).has_offset;
         for (event, &case) in case_of_events.iter().enumerate() {
             let now = self.stamps.key(event, reading);
-            let is_back = now < std::mem::replace(&mut latest[case as usize], now);
+            let before = std::mem::replace(&mut latest[case as usize], now);
+            let is_back = now < before;
+            is_clock_change = is_clock_change && (!is_back || is_repeated_hour(before.0, now.0));
             is_unsettled[case as usize] |= is_back;
             steps_back += usize::from(is_back);
             // By now hardly any case would be spared its sorting.
             if steps_back > count {
                 return vec![true; count];
             }
+        }
+        if is_clock_change && steps_back > 0 {
+            notes.remark(
+                "the times go back only when summer time ends, so the rows keep their order",
+            );
+            is_unsettled.fill(false);
         }
         is_unsettled
     }
@@ -228,7 +239,7 @@ impl Timeline {
         if readings.iter().any(|other| other.order != reading.order) {
             let order = DateOrder::ALL[reading.order].name();
             notes.remark(format!(
-                "the dates were taken as {order}, which changes no order or duration"
+                "the dates were taken as {order}, which changes no order or duration within a case"
             ));
         }
         if self.rules.lacks_year {
@@ -309,7 +320,8 @@ impl Timeline {
 
     /// Reads a value, and notes what it shows about its column.
     fn parse(&mut self, column: usize, value: &[u8], line: u64) -> Result<Time> {
-        let format = self.rules.format.as_ref().filter(|_| column == 0);
+        let format =
+            [&self.rules.format, &self.rules.clock_format].get(column).and_then(|own| own.as_ref());
         let time = match format {
             Some(format) => format.parse(value),
             None => time::parse(value, self.given_order == Some(DateOrder::YearFirst)),
@@ -364,7 +376,7 @@ impl Clock {
     }
 }
 
-fn open_dates(readings: &[Reading]) -> Refusal {
+pub(super) fn open_dates(readings: &[Reading]) -> Refusal {
     let purposes = ["if the day comes first", "if the month does", "if the year does"];
     let is_open = |order: &DateOrder| readings.iter().any(|own| own.order == *order as usize);
     let advise = |refusal: Refusal, order: DateOrder| {
@@ -374,6 +386,18 @@ fn open_dates(readings: &[Reading]) -> Refusal {
         .into_iter()
         .filter(is_open)
         .fold(Refusal::new("day and month are ambiguous in the dates"), advise)
+}
+
+/// Whether two local times are in the hour that comes twice when summer time ends.
+fn is_repeated_hour(first: i64, second: i64) -> bool {
+    let time =
+        jiff::Timestamp::from_second(first).map(|own| jiff::tz::Offset::UTC.to_datetime(own));
+    first.div_euclid(3600) == second.div_euclid(3600)
+        && time.is_ok_and(|time| {
+            time.weekday() == jiff::civil::Weekday::Sunday
+                && (1..=3).contains(&time.hour())
+                && matches!((time.month(), time.day()), (10, 25..) | (4 | 11, ..=7))
+        })
 }
 
 fn other_kind(value: &str) -> Error {

@@ -131,6 +131,11 @@ impl Rows for ArrowRows {
         Ok(true)
     }
 
+    fn is_null(&self, column: usize) -> bool {
+        let leaf = self.selected.iter().find(|own| own.0 == column).zip(self.batch.as_ref());
+        leaf.is_some_and(|(own, batch)| own.1.is_null(batch, self.indices.start - 1))
+    }
+
     fn read_block(&mut self, take: &mut dyn FnMut(&Block<'_>) -> Result<()>) -> Result<bool> {
         if !self.indices.is_empty() || !self.next_batch()? {
             return Ok(false);

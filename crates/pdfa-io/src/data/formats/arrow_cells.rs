@@ -63,6 +63,14 @@ impl Leaf {
         Ok(parents.into_iter().fold(texts, |texts, parent| unless_null(parent, texts)))
     }
 
+    pub(super) fn is_null(&self, batch: &RecordBatch, index: usize) -> bool {
+        let inner = |array: &'_ ArrayRef, &field: &usize| array.as_struct().column(field).clone();
+        let fields = self.path[1..].iter();
+        let array =
+            fields.fold(batch.column(self.path[0]).clone(), |own, field| inner(&own, field));
+        array.slice(index, 1).logical_null_count() > 0
+    }
+
     /// Its times in `batch`, if it is a column of dates or timestamps.
     pub(super) fn instants(&self, batch: &RecordBatch) -> Option<Ticks> {
         let array = batch.column(self.path[0]);

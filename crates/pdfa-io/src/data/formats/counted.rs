@@ -19,6 +19,9 @@ const OTHER_LABEL: Note = Note(
     "with another label than the first, read all the same (the filter label=1 keeps only that label)",
 );
 
+/// The labels that accept a sequence, and then those that reject it or leave it open.
+const VERDICTS: [&str; 7] = ["1", "+1", "+", "0", "-1", "-", "?"];
+
 #[derive(Clone, Copy)]
 pub(in crate::data) struct Header {
     pub(in crate::data) sequences: u64,
@@ -60,6 +63,10 @@ pub(in crate::data) struct Counted {
     seen: Vec<bool>,
     distinct: u64,
     first_label: Option<Vec<u8>>,
+    /// Which of the [`VERDICTS`] have been labels, and last whether anything else has.
+    labels: [bool; VERDICTS.len() + 1],
+    /// Whether labels that may mark negative examples are to be refused.
+    pub(in crate::data) needs_choice: bool,
     /// Those of the label.
     pub(in crate::data) filters: Filters,
 }
@@ -91,6 +98,8 @@ impl Counted {
             seen,
             distinct: 0,
             first_label,
+            labels: Default::default(),
+            needs_choice: false,
             filters: Filters::default(),
         })
     }
@@ -137,6 +146,10 @@ impl Counted {
         }
         if !label.is_empty() && self.first_label.get_or_insert_with(|| label.to_vec()) != label {
             notes.add(OTHER_LABEL, 1);
+            for label in [label, self.first_label.as_deref().unwrap_or_default()] {
+                let verdict = VERDICTS.iter().position(|own| own.as_bytes() == label);
+                self.labels[verdict.unwrap_or(VERDICTS.len())] = true;
+            }
         }
         if self.distinct == symbols.alphabet().len() as u64 {
             return Ok(true);
@@ -148,6 +161,22 @@ impl Counted {
             }
         }
         Ok(true)
+    }
+
+    /// FlexFringe's labels are mere types, but a file with only verdicts may hold negative examples.
+    fn refuse_negatives(&self) -> Result<()> {
+        let is_open = self.needs_choice && !self.labels[VERDICTS.len()];
+        let Some(positive) = self.labels[..3].iter().position(|&is_met| is_met && is_open) else {
+            return Ok(());
+        };
+        let positive = VERDICTS[positive];
+        let problem = format!(
+            "only some sequences have the label {positive}, and the others may be negative examples, \
+             which a model must not learn"
+        );
+        let refusal =
+            Refusal::new(problem).advise("if they are", &[("where", &format!("label={positive}"))]);
+        Err(refusal.advise("to read them all", &[("where", "label!=")]).into())
     }
 
     #[cold]
@@ -175,7 +204,7 @@ impl Source for Counted {
         self.present += u64::from(found);
         let declared = self.header.sequences;
         if self.present <= declared && (found || self.present == declared) {
-            return Ok(found);
+            return if found { Ok(true) } else { self.refuse_negatives().map(|()| false) };
         }
         while let Some(line) = self.input.next_line()? {
             self.present += u64::from(!trim(line).is_empty());

@@ -2,7 +2,7 @@
 
 use crate::data::row::{Dialect, Row};
 use crate::data::summary::{Note, Notes};
-use crate::data::table::Rows;
+use crate::data::table::{Plan, Rows};
 use crate::error::{Error, Result, counted};
 use crate::input::{Input, refuse_fence};
 use crate::limits::Limit;
@@ -24,23 +24,28 @@ pub(in crate::data) struct CsvRows {
 }
 
 impl CsvRows {
+    /// The header is on line 0 if there is none.
     pub(in crate::data) fn open(
         mut input: Input,
-        lines_above: u64,
+        header_line: u64,
+        plan: &Plan,
         dialect: Dialect,
         is_sheet: bool,
         notes: &mut Notes,
     ) -> Result<Self> {
-        for line in 1..=lines_above {
+        for line in 1..header_line {
             input.next_line()?.map_or(Ok(()), refuse_fence).map_err(|error| error.at(line))?;
+            notes.add(TITLE, 1);
         }
-        notes.add(TITLE, lines_above);
         let mut header = Row::default();
-        read_row(&mut input, dialect, true, &mut header)?;
-        let below = input.peek_line(&mut input.cursor())?;
-        if header.len() > 1 && below.is_some_and(|line| is_rule(line, dialect.separator)) {
-            input.next_line()?;
-            notes.add(RULE, 1);
+        header.reset(plan.names.len() - plan.constants.len());
+        if header_line > 0 {
+            read_row(&mut input, dialect, true, &mut header)?;
+            let below = input.peek_line(&mut input.cursor())?;
+            if header.len() > 1 && below.is_some_and(|line| is_rule(line, dialect.separator)) {
+                input.next_line()?;
+                notes.add(RULE, 1);
+            }
         }
         let sheet_row = is_sheet.then_some(input.line());
         Ok(Self { input, dialect, header, sheet_row, spans_lines: true })

@@ -135,7 +135,7 @@ fn write_text(text: &str, out: &mut Vec<u8>) -> io::Result<()> {
 }
 
 fn write_time(time: &ExcelDateTime, out: &mut Vec<u8>) -> io::Result<()> {
-    if time.is_duration() && time.as_f64() >= 1.0 {
+    if time.is_duration() {
         return write!(out, "{:.4}", time.as_f64() * 86_400.0);
     }
     let (year, month, day, hour, minute, second, milli) = time.to_ymd_hms_milli();

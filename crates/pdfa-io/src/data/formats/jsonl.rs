@@ -7,18 +7,19 @@ use jiter::{Jiter, JiterError, Peek};
 use pdfa_core::message::option;
 
 use crate::data::bytes::trim;
+use crate::data::cell::Style;
 use crate::data::json::{find_items, for_each_field, malformed, read_symbols, scalar};
 use crate::data::number::parse_count;
 use crate::data::row::Row;
 use crate::data::slot::{Extent, Slot, Source};
 use crate::data::summary::{BLANK_LINE, Notes};
 use crate::data::symbols::Symbols;
-use crate::data::table::{Rows, read_times};
+use crate::data::table::{Plan, Rows, SORTED_LIST, Shape, read_times};
 use crate::data::time::TimeFormat;
 use crate::error::{Error, Result, line_at, quote};
 use crate::input::{Input, text};
 use crate::limits::Limit;
-use crate::options::{Columns, NONE};
+use crate::options::{Columns, NONE, Splitting};
 
 const KEYS: [&str; 5] = ["symbols", "id", "count", "times", "whole"];
 
@@ -45,6 +46,7 @@ pub(in crate::data) struct JsonSequences {
     /// The same, from a model or the first objects. They are used where an object has them.
     likely: [Option<String>; 3],
     time_format: Option<TimeFormat>,
+    has_times: bool,
 }
 
 /// Objects as the rows of a table whose columns are dotted paths.
@@ -57,6 +59,20 @@ pub(in crate::data) struct JsonRows {
 /// Whether a file with this first line is an array of sequences or events, and not one of symbols.
 pub(in crate::data) fn opens_one_array(line: &[u8]) -> bool {
     line.strip_prefix(b"[").is_some_and(|rest| matches!(trim(rest), [] | [b'[' | b'{', ..]))
+}
+
+/// The keys for [`JsonSequences`], if it reads objects as `plan` does.
+pub(in crate::data) fn direct_keys(plan: &Plan) -> Option<Columns> {
+    let Shape::Sequences(roles) = &plan.shape else { return None };
+    let keys = &plan.names[..plan.names.len() - plan.constants.len()];
+    let name = |column: Option<usize>| column.map(|column| plan.names[column].clone());
+    let [sequence, id, count] = [Some(roles.sequence[0]), roles.id, roles.count].map(name);
+    let is_direct = roles.sequence.len() == 1
+        && roles.style == Style::List
+        && plan.used().iter().all(|&column| keys.get(column).is_some_and(|key| !key.contains('.')))
+        && roles.times.is_none_or(|times| plan.names[times] == "times")
+        && plan.remarks.is_empty();
+    is_direct.then(|| Columns { sequence, id, count, ..Columns::default() })
 }
 
 impl Values {
@@ -146,7 +162,7 @@ impl JsonSequences {
         values: Values,
         given: &Columns,
         likely: &Columns,
-        time_format: Option<&str>,
+        splitting: &Splitting,
     ) -> Result<Self> {
         let of = |own: &Columns| [&own.sequence, &own.id, &own.count].map(Clone::clone);
         let (given, mut likely) = (of(given), of(likely));
@@ -158,14 +174,15 @@ impl JsonSequences {
         }) {
             return Err(Error::invalid(format!("two options name {}; remove one", quote(name))));
         }
-        Ok(Self { values, given, likely, time_format: time_format.map(TimeFormat::new) })
+        let time_format = splitting.time_format.as_deref().map(TimeFormat::new);
+        Ok(Self { values, given, likely, time_format, has_times: splitting.columns.time != [NONE] })
     }
 }
 
 impl Source for JsonSequences {
     fn read(&mut self, slot: &mut Slot, symbols: &mut Symbols, notes: &mut Notes) -> Result<bool> {
-        let Self { values, given, likely, time_format } = self;
-        values.next(notes, |json, line| {
+        let (Self { values, given, likely, time_format, has_times }, mut is_moved) = (self, false);
+        let is_found = values.next(notes, |json, line| {
             slot.line = line;
             let mut parser = Jiter::new(json);
             let mut read = || {
@@ -182,14 +199,16 @@ impl Source for JsonSequences {
                             "the object has no \"symbols\"; name the key that lists them with {}",
                             option("sequence")
                         )));
-                    } else if !times.is_empty() {
-                        read_times(&json[times], time_format.as_ref(), slot)?;
+                    } else if *has_times && !times.is_empty() {
+                        is_moved = read_times(&json[times], time_format.as_ref(), slot)?;
                     }
                 }
                 parser.finish().map_err(malformed)
             };
             read().map_err(|error| text(json).err().unwrap_or(error))
-        })
+        });
+        notes.add(SORTED_LIST, is_moved.into());
+        is_found
     }
 
     fn may_block(&self) -> bool {

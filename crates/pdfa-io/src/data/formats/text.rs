@@ -2,6 +2,7 @@
 
 use crate::data::bytes::{has_inner_space, trim};
 use crate::data::cell::{EMPTY_SEQUENCE, Style};
+use crate::data::number::parse_count;
 use crate::data::row::Row;
 use crate::data::slot::{Extent, Slot, Source};
 use crate::data::summary::{BLANK_LINE, Notes};
@@ -18,6 +19,8 @@ pub(in crate::data) struct Text {
     pub(in crate::data) style: Style,
     /// What follows the id, if each line begins with one.
     pub(in crate::data) id_mark: Option<u8>,
+    /// Whether what stands in the place of an id is a count.
+    pub(in crate::data) is_counted: bool,
     /// Whether the whole file is one sequence.
     pub(in crate::data) is_stream: bool,
     /// Whether white space at the ends of a line is data, as it is where spaces are symbols.
@@ -33,7 +36,7 @@ pub(in crate::data) enum IdLine<'a> {
 impl<'a> IdLine<'a> {
     /// The likeliest byte of `line` to end an id.
     pub(in crate::data) fn mark_in(line: &[u8]) -> Option<u8> {
-        ID_MARKS.into_iter().find(|mark| line.contains(mark))
+        b"\t,;|".iter().copied().find(|mark| line.contains(mark))
     }
 
     pub(in crate::data) fn of(line: &'a [u8], mark: u8) -> Option<Self> {
@@ -78,13 +81,19 @@ impl Source for Text {
                 continue;
             }
             let line = if self.keeps_margins { line } else { trimmed };
-            let parsed = match (&self.style, self.id_mark) {
+            let parsed = match (self.style.plain(), self.id_mark) {
                 (Style::Words, None) if line != EMPTY_SEQUENCE.as_bytes() => {
-                    symbols.push_buffered_words(line, buffer, &mut slot.symbols)
+                    let push = |()| symbols.push_buffered_words(line, buffer, &mut slot.symbols);
+                    self.style.check(line).and_then(push)
                 }
                 _ => parse(line, self.id_mark, &self.style, slot, symbols),
             };
             parsed.map_err(|error| error.at(slot.line))?;
+            if self.is_counted {
+                slot.count =
+                    parse_count(slot.id.as_bytes(), false).map_err(|error| error.at(slot.line))?;
+                slot.id.clear();
+            }
             if self.is_stream {
                 slot.extent = Extent::Piece;
                 slot.event_lines.resize(slot.symbols.len(), slot.line);

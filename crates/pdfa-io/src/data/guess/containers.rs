@@ -15,7 +15,7 @@ const UNPACK: &str = "unpack it, or compress it with gzip or zstd";
 const EXPORT: &str = "export the table as Parquet or CSV";
 
 /// A mark or else the end of a name, what it shows, and what to do.
-const NOT_READ: [(&[u8], &str, &str, &str); 14] = [
+const NOT_READ: [(&[u8], &str, &str, &str); 15] = [
     (b"\xfd7zXZ\0", ".xz", "compressed with xz", UNPACK),
     (b"BZh91AY&SY", ".bz2", "compressed with bzip2", UNPACK),
     (b"\x04\x22\x4d\x18", ".lz4", "compressed with LZ4", UNPACK),
@@ -30,6 +30,7 @@ const NOT_READ: [(&[u8], &str, &str, &str); 14] = [
     (b"\x80\x05\x95", ".pkl", "a Python pickle", EXPORT),
     (b"finite stochastic language", ".slang", "a stochastic language of Ebi", "export its log"),
     (b"@CONVERTED_FROM_TEXT", "/", "SPMF data with names", "remove the lines that begin with @"),
+    (b">", ".fasta", "FASTA", "put each record on one line, with no header"),
 ];
 
 /// The binary format that the file is in, or `None` for text.
@@ -40,7 +41,14 @@ pub(in crate::data) fn container(name: &str, head: &Head<'_>) -> Result<Option<F
     // The digit in bzip2's mark is its block size.
     let is_bzip2 = matches!(head.bytes, [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', ..]);
     let name = if is_bzip2 { ".bz2" } else { name };
-    match NOT_READ.iter().find(|format| head.starts_with(format.0) || name.ends_with(format.1)) {
+    // Other text may begin as FASTA does, but has no line of letters next.
+    let is_letters =
+        |line: &str| line.len() > 1 && line.bytes().all(|own| own.is_ascii_alphabetic());
+    let has = |mark: &[u8]| {
+        head.starts_with(mark)
+            && (mark != b">" || head.filled(false).nth(1).is_some_and(is_letters))
+    };
+    match NOT_READ.iter().find(|format| has(format.0) || name.ends_with(format.1)) {
         Some((.., what, remedy)) => {
             Err(Error::invalid(format!("this is {what}, which is not read; {remedy}")))
         }

@@ -5,11 +5,10 @@ use std::cell::Cell;
 use pdfa_core::Alphabet;
 
 use crate::data::bytes::trim;
-use crate::data::cell::Style;
 use crate::data::row::{Dialect, Row};
 use crate::data::table::Plan;
 use crate::input::BYTE_ORDER_MARK;
-use crate::options::{ReadOptions, Splitting};
+use crate::options::{ReadOptions, Splitting, Unit};
 
 /// The most lines that any test of the format looks at.
 pub(in crate::data) const HEAD_LINES: usize = 24;
@@ -67,20 +66,21 @@ impl<'a> Context<'a> {
     }
 
     /// Whether `word` is a symbol of the model.
-    pub(super) fn knows(&self, word: impl AsRef<[u8]>) -> bool {
-        let name = str::from_utf8(word.as_ref()).ok();
-        self.known.zip(name).is_some_and(|(known, name)| known.id(name).is_some())
+    pub(super) fn knows(&self, word: &str) -> bool {
+        self.known.is_some_and(|known| known.id(word).is_some())
+    }
+
+    /// Whether `text` begins with symbols of the model.
+    pub(super) fn knows_start(&self, text: &str) -> bool {
+        match self.options.splitting.unit {
+            Some(Unit::Chars) => text.chars().take(64).all(|own| self.knows(&own.to_string())),
+            _ => text.split_whitespace().next().is_some_and(|word| self.knows(word)),
+        }
     }
 
     /// Whether some symbol of the model has `part` in it.
     pub(super) fn knows_part(&self, part: &str) -> bool {
         self.known.is_some_and(|known| known.names().any(|name| name.contains(part)))
-    }
-
-    /// How to split by characters, which an earlier file may only have suggested.
-    pub(in crate::data) fn chars(&self) -> Style {
-        let is_chosen = self.given.unit.is_some() || self.known.is_some();
-        if is_chosen { Style::Chars } else { Style::GuessedChars }
     }
 }
 
@@ -109,9 +109,14 @@ impl<'a> Head<'a> {
     }
 
     /// The first [`HEAD_LINES`] lines that are not blank, trimmed.
-    pub(super) fn filled(&'a self, is_patient: bool) -> impl Iterator<Item = &'a [u8]> + Clone {
-        self.lines(is_patient).map(trim).filter(|line| !line.is_empty()).take(HEAD_LINES)
+    pub(super) fn filled(&'a self, is_patient: bool) -> impl Iterator<Item = &'a str> + Clone {
+        self.lines(is_patient).map(trim).filter(|line| !line.is_empty()).take(HEAD_LINES).map(utf8)
     }
+}
+
+/// As much of `bytes` as is text. The reader reports the rest.
+pub(super) fn utf8(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).unwrap_or_else(|error| utf8(&bytes[..error.valid_up_to()]))
 }
 
 impl<'a> Lines<'a> {

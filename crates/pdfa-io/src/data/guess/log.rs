@@ -3,7 +3,7 @@
 use pdfa_core::message::option;
 
 use super::head::{Context, Head, ROW_BYTES};
-use crate::error::{Result, quote};
+use crate::error::{Error, Result, quote};
 use crate::log::{looks_like_log, suggest_case_patterns};
 use crate::options::{Format, Splitting};
 use crate::remedy::Refusal;
@@ -14,12 +14,11 @@ const TELLING_LINES: usize = 100;
 const SEARCHED_LINES: usize = 2000;
 
 /// Whether the options or the model say that a file with this `name` and `first` line is a raw log.
-pub(super) fn is_meant(name: &str, first: &[u8], context: Context<'_>) -> bool {
+pub(super) fn is_meant(name: &str, first: &str, context: Context<'_>) -> bool {
     // Sequences that were drawn or written from such a model hold templates already.
     let has_templates = [".csv", ".tsv"].iter().any(|end| name.ends_with(end))
-        || [&b"[\""[..], b"{\"symbols\""].iter().any(|start| first.starts_with(start))
-        || first.starts_with(b"{\"id\":")
-            && memchr::memmem::find(first, b"\"symbols\":[").is_some();
+        || ["[\"", "{\"symbols\""].iter().any(|start| first.starts_with(start))
+        || first.starts_with("{\"id\":") && first.contains("\"symbols\":[");
     match context.options.format {
         Some(format) => format == Format::Log,
         None => {
@@ -40,8 +39,12 @@ pub(super) fn is_recognised(name: &str, head: &Head<'_>, context: Context<'_>) -
     is_open && looks_like_log(&text(head.lines(false).take(TELLING_LINES)))
 }
 
-/// Fails with proposals unless something cuts the log into sequences.
-pub(super) fn require_cases(head: &Head<'_>, context: Context<'_>) -> Result<()> {
+/// Fails with proposals unless something cuts the log into sequences. `rival` is why it is no table.
+pub(super) fn require_cases(
+    head: &Head<'_>,
+    rival: Option<Error>,
+    context: Context<'_>,
+) -> Result<()> {
     let Splitting { case_pattern, columns, gap, window, .. } = &context.options.splitting;
     if case_pattern.is_some() || !columns.case.is_empty() || gap.is_some() || window.is_some() {
         return Ok(());
@@ -52,6 +55,8 @@ pub(super) fn require_cases(head: &Head<'_>, context: Context<'_>) -> Result<()>
     let mut refusal = Refusal::new(format!(
         "this is a raw log, with an event a line; say which lines belong together with {pattern}, {gap} or {window}"
     ));
+    let rivals = rival.iter().flat_map(Error::remedies);
+    refusal.remedies.extend(rivals.filter(|own| own.settings[0].0 == "separator").cloned());
     for found in suggest_case_patterns(&text(std::iter::from_fn(next).take(SEARCHED_LINES))) {
         let purpose = format!(
             "for ids such as {}, which {:.0}% of the first events have, in {} cases",

@@ -1,13 +1,12 @@
-//! A table's plan, from the names of its columns and its first rows.
+//! A table's plan. Names give the columns their roles, and values that contradict them are refused.
 
-use foldhash::HashSet;
 use pdfa_core::message::{option, option_set};
 
+use super::cells::{are_sequences, cell_style, list_style};
 use super::head::Context;
-use super::marks::{are_sequences, cell_style, list_style};
-use super::table::{CASE, Column, Roles, SYMBOL, Table};
+use super::names::{CASE, COUNT, HOW_OFTEN, ID, MEASURE, OWNER, PERFORMER, STEP, SYMBOL, TALLY};
+use super::table::{Column, Roles, Table, count_up, distinct, has_digit};
 use super::times::time_fields;
-use crate::data::bytes::words;
 use crate::data::cell::Style;
 use crate::data::events::{CounterRule, Rules};
 use crate::data::filter::Filters;
@@ -19,27 +18,6 @@ use crate::error::{Error, Result, quote};
 use crate::options::NONE;
 use crate::remedy::Refusal;
 
-/// Words for the place of an event in its case, and those that may go with them.
-const COUNTERS: &str = "step seq seqno sequence order index idx position pos ordinal rank schritt";
-const COUNTER_FILLERS: &str = "event activity action in case trace session sort number num no nr";
-
-/// Words for whom a case belongs to, and for whoever may as well do one step of it.
-const OWNERS: &str = "customer visitor client account ip member patient player student subject \
-    participant person kunde cookie email distinct anonymous";
-const PERFORMERS: &str = "user username userid uid host machine device agent employee";
-const ID_WORDS: &str = "id key no nr number";
-
-/// Words for how often a sequence occurred, and those that may go with them.
-const COUNTS: &str = "count counts cnt freq frequency occurrences occurrence weight support \
-    multiplicity cases traces anzahl häufigkeit";
-const COUNT_FILLERS: &str = "n num nb no number of total case trace variant absolute star";
-
-/// Words for what else a number beside a sequence may be.
-const LENGTHS: &str = "length len steps event events activity activities symbols";
-const MEASURES: &str = "id key code no nr number cost price revenue score rating label \
-    class target y group cluster fold duration seconds minutes hours days time age year month week \
-    level priority status type version line phone port bytes zip";
-
 /// `separator` is that of a CSV file.
 pub(in crate::data) fn plan(
     mut names: Vec<String>,
@@ -47,15 +25,14 @@ pub(in crate::data) fn plan(
     separator: Option<u8>,
     context: Context<'_>,
 ) -> Result<Plan> {
-    /// A wide table is judged by fewer rows.
-    const MOST_CELLS: usize = 1 << 20;
     let added = context.partition.iter().filter(|own| !names.contains(&own.0));
     let (added, constants): (Vec<_>, Vec<_>) = added.cloned().unzip();
     names.extend(added);
     if let Some(earlier) = context.earlier.filter(|earlier| earlier.names == names) {
         return Ok(Plan { constants, ..earlier.clone() });
     }
-    rows.truncate(MOST_CELLS.div_ceil(names.len().max(1)));
+    // A wide table is judged by fewer rows.
+    rows.truncate((1usize << 20).div_ceil(names.len().max(1)));
     rows.iter_mut().for_each(|row| add_constants(row, names.len(), &constants));
     let (header, mut filters, mut remarks) =
         (Table::new(&names, &[], context), Filters::default(), Vec::new());
@@ -65,13 +42,11 @@ pub(in crate::data) fn plan(
             None if context.given.filters.contains(filter) => {
                 return Err(header.unknown(&filter.column, "where"));
             }
-            None if matches!(header.roles(), Ok(Roles::Events { .. })) => {
-                remarks.push(format!(
-                    "the model's filter {} has no column here",
-                    quote(filter.to_string())
-                ));
-            }
-            None => {}
+            None if matches!(header.roles(), Ok(Roles::Sequences(_))) => {}
+            None => remarks.push(format!(
+                "the model's filter {} has no column here",
+                quote(filter.to_string())
+            )),
         }
     }
     let passes = |row: &Row| filters.keep(|column| row.get(column), &mut Notes::default());
@@ -102,45 +77,41 @@ fn events(
     symbol: Vec<usize>,
     separator: Option<u8>,
 ) -> Result<EventPlan> {
-    /// Each is kept for every event, so there is a limit.
-    const MOST_COUNTERS: usize = 4;
     let mut rules = Rules { points_may_group: separator == Some(b';'), ..Rules::default() };
     let mut taken = [&case[..], &symbol].concat();
-    let times = time_fields(table, &taken, &mut rules)?;
+    let times = time_fields(table, (&case, &taken), &mut rules)?;
+    let used = Vec::from_iter(times.iter().flat_map(Field::columns));
     rules.time_count = times.len();
-    taken.extend(times.iter().flat_map(Field::columns));
+    taken.extend(&used);
 
-    let is_named_so = |own: &Column<'_>| own.is_called(COUNTERS, COUNTER_FILLERS);
-    let is_key = |own: &Column<'_>| table.is_key(&[&case[..], &[own.index]].concat());
     // Whole days leave many ties, and any column may be what settles them.
-    let is_coarse = times
-        .iter()
-        .flat_map(Field::columns)
-        .all(|own| table.columns[own].kind == Some(Kind::Date));
-    let may_count =
-        |own| is_coarse && is_key(own) && !own.has_word("cost price amount quantity qty");
+    let is_coarse = used.iter().all(|&own| table.columns[own].kind == Some(Kind::Date));
+    let may_count = |own: &Column<'_>| {
+        is_coarse
+            && !own.has_word("cost price amount quantity qty")
+            && table.is_key(&[&case[..], &[own.index]].concat())
+    };
     let (mut counters, is_open) = (table.others(&taken), table.named("time")?.is_none());
-    counters.retain(|own| is_open && own.is_full && own.whole_numbers().is_some());
-    counters.retain(|own| is_named_so(own) || may_count(own));
-    counters.sort_by_key(|own| !is_named_so(own));
-    counters.truncate(MOST_COUNTERS);
+    counters.retain(|own| is_open && own.is_full && own.kind == Some(Kind::Number));
+    counters.retain(|own| own.is_called(STEP) || may_count(own));
+    counters.sort_by_key(|own| !own.is_called(STEP));
+    // Each is kept for every event, so there is a limit.
+    counters.truncate(4);
     let rule = |own: &&Column<'_>| CounterRule {
-        name: own.name.to_owned(),
-        is_named_so: is_named_so(own),
+        name: own.name.into(),
+        is_named_so: own.is_called(STEP),
+        has_fractions: own.whole_numbers().is_empty(),
     };
     rules.counters = counters.iter().map(rule).collect();
-    let counters = counters.iter().map(|own| own.index).collect();
+    let (counters, mut owners) = (counters.iter().map(|own| own.index).collect(), Vec::new());
 
-    let mut owners = Vec::new();
     if let (&[case], None) = (&case[..], table.named("case")?) {
         let case = &table.columns[case];
         refuse_cut_ids(case)?;
         // A session has one user, and a case may have several.
-        let performers = if case.has_word("session sessionid visit") { PERFORMERS } else { "" };
-        let words = format!("{OWNERS} {performers}");
-        let is_owner = |own: &&Column<'_>| {
-            own.is_called(&words, "id name key no nr number address pseudo hash uuid code")
-        };
+        let performers = if case.has_word("session sessionid visit") { PERFORMER } else { "" };
+        let words = [format!("{OWNER} {performers}"), format!("{ID} name address pseudo")];
+        let is_owner = |own: &&Column<'_>| own.is_called([&words[0], &words[1]]);
         owners.extend(table.others(&taken).into_iter().filter(is_owner).map(|own| own.index));
         rules.if_all_alone = if_all_alone(table, case, &table.columns[symbol[0]]);
     }
@@ -150,26 +121,30 @@ fn events(
 /// Whether the column of symbols holds a list for each case, and so is one of sequences.
 fn holds_lists(table: &Table<'_>, case: &[usize], symbol: &[usize]) -> Result<bool> {
     let (&[symbol], ..2) = (symbol, case.len()) else { return Ok(false) };
-    let (Column { name, cells, .. }, is_key) = (&table.columns[symbol], table.is_key(case));
-    // Brackets alone, as in `[start]`, may be part of a name.
-    let is_telling = |byte: &u8| b",'\"".contains(byte) || is_key && *byte == b' ';
-    let is_list = list_style(cells).is_some()
-        && cells.iter().any(|cell| cell.iter().any(is_telling))
-        && !cells.iter().any(|cell| table.context.knows(cell));
-    if !is_list || is_key || case.is_empty() || table.named("symbol")?.is_some() {
-        return Ok(is_list && (is_key || case.is_empty()));
+    let Column { name, cells, .. } = &table.columns[symbol];
+    if list_style(cells, table.context).is_none()
+        || cells.iter().any(|cell| table.context.knows(cell))
+    {
+        return Ok(false);
     }
-    let problem = format!("the column {} holds lists, and a case has several rows", quote(name));
-    Err(sequence_or_symbol(problem, name).into())
+    // Brackets alone, as in `[start]`, may be part of a name.
+    let (is_key, has_items) = (table.is_key(case), cells.concat().contains([',', '\'', '"']));
+    if has_items && !is_key && !case.is_empty() && table.named("symbol")?.is_none() {
+        let problem =
+            format!("the column {} holds lists, and a case has several rows", quote(name));
+        return Err(sequence_or_symbol(problem, name).into());
+    }
+    Ok(has_items && case.is_empty() || is_key && (has_items || cells.concat().contains(' ')))
 }
 
 /// Why the table would be misread, if it turns out that each case has one row.
 fn if_all_alone(table: &Table<'_>, case: &Column<'_>, symbol: &Column<'_>) -> Option<Refusal> {
-    let is_open = table.context.options.splitting.columns.symbol.is_empty();
     let (name, listing) = (quote(case.name), quote(symbol.name));
-    if !table.is_key(&[case.index]) {
+    if distinct(&case.cells) < case.cells.len() {
         return None;
-    } else if is_open && are_sequences(&symbol.cells, table.context) {
+    } else if table.context.options.splitting.columns.symbol.is_empty()
+        && are_sequences(&symbol.cells, table.context)
+    {
         let problem =
             format!("each {name} has one row, and {listing} seems to list several symbols");
         return Some(sequence_or_symbol(problem, symbol.name));
@@ -189,15 +164,11 @@ fn sequence_or_symbol(problem: String, name: &str) -> Refusal {
 
 /// Fails if long ids all end in zeros from the sixteenth digit on, as a spreadsheet leaves them.
 fn refuse_cut_ids(case: &Column<'_>) -> Result<()> {
-    /// So many zeros come by chance once in a thousand times.
-    const TELLING_ZEROS: usize = 3;
-    let is_cut = |id: &[u8]| {
-        id.len() > 15
-            && id[15..].iter().all(|&digit| digit == b'0')
-            && id.iter().all(u8::is_ascii_digit)
+    let is_cut = |id: &str| {
+        id.len() > 15 && id.trim_end_matches('0').len() <= 15 && id.parse::<u128>().is_ok()
     };
-    let zeros = || HashSet::from_iter(&case.cells).iter().map(|id| id.len() - 15).sum::<usize>();
-    if !case.all(is_cut) || zeros() < TELLING_ZEROS {
+    // Three zeros come by chance once in a thousand times.
+    if !case.all(is_cut) || distinct(&case.cells) * (case.cells[0].len() - 15) < 3 {
         return Ok(());
     }
     let refusal = Refusal::new(format!(
@@ -220,43 +191,35 @@ fn sequences(
         _ => Style::Words,
     };
     let spare = table.others(&[&sequence[..], &id].concat());
-    let is_times = |own: &&&Column<'_>| {
-        own.is_called("time times timestamp timestamps", "event")
-            && list_style(&own.cells).is_some()
+    let find = |test: &dyn Fn(&Column<'_>) -> bool| {
+        spare.iter().find(|own| test(own)).map(|own| own.index)
     };
-    let times = spare.iter().find(is_times).map(|own| own.index);
-    let is_count =
-        |own: &&&Column<'_>| own.is_called(COUNTS, COUNT_FILLERS) && own.whole_numbers().is_some();
-    let usual = table.usual("count frequency freq occurrences n counts count1 absolutefrequency");
-    let usual = usual.or(spare.iter().find(is_count).map(|own| own.index));
+    let is_times = |own: &Column<'_>| own.is_called(["time times timestamp timestamps", "event"]);
+    let times = find(&|own| is_times(own) && list_style(&own.cells, table.context).is_some());
+    let times = times.filter(|_| table.context.options.splitting.columns.time != [NONE]);
+    let usual = table
+        .usual(COUNT)
+        .or(find(&|own| own.is_called(HOW_OFTEN) && !own.whole_numbers().is_empty()));
     let count = table.named("count")?.or(usual.map(|column| vec![column]));
+    // Counts go with distinct sequences. Any number beside those may be one, if it is nothing else.
     for own in spare.iter().filter(|own| count.is_none() && Some(own.index) != times) {
-        let numbers = own.whole_numbers().unwrap_or_default();
-        let is_said = (own.has_word(COUNTS) || own.has_word("probability prob share percent"))
-            && own.all(|cell| cell[0].is_ascii_digit());
+        let (numbers, name) = (own.whole_numbers(), quote(own.name));
+        let is_said = own.has_word(HOW_OFTEN[0]) || own.has_word(TALLY) && id.is_empty();
         let is_other = own.name.is_empty()
-            || own.has_word(MEASURES)
-            || own.is_called(&format!("{OWNERS} {PERFORMERS}"), "")
+            || own.has_word(&format!("{ID} {MEASURE}"))
+            || own.is_called([&format!("{OWNER} {PERFORMER}"), ""])
             || own.index == 0 && numbers.len() > 1 && numbers.is_sorted_by(|a, b| a < b)
-            || numbers.is_empty()
-            || numbers.contains(&0);
-        if is_other && !is_said || own.has_word(LENGTHS) || own.all(|cell| cell == b"1") {
+            || numbers.iter().min().is_none_or(|&least| least == 0 || least > 600_000_000);
+        let is_other = is_other || numbers == style.lengths(&table.columns[sequence[0]].cells);
+        let is_said = is_said && own.all(|cell| cell.starts_with(char::is_numeric));
+        if is_other && !is_said || own.has_word(SYMBOL) || own.all(|cell| cell == "1") {
             continue;
-        }
-        // Counts go with distinct sequences, which have no ids, come commonest first, or count `users`.
-        let is_falling = numbers.len() > 1 && numbers.is_sorted_by(|a, b| a >= b);
-        let name = quote(own.name);
-        let is_likely = is_said
-            || is_falling
-            || own.has_word("n nb num total qty volume")
-            || own.simple.ends_with('s');
-        if own.has_word(COUNTS) || table.is_key(&sequence) && (id.is_empty() || is_likely) {
+        } else if is_said || table.is_key(&sequence) {
             let mend =
                 if numbers.is_empty() { "; if it does, scale it to whole numbers" } else { "" };
-            let refusal = Refusal::new(format!(
-                "the column {name} may say how often each sequence occurred{mend}"
-            ));
-            let refusal = refusal.advise("if it does", &[("count", own.name)]);
+            let problem =
+                format!("the column {name} may say how often each sequence occurred{mend}");
+            let refusal = Refusal::new(problem).advise("if it does", &[("count", own.name)]);
             return Err(refusal.advise("if not", &[("count", NONE)]).into());
         }
         remarks.push(format!("the numbers in {name} were not taken for counts"));
@@ -267,85 +230,71 @@ fn sequences(
 
 /// Fails if a column that is only called like one of sequences numbers rows, steps or cases.
 fn refuse_numbers(table: &Table<'_>, column: &Column<'_>, id: &[usize]) -> Result<()> {
-    let Some(mut numbers) = column.serial_numbers().filter(|_| table.columns.len() > 1) else {
-        return Ok(());
-    };
-    numbers.sort_unstable();
-    numbers.dedup();
     // Strings of digits are real data too: `0110` is no number, and they hardly ever count up.
-    let is_number =
-        column.kind == Some(Kind::Number) && column.all(|cell| !matches!(cell, [b'0', _, ..]));
-    let counts_up = numbers.len() > 1 && numbers.windows(2).all(|pair| pair[1] - pair[0] == 1);
+    let is_number = column.all(|cell| cell.parse::<u64>().is_ok_and(|own| own.to_string() == cell));
     let is_text = |own: &&Column<'_>| !own.cells.is_empty() && own.kind != Some(Kind::Number);
-    if counts_up
-        || is_number && table.others(id).iter().any(is_text)
-        || !id.is_empty() && !table.is_key(id)
-    {
-        let name = quote(column.name);
-        let error = Error::invalid(format!(
-            "the column {name} seems to hold numbers or ids, and not sequences"
-        ));
-        let error = propose(error, table, Some(column.index));
-        return Err(error.advise("if its characters are the symbols", &[("sequence", column.name)]));
+    let is_grouped = || table.others(id).iter().any(is_text) || !id.is_empty() && !table.is_key(id);
+    if table.columns.len() == 1 || !count_up(&column.cells) && !(is_number && is_grouped()) {
+        return Ok(());
     }
-    Ok(())
+    let problem = format!(
+        "the column {} seems to hold numbers or ids, and not sequences",
+        quote(column.name)
+    );
+    let error = propose(Error::invalid(problem), table, Some(column.index));
+    Err(error.advise("if its characters are the symbols", &[("sequence", column.name)]))
 }
 
-/// `error`, with the likeliest way to read the table. The column `rejected` is no symbol or sequence.
-fn propose(error: Error, table: &Table<'_>, rejected: Option<usize>) -> Error {
-    let given = &table.context.given.columns;
+/// `error`, with the roles that the values suggest. The column `rejected` is no symbol or sequence.
+fn propose(mut error: Error, table: &Table<'_>, rejected: Option<usize>) -> Error {
+    let (given, has_ids) = (&table.context.given.columns, table.is_key(&[0]));
     let mut free = table.others(rejected.as_slice());
     free.retain(|own| !own.cells.is_empty() && own.kind.is_none_or(|kind| kind == Kind::Number));
-    // A name that comes again in its column is data, so that there is no header to go by.
-    let recurs = |own: &&Column<'_>| {
-        let first = words(own.name.as_bytes()).next();
-        own.cells.iter().any(|cell| words(cell).any(|word| Some(word) == first))
-    };
-    if rejected.is_none()
-        && table.usual(&[CASE, SYMBOL].join(" ")).is_none()
-        && free.iter().any(recurs)
-    {
-        return error;
+    // One object with a list for each case is no table.
+    let is_list = |own: &&&Column<'_>| list_style(&own.cells, table.context).is_some();
+    if table.rows.len() == 1 && free.iter().filter(is_list).count() > 2 {
+        return Error::invalid("each key has a list; save the lists alone, as one array");
     }
-    let has_ids = table.is_key(&[0]);
-    let lists = free.iter().find(|own| list_style(&own.cells).is_some());
-    let wordy = free.iter().rfind(|own| {
-        (has_ids || own.index == 0)
-            && own.kind.is_none()
-            && are_sequences(&own.cells, table.context)
-    });
-    // A run of columns such as `step1`, `step2` and so on.
-    let stem =
-        |own: &Column<'_>| own.name.trim_end_matches(|last: char| last.is_ascii_digit()).to_owned();
-    let run = table
-        .columns
-        .chunk_by(|a, b| stem(a) == stem(b) && a.name != b.name)
-        .find(|run| run.len() > 1);
+    let lists = free.iter().find(is_list);
+    let wordy =
+        free.iter().filter(|own| own.kind.is_none() && are_sequences(&own.cells, table.context));
+    let wordy = wordy.max_by_key(|own| own.cells.concat().len());
+    // A run of columns such as `step1`, `step2` and so on, which share their symbols.
+    let is_next = |a: &Column<'_>, b: &Column<'_>| {
+        count_up(&[a.name, b.name])
+            && (!a.name.starts_with("column")
+                || b.cells.iter().any(|cell| a.cells.contains(cell) && !has_digit(cell)))
+    };
+    let run = table.columns.chunk_by(is_next).find(|run| run.len() > 1);
     let run =
         run.map(|run| (format!("{}..{}", run[0].name, run[run.len() - 1].name), run[0].index));
     let named = |own: &&Column<'_>| (own.name.to_owned(), own.index);
-    let sequence = lists.map(named).or(run).or(wordy.map(named));
+    // Two columns of which the second has numbers may be words with their counts.
+    let counted = free
+        .first()
+        .filter(|own| has_ids && free.len() == 2 && own.kind.is_none() && free[1].kind.is_some());
+    let sequence = lists.map(named).or(run).or(wordy.or(counted).map(named));
     if let Some((sequence, first)) =
         sequence.filter(|_| given.case.is_empty() && given.symbol.is_empty())
     {
+        let has_id = has_ids && first > 0 && !table.columns[0].name.is_empty();
         let settings = [("sequence", &sequence[..]), ("id", table.columns[0].name)];
-        return error
-            .advise("if a row is a sequence", &settings[..1 + usize::from(has_ids && first > 0)]);
+        error = error.advise("if a row is a sequence", &settings[..1 + usize::from(has_id)]);
     }
     let known = |role, usual| {
         table.named(role).ok().flatten().and_then(|own| own.first().copied()).or(table.usual(usual))
     };
     let case = known("case", CASE).filter(|&case| Some(case) != rejected || !table.is_key(&[case]));
     let symbol = known("symbol", SYMBOL);
-    let is_id =
-        |own: &Column<'_>| [ID_WORDS, OWNERS, PERFORMERS].iter().any(|words| own.has_word(words));
-    let repeating =
-        free.iter().filter(|own| Some(own.index) != symbol && !table.is_key(&[own.index]));
-    let new_case = repeating.min_by_key(|own| !is_id(own)).filter(|_| case.is_none());
-    let others =
-        free.iter().filter(|own| Some(own.index) != case.or(new_case.map(|own| own.index)));
+    let is_id = |own: &Column<'_>| own.has_word(&format!("{ID} {OWNER} {PERFORMER}"));
+    free.retain(|own| ![case, symbol].contains(&Some(own.index)));
+    let repeating = free.iter().filter(|own| case.is_none() && !table.is_key(&[own.index]));
+    let new_case = repeating.min_by_key(|own| (!is_id(own), distinct(&own.cells) == 1));
+    let others = free
+        .iter()
+        .filter(|own| symbol.is_none() && new_case.is_none_or(|case| case.index != own.index));
     let new_symbol =
-        others.min_by_key(|own| (own.kind.is_some(), is_id(own))).filter(|_| symbol.is_none());
+        others.min_by_key(|own| (own.kind.is_some(), is_id(own), distinct(&own.cells) == 1));
     let roles = [("case", new_case), ("symbol", new_symbol)].into_iter();
     let settings = Vec::from_iter(roles.filter_map(|(role, own)| Some((role, own?.name))));
     if settings.is_empty() { error } else { error.advise("if a row is an event", &settings) }

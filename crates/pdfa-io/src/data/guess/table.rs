@@ -1,24 +1,19 @@
 //! A table as its first rows show it, and the roles that the names of its columns give them.
 
+use std::collections::BTreeSet;
+use std::hash::Hash;
+
 use foldhash::HashSet;
 use pdfa_core::message::option;
 
-use super::head::Context;
+use super::head::{Context, utf8};
+use super::names::{CASE, SEQUENCE, SYMBOL};
 use crate::data::bytes::{simplify, trim};
-use crate::data::number::{plain_number, serial_number};
+use crate::data::number::serial_number;
 use crate::data::row::Row;
 use crate::data::time::{Kind, is_missing_time, kind_of};
 use crate::error::{Error, Result, quote};
 use crate::options::{NONE, Splitting};
-
-// The usual names, as `simplify` leaves them. Earlier ones win.
-pub(super) const CASE: &str = "caseconceptname caseid case caseidentifier casename casenumber caseno \
-    casenr casekey traceid trace sessionid session sessionnumber sessionno sessionnr processinstanceid sequenceid";
-pub(super) const SYMBOL: &str = "conceptname activity activityname activitylabel symbol symb \
-    eventname eventtype event action task taskname activityid";
-pub(super) const TIME: &str = "timetimestamp completetimestamp timestamp eventtimestamp endtimestamp \
-    completetime completiontime endtime eventtime datetime starttimestamp starttime time date ts";
-pub(super) const SEQUENCE: &str = "sequence symbols activities events trace variant";
 
 pub(super) struct Table<'a> {
     pub(super) columns: Vec<Column<'a>>,
@@ -34,7 +29,7 @@ pub(super) struct Column<'a> {
     /// The words of a name such as `due_date` or `PaymentDueDate`, in lower case.
     pub(super) words: Vec<String>,
     /// Those that are not missing.
-    pub(super) cells: Vec<&'a [u8]>,
+    pub(super) cells: Vec<&'a str>,
     pub(super) is_full: bool,
     /// That of most cells, if they are numbers or times. A mistyped one must not hide its column.
     pub(super) kind: Option<Kind>,
@@ -151,10 +146,20 @@ impl<'a> Table<'a> {
         self.columns.iter().filter(|own| !taken.contains(&own.index)).collect()
     }
 
-    /// Whether no two rows agree in all of `columns`.
+    /// How many different values `columns` have together.
+    pub(super) fn variety(&self, columns: &[usize]) -> usize {
+        distinct(
+            self.rows.iter().map(|row| Vec::from_iter(columns.iter().map(|&own| row.get(own)))),
+        )
+    }
+
     pub(super) fn is_key(&self, columns: &[usize]) -> bool {
-        let key = |row: &'a Row| Vec::from_iter(columns.iter().map(|&column| row.get(column)));
-        HashSet::from_iter(self.rows.iter().map(key)).len() == self.rows.len()
+        self.variety(columns) == self.rows.len()
+    }
+
+    /// The names of `columns`, as an option takes them.
+    pub(super) fn joined_names(&self, columns: &[usize]) -> String {
+        Vec::from_iter(columns.iter().map(|&own| self.columns[own].name)).join(",")
     }
 
     pub(super) fn unknown(&self, name: &str, role: &str) -> Error {
@@ -180,9 +185,9 @@ impl<'a> Column<'a> {
         let words = letters.chunk_by(is_one_word).filter(|word| word[0].is_alphabetic());
         let words = words.map(|word| String::from_iter(word).to_lowercase()).collect();
         let cells = rows.iter().map(|row| trim(row.get(index)));
-        let cells = Vec::from_iter(cells.filter(|cell| !is_missing_time(cell)));
+        let cells = Vec::from_iter(cells.filter(|cell| !is_missing_time(cell)).map(utf8));
         let sample = cells.iter().step_by(cells.len() / SAMPLED + 1);
-        let kinds = Vec::from_iter(sample.map(|cell| kind_of(cell)));
+        let kinds = Vec::from_iter(sample.map(|cell| kind_of(cell.as_bytes())));
         let covers = |kind, own| kind == own || (kind, own) == (Kind::DateAndClock, Kind::Date);
         let kind = [Kind::Number, Kind::Clock, Kind::Date, Kind::DateAndClock]
             .into_iter()
@@ -197,36 +202,52 @@ impl<'a> Column<'a> {
     }
 
     /// Whether the name has one of the `core` words, and no others but `fillers`.
-    pub(super) fn is_called(&self, core: &str, fillers: &str) -> bool {
+    pub(super) fn is_called(&self, [core, fillers]: [&str; 2]) -> bool {
         let is_known =
             |word: &String| core.split(' ').chain(fillers.split(' ')).any(|own| own == word);
         self.has_word(core) && self.words.iter().all(is_known)
     }
 
+    /// Enough cells to tell what most are.
+    pub(super) fn first_cells(&self) -> &[&'a str] {
+        &self.cells[..self.cells.len().min(64)]
+    }
+
     /// Whether there are cells, and all pass `test`.
-    pub(super) fn all(&self, test: impl Fn(&[u8]) -> bool) -> bool {
+    pub(super) fn all(&self, test: impl Fn(&str) -> bool) -> bool {
         !self.cells.is_empty() && self.cells.iter().all(|cell| test(cell))
     }
 
-    /// The cells, if there are some and all are whole numbers.
-    pub(super) fn whole_numbers(&self) -> Option<Vec<i64>> {
+    /// The cells, if all are whole numbers, and otherwise nothing.
+    pub(super) fn whole_numbers(&self) -> Vec<u64> {
         let whole =
-            |cell: &&[u8]| Some(plain_number(cell).filter(|own| own.0 >= 0 && own.1 == 0)?.0);
-        self.cells.iter().map(whole).collect::<Option<_>>().filter(|_| self.kind.is_some())
-    }
-
-    /// The numbers in the cells, if all are like `7`, or all like `s7` with one prefix.
-    pub(super) fn serial_numbers(&self) -> Option<Vec<u64>> {
-        let prefix = |cell: &'a [u8]| cell.split(u8::is_ascii_digit).next();
-        let first = prefix(self.cells.first()?);
-        self.cells
-            .iter()
-            .map(|cell| serial_number(cell).filter(|_| prefix(cell) == first))
-            .collect()
+            |cell: &&str| cell.strip_suffix(".0").unwrap_or(cell).replace(',', "").parse().ok();
+        self.cells.iter().map(whole).collect::<Option<_>>().unwrap_or_default()
     }
 }
 
 /// Whether over half of `items` pass `test`.
 pub(super) fn most<T>(items: &[T], test: impl Fn(&T) -> bool) -> bool {
     2 * items.iter().filter(|item| test(item)).count() > items.len()
+}
+
+pub(super) fn distinct<T: Eq + Hash>(items: impl IntoIterator<Item = T>) -> usize {
+    HashSet::from_iter(items).len()
+}
+
+pub(super) fn has_digit(text: &str) -> bool {
+    text.bytes().any(|byte| byte.is_ascii_digit())
+}
+
+/// What `k1` and `k23` have in common.
+pub(super) fn shape(text: &str) -> String {
+    text.replace(|own: char| own.is_ascii_digit(), "")
+}
+
+/// Whether the different `ids` are like `s1`, `s2`, `s3`, in any order and with none left out.
+pub(super) fn count_up(ids: &[&str]) -> bool {
+    let numbers = ids.iter().map(|id| serial_number(id.as_bytes()));
+    let numbers = numbers.collect::<Option<BTreeSet<_>>>().unwrap_or_default();
+    let span = numbers.first().zip(numbers.last()).map_or(0, |(first, last)| last - first);
+    span > 0 && span == numbers.len() as u64 - 1 && distinct(ids.iter().map(|id| shape(id))) == 1
 }

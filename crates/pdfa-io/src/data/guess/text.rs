@@ -1,22 +1,22 @@
-//! Text with no header: whether its lines are lists, begin with ids, or keep to declared counts.
+//! Text with no usable header. A symbol may stand anywhere in a line and comes again, so a field
+//! that does neither is an id, a count or a column, and must not be read as one.
 
 use foldhash::HashSet;
 
-use super::head::{Context, Head};
-use super::marks::{arrow, beats_words, list_style, parts_recur, sole_mark, split, starts};
-use super::table::most;
-use crate::data::bytes::{has_inner_space, words};
-use crate::data::cell::{Style, list_items};
-use crate::data::formats::counted::{Header, fields};
+use super::cells::{
+    find_mark, is_usual, known_style, lone_names, names_in, notation, recur, starts,
+};
+use super::head::{Context, Head, utf8};
+use super::header::Header;
+use super::names::SEQUENCE;
+use super::table::{count_up, distinct, has_digit, most};
+use crate::data::bytes::has_inner_space;
+use crate::data::cell::{EMPTY_SEQUENCE, Style};
 use crate::data::formats::text::{ID_MARKS, IdLine, is_empty_row};
-use crate::data::number::whole_number;
-use crate::data::time::{Kind, kind_of};
-use crate::error::{Error, quote};
-use crate::options::{Format, Unit};
-use crate::remedy::Refusal;
-
-/// Fewer lines than this may have one tab after distinct first words by chance.
-const TELLING_LINES: usize = 3;
+use crate::data::row::Row;
+use crate::data::time::{Kind, kind_of, lone_time};
+use crate::error::{Error, Result, quote};
+use crate::options::{Splitting, Unit};
 
 #[derive(Debug, Default, PartialEq)]
 pub(in crate::data) struct TextLayout {
@@ -26,340 +26,234 @@ pub(in crate::data) struct TextLayout {
     pub(in crate::data) id_mark: Option<u8>,
     /// A notation that the lines clearly follow.
     pub(in crate::data) style: Option<Style>,
+    /// For [`Style::unless_joined`].
+    pub(in crate::data) lone_names: Vec<String>,
 }
 
-/// The first lines, cut at a mark.
-pub(super) struct Cut<'a> {
-    mark: String,
-    lines: &'a [String],
-    rows: Vec<Vec<&'a str>>,
-    context: Context<'a>,
+/// How to read `lines`, or `None` if they seem to be a table below the likeliest `header`.
+pub(super) fn text(
+    (head, lines): (&Head<'_>, &[&str]),
+    header: Option<&Header<'_>>,
+    is_table: bool,
+    context: Context<'_>,
+) -> Result<Option<TextLayout>> {
+    let (Splitting { unit, delimiter, .. }, first) = (&context.options.splitting, lines[0]);
+    let is_given = delimiter.is_some() || context.given.unit.is_some();
+    let known = || known_style(lines, context).filter(|_| !is_given);
+    if let style @ Some(_) = notation(lines, context).or_else(known) {
+        return Ok(Some(TextLayout { unit: Some(Unit::Words), style, ..TextLayout::default() }));
+    }
+    let marks = ID_MARKS.into_iter().chain(*b": ");
+    let is_padded = head.lines(false).take(lines.len()).all(|line| line.starts_with(b"  "));
+    let ids = marks.filter_map(|mark| Ids::find(lines, mark, is_padded, context));
+    let ids =
+        ids.min_by_key(|own| (!own.are_clear, own.mark == b' ', first.find(own.mark as char)));
+    let has_both = lines.iter().any(|line| line.contains('\t') && line.contains(' '));
+    let is_settled = is_given || !is_table && !has_both && context.knows_start(first);
+    let mut plain = plain(unit.or(delimiter.as_ref().map(|_| Unit::Words)), head, context);
+    plain.lone_names = lone_names(if is_given { &[] } else { lines }, context);
+    let is_named = header.map_or(Some(false), |header| header.is_named);
+    let clear = ids.as_ref().filter(|ids| ids.are_clear && is_named == Some(false));
+    match clear.map(|ids| id_lines(lines, ids.mark, context)) {
+        Some(layout) if layout.style.is_some() || !is_settled => return Ok(Some(layout)),
+        _ if is_settled => return Ok(Some(plain)),
+        _ => {}
+    }
+    // A model shows whether names have spaces, and in a stream each line is one name.
+    let mark = find_mark(lines, false, context).filter(|&mark| match mark {
+        "\t" => context.known.is_none() || context.knows_part(" "),
+        _ => is_usual(mark) || plain.unit != Some(Unit::Stream),
+    });
+    let fields = Fields::of(lines, header.map_or(b' ', |header| header.separator), ids.as_ref());
+    let is_title = first.starts_with("# ") || SEQUENCE.split(' ').any(|name| name == first);
+    let word = first.split(' ').next().unwrap_or(first);
+    let is_in_doubt = mark.is_some()
+        || fields.stand_out
+        || ids.as_ref().is_some_and(|ids| ids.stand_out || ids.are_clear)
+        || fields.are_even && header.is_some_and(|header| header.familiarity > 0);
+    match (is_in_doubt, is_named) {
+        (false, _) if is_title && lines.len() > 9 && !lines[9..].concat().contains(word) => {
+            let problem = format!("{} seems to be a title; remove it", quote(first));
+            Err(Error::invalid(problem).advise("if not", &[("format", "lines")]))
+        }
+        (false, _) => Ok(Some(plain).filter(|_| !is_table)),
+        (_, Some(true)) => Ok(None),
+        (_, None) if fields.are_even || is_table => Ok(None),
+        _ => Err(refusal(lines, ids, mark, &fields)),
+    }
 }
 
-/// The notation of `lines`, if it is clearly one. Brackets may also be symbols.
-pub(super) fn line_style(lines: &[&[u8]], context: Context<'_>) -> Option<Style> {
-    let (given, first) = (context.given, lines.first()?);
-    let is_known = words(first).take(1).chain(first.get(..1)).any(|start| context.knows(start));
-    // Quoted fields with no brackets may as well be a table.
-    let is_open = given.delimiter.as_ref().map_or(!first.starts_with(b"\""), |given| given == ",");
-    if is_known || !is_open || given.unit.is_some() {
-        return None;
+pub(super) fn plain(mut unit: Option<Unit>, head: &Head<'_>, context: Context<'_>) -> TextLayout {
+    // Windows over lines of one short word each make sense only across the lines.
+    let Splitting { delimiter, window, .. } = &context.options.splitting;
+    let is_word = |line: &str| !has_inner_space(line.as_bytes()) && line != EMPTY_SEQUENCE;
+    let are_events = || head.filled(true).all(|line| line.len() <= 48 && is_word(line));
+    let may_be_stream = unit != Some(Unit::Chars) && window.is_some() && delimiter.is_none();
+    if may_be_stream && are_events() && head.filled(true).count() > 1 {
+        unit = Some(Unit::Stream);
     }
-    // With no `-2`, one `-1` at the end of each line, or a run of them, may be a symbol or padding.
-    let (mut is_spmf, mut has_sets) = (true, false);
-    for line in lines {
-        let items = Vec::from_iter(words(line));
-        let (rest, is_closed) =
-            items.strip_suffix(&[&b"-2"[..]]).map_or((&items[..], false), |rest| (rest, true));
-        let sets = Vec::from_iter(rest.split_inclusive(|item| *item == b"-1"));
-        let is_set = |set: &&[&[u8]]| {
-            whole_number(set[0]).is_some()
-                && set.iter().all(|item| *item == b"-1" || whole_number(item).is_some())
-        };
-        is_spmf &= (is_closed || line.ends_with(b" -1")) && sets.iter().all(is_set);
-        has_sets |= sets.len() > 1 || is_closed && rest.contains(&&b"-1"[..]);
-    }
-    if is_spmf && has_sets {
-        return Some(Style::Spmf);
-    }
-    let mut is_clear = given.delimiter.is_some();
-    for line in lines.iter().map(|line| str::from_utf8(line).ok()) {
-        let line = line.filter(|line| !line.contains(" ,") && list_items(line, false).is_some())?;
-        // One of them must have several names, and not just characters or brackets.
-        let items = list_items(line, true).unwrap_or_default();
-        is_clear |= (items.len() > 1 || line.starts_with("['"))
-            && !items.iter().any(|item| item.contains(['[', ']', '(', ')', '{', '}']))
-            && (line.contains([' ', '\'', '"']) || items.iter().any(|item| item.len() > 1))
-            && ![" ]", " )", " }"].iter().any(|end| line.ends_with(end));
-    }
-    // A short line such as `[a|b]` is more likely to be characters.
-    list_style(lines).filter(|style| {
-        is_clear
-            || matches!(style, Style::DelimitedList(_)) && lines.iter().any(|line| line.len() > 8)
-    })
+    TextLayout { unit, ..TextLayout::default() }
 }
 
 /// The layout of `lines` that each have an id before `mark`.
-pub(super) fn id_lines(lines: &[&[u8]], mark: u8, context: Context<'_>) -> TextLayout {
-    let parts = Vec::from_iter(lines.iter().filter_map(|line| IdLine::of(line, mark)));
-    let rests = Vec::from_iter(parts.iter().map(IdLine::symbols).filter(|rest| !rest.is_empty()));
+pub(super) fn id_lines(lines: &[&str], mark: u8, context: Context<'_>) -> TextLayout {
+    let parts = Vec::from_iter(lines.iter().filter_map(|line| IdLine::of(line.as_bytes(), mark)));
+    let rests = parts.iter().map(|line| utf8(line.symbols())).filter(|rest| !rest.is_empty());
     let unit = context.given.unit.or(context.known.and(context.options.splitting.unit));
     let unit = unit.filter(|&unit| unit == Unit::Chars).or(Some(Unit::Words));
-    TextLayout { unit, id_mark: Some(mark), style: line_style(&rests, context) }
+    let style = notation(&Vec::from_iter(rests), context);
+    TextLayout { unit, id_mark: Some(mark), style, lone_names: Vec::new() }
 }
 
-/// Whether each line has an id of its own, then `mark`, and then words or a printed list.
-pub(super) fn have_ids(lines: &[&[u8]], cut: &Cut<'_>) -> bool {
-    let (mark, context) = (cut.mark.as_bytes()[0], cut.context);
-    let filled = lines.iter().filter(|line| !is_empty_row(line, mark));
-    let Some(parts) = filled.map(|line| IdLine::of(line, mark)).collect::<Option<Vec<_>>>() else {
-        return false;
-    };
-    let ids = HashSet::from_iter(parts.iter().map(IdLine::id));
-    if id_lines(lines, mark, context).style.is_some() {
-        return true;
-    } else if ids.len() < parts.len().max(1)
-        || ids.iter().any(|id| has_inner_space(id) || id == b"sep=")
-    {
-        return false;
-    }
-    let is_known = words(parts[0].symbols()).next().is_some_and(|word| context.knows(word));
-    let has_spaces = parts.iter().any(|line| has_inner_space(line.symbols()));
-    // A tab may as well stand between two symbols, and a comma after the first word of a sentence.
-    let is_likely = match mark {
-        b'\t' => {
-            has_spaces
-                && (parts.len() >= TELLING_LINES
-                    || cut.ids().len()
-                        == parts.iter().filter(|line| !line.symbols().is_empty()).count())
-        }
-        _ => (has_spaces || is_known) && !cut.has(&format!(" {}", cut.mark)),
-    };
-    let is_clear = is_known
-        || mark == b',' && !cut.has(", ")
-        || parts.iter().skip(usize::from(parts.len() > 1)).all(|line| has_digit(line.id()))
-        || cut.recurring().iter().all(|&recurs| recurs);
-    let rests = starts(&Vec::from_iter(parts.iter().map(IdLine::symbols)));
-    let has_marks = rests.iter().any(|rest| rest.contains(&cut.mark))
-        || !is_known && Cut::find(&rests, false, context).is_some_and(|own| own.mark != " ");
-    is_likely && is_clear && !has_marks
+/// What stands before the first `mark` of the lines, where that may be an id.
+struct Ids {
+    mark: u8,
+    /// Whether each line has one of its own.
+    are_own: bool,
+    /// Whether they are too unlike the rest to be symbols.
+    stand_out: bool,
+    /// Whether words or a list follow, so that there is no other reading.
+    are_clear: bool,
+    /// Whether they are numbers, and not in the order that ids would be.
+    may_count: bool,
+    /// How to split what follows, if not by words.
+    inner: Option<String>,
 }
 
-impl<'a> Cut<'a> {
-    pub(super) fn at(mark: String, lines: &'a [String], context: Context<'a>) -> Self {
-        Self { rows: split(lines, &mark), mark, lines, context }
-    }
-
-    /// The lines at the mark that separates their fields or symbols, if any seems to.
-    pub(super) fn find(
-        lines: &'a [String],
-        has_usual_name: bool,
-        context: Context<'a>,
-    ) -> Option<Self> {
-        let marks = ["\t", ",", ";", "|"].map(String::from).into_iter().chain(arrow(lines));
-        let marks = marks
-            .chain(sole_mark(lines, context))
-            .chain([" ".to_owned()])
-            .filter(|mark| !context.knows_part(mark));
-        marks.map(|mark| Self::at(mark, lines, context)).find(|cut| cut.separates(has_usual_name))
-    }
-
-    fn separates(&self, has_usual_name: bool) -> bool {
-        let several = Vec::from_iter(self.rows.iter().filter(|parts| parts.len() > 1));
-        let is_spaced =
-            |parts: &Vec<&str>| parts.iter().any(|part| has_inner_space(part.as_bytes()));
-        let is_common = 2 * several.len() > self.rows.len();
-        // A title may come before rows of even width.
-        let body = Vec::from_iter(self.rows.iter().map(Vec::len).skip_while(|&width| width == 1));
-        let is_table = body.len() > 1 + usize::from(body.len() < self.rows.len())
-            && body.iter().all(|&width| width == body[0]);
-        let (ids, distinct) = (self.ids(), HashSet::from_iter(self.ids()).len());
-        match &self.mark[..] {
-            // A word that only begins lines is a symbol too, unless each line has one of its own.
-            " " => {
-                self.has_ids()
-                    && 5 * distinct >= 4 * self.rows.len().max(10)
-                    && parts_recur(&self.rows)
-            }
-            _ if is_common && self.has_times() => true,
-            // Without spaces in the names, tabs and spaces split alike.
-            "\t" => {
-                let has_names = self.context.known.is_none() || self.context.knows_part(" ");
-                let has_spaces = has_names && several.iter().any(|parts| is_spaced(parts));
-                is_common && (has_spaces || is_table && has_usual_name)
-                    || self.has_ids()
-                        && ids.len() >= several.len()
-                        && distinct >= TELLING_LINES
-                        && (is_table || distinct == ids.len() && parts_recur(&self.rows))
-            }
-            // In a few lines, a mark with spaces around it may be a word.
-            mark if self.rows.iter().any(is_spaced)
-                && mark.len() == 1
-                && self.has(&format!(" {mark} ")) =>
-            {
-                is_common
-                    && several.len() >= TELLING_LINES
-                    && beats_words(self.lines, &self.rows, mark)
-            }
-            // Names come again, and the clauses of sentences seldom do.
-            _ if self.rows.iter().any(is_spaced) => {
-                is_common && (is_table || parts_recur(&self.rows) || self.has_ids())
-            }
+impl Ids {
+    fn find(lines: &[&str], mark: u8, is_padded: bool, context: Context<'_>) -> Option<Self> {
+        let filled = lines.iter().map(|own| own.as_bytes()).filter(|own| !is_empty_row(own, mark));
+        let parts = Vec::from_iter(filled.map(|line| IdLine::of(line, mark)));
+        let pairs = parts.iter().flatten().map(|line| (utf8(line.id()), utf8(line.symbols())));
+        let is_id = |id: &str| !id.contains([' ', '\t']) && id != "sep=" || mark == b':';
+        let (ids, rests): (Vec<_>, Vec<_>) = pairs.filter(|own| is_id(own.0)).unzip();
+        let (count, kinds, mark_text) = (ids.len(), distinct(&ids), char::from(mark).to_string());
+        let rests = Some(starts(rests.into_iter())).filter(|_| 2 * count > parts.len())?;
+        let first = rests.iter().find(|rest| !rest.is_empty())?;
+        let (is_known, rest) = (context.knows_start(first), rests.join("\n"));
+        let words = Vec::from_iter(rests.iter().flat_map(|rest| names_in(rest)).take(400));
+        let symbols = HashSet::from_iter(words.iter().copied().chain(rest.split([' ', '\n'])));
+        let (are_own, is_number) = (kinds == count, |own: &&str| own.parse::<u64>().is_ok());
+        let are_foreign = ids.iter().all(|id| !symbols.contains(id) && !context.knows(id));
+        let has_labels = most(&ids, |id| has_digit(id)) || mark == b':' && !rest.contains(':');
+        let is_other_kind =
+            !has_digit(&rest) || most(&ids, is_number) && !words.iter().any(is_number);
+        let stand_out = match mark {
+            _ if are_own && count > 4 && count_up(&ids) => true,
+            b' ' if is_padded && most(&ids, is_number) && !rest.contains("  ") => true,
+            _ if !are_foreign => false,
+            b',' | b';' | b'|' => has_labels && kinds > 1,
+            _ if has_labels && kinds > 2 && (is_other_kind || mark == b'\t' && are_own) => true,
             _ => {
-                let stands_alone = |&part: &&str| part.len() > 2 && self.rows.contains(&vec![part]);
-                is_common || several.iter().any(|parts| parts.iter().any(stands_alone))
+                (has_labels || mark == b'\t')
+                    && 5 * kinds >= 4 * count.max(10)
+                    && recur(&words) > 0.5
             }
-        }
-    }
-
-    /// Whether the first line that has the mark may name the columns, as it differs from the others.
-    pub(super) fn may_have_header(&self) -> bool {
-        let title = self.lines.iter().position(|line| line.contains(&self.mark)).unwrap_or(0);
-        let Some([first, rest @ ..]) = self.rows.get(title..) else { return false };
-        let shape = |parts: &Vec<&str>| parts[0].replace(|own: char| own.is_ascii_digit(), "");
-        let is_wider = rest.iter().any(|parts| parts.len() > first.len().max(2)) && !self.has("\"");
-        let recurring = self.recurring();
-        if title > 0
-            && !self.rows[1..].iter().flatten().any(|part| *part == self.lines[0])
-            && !self.has_ids()
-        {
-            true
-        } else if rest.is_empty()
-            || is_wider
-            || first.iter().any(is_time)
-            || !recurring.is_empty() && !recurring.contains(&false)
-        {
-            false
-        } else if rest.iter().all(|parts| has_digit(parts[0].as_bytes())) {
-            let are_alike = rest.iter().all(|parts| shape(parts) == shape(&rest[0]));
-            !has_digit(first[0].as_bytes()) || are_alike && shape(first) != shape(&rest[0])
-        } else {
-            let later =
-                Vec::from_iter(rest.iter().flatten().flat_map(|part| part.split_whitespace()));
-            !recurring.contains(&true)
-                && !first[0].split_whitespace().any(|word| later.contains(&word))
-        }
-    }
-
-    pub(super) fn refusal(&self) -> Error {
-        const ADD_HEADER: &str =
-            "add a first line that names the columns, such as case,activity,time or sequence,count";
-        let example =
-            quote(self.lines.iter().find(|line| line.contains(&self.mark)).unwrap_or(&self.mark));
-        let (ids, is_even) =
-            (self.ids(), self.rows.iter().all(|parts| parts.len() == self.rows[0].len()));
-        let are_distinct = HashSet::from_iter(&ids).len() == ids.len();
-        let is_mark = ID_MARKS.iter().any(|&mark| self.mark.as_bytes() == [mark]);
-        let problem = match self.has_ids() {
-            true if self.mark == " " => {
-                "seem to begin with an id or a count; put a comma after an id, or make them a table"
-                    .to_owned()
-            }
-            true if are_distinct && !self.has_times() => {
-                "seem to begin with an id; remove any title".to_owned()
-            }
-            _ if self.has_times() || is_even && is_mark => {
-                format!("may be rows of a table with no header; if so, {ADD_HEADER}")
-            }
-            _ => "seem to list symbols".to_owned(),
         };
-        let mut refusal = Refusal::new(format!("lines such as {example} {problem}"));
-        if self.has_times() {
-            return refusal.into();
-        } else if self.mark == " " || self.has_ids() && is_even && !are_distinct {
-            return refusal
-                .advise(
-                    "if each field is a symbol after all",
-                    &[("split", if self.mark.trim().is_empty() { "words" } else { &self.mark })],
-                )
-                .into();
-        }
-        let option = |mark: &str| if mark == "\t" { "tab".to_owned() } else { mark.to_owned() };
-        if is_mark
-            && are_distinct
-            && (self.has_ids() || ids.len() == self.rows.len().max(TELLING_LINES))
-        {
-            let rests = Vec::from_iter(
-                self.lines
-                    .iter()
-                    .filter_map(|line| Some(line.split_once(&self.mark)?.1.as_bytes())),
-            );
-            let inner =
-                Cut::find(&starts(&rests), false, self.context).map(|cut| option(&cut.mark));
-            let settings =
-                [("format", "id-lines"), ("split", inner.as_deref().unwrap_or_default())];
-            refusal =
-                refusal.advise("if each begins with an id", &settings[..1 + inner.iter().len()]);
-        }
-        refusal = refusal.advise("to split them at every mark", &[("split", &option(&self.mark))]);
-        match self.lines.iter().any(|line| has_inner_space(line.as_bytes())) {
-            true => refusal.advise("if each word is a symbol", &[("split", "words")]).into(),
-            false => refusal.advise("if each character is a symbol", &[("split", "chars")]).into(),
-        }
-    }
-
-    fn has(&self, text: &str) -> bool {
-        self.lines.iter().any(|line| line.contains(text))
-    }
-
-    fn has_times(&self) -> bool {
-        most(&self.rows, |parts| parts.len() > 1 && parts.iter().any(is_time))
-    }
-
-    /// Whether most lines begin with a numbered id.
-    fn has_ids(&self) -> bool {
-        let count = self.ids().iter().filter(|id| has_digit(id.as_bytes())).count();
-        count > 1 && 2 * count > self.rows.len()
-    }
-
-    /// The first parts that are one word, which is found nowhere else in a line and is no known symbol.
-    fn ids(&self) -> Vec<&str> {
-        let others = self.rows.iter().flat_map(|parts| &parts[1..]);
-        let others = HashSet::from_iter(others.flat_map(|part| part.split_whitespace()));
-        let is_id =
-            |id: &&str| !id.contains(' ') && !others.contains(id) && !self.context.knows(id);
-        self.rows
-            .iter()
-            .filter(|parts| parts.len() > 1)
-            .map(|parts| parts[0])
-            .filter(is_id)
-            .collect()
-    }
-
-    /// For each word past the first mark, whether the model or a later line has it too.
-    fn recurring(&self) -> Vec<bool> {
-        let mut rows =
-            self.rows.iter().zip(self.lines).skip_while(|own| !own.1.contains(&self.mark));
-        let Some((first, _)) = rows.next() else { return Vec::new() };
-        let later =
-            HashSet::from_iter(rows.flat_map(|own| own.0).flat_map(|part| part.split_whitespace()));
-        let own = first[1..].iter().flat_map(|part| part.split_whitespace());
-        own.map(|word| later.contains(word) || self.context.knows(word)).collect()
+        let inner = (stand_out || are_own).then(|| find_mark(&rests, false, context)).flatten();
+        let has_words =
+            (is_known || rest.contains(' ') && inner.is_none()) && !rest.contains(&mark_text);
+        // A tab may as well stand between two symbols, and a mark after a space be one.
+        let is_bound = match mark {
+            b'\t' => are_foreign || count > 2,
+            _ => !lines.iter().any(|line| line.contains(&format!(" {mark_text}"))),
+        };
+        let is_plain = are_own && has_words && is_bound && (has_digit(ids[0]) || !has_labels);
+        let are_clear = ID_MARKS.contains(&mark)
+            && count == parts.len()
+            && (is_plain || id_lines(lines, mark, context).style.is_some());
+        let rise = ids.is_sorted_by(|a, b| (a.len(), a) < (b.len(), b));
+        let may_count = ids.iter().all(is_number) && !rise && distinct(&rests) == rests.len();
+        let inner = inner.or((!rest.contains([' ', '\t'])).then_some("chars")).map(str::to_owned);
+        let ids = Self { mark, are_own, stand_out, are_clear, may_count, inner };
+        (are_clear || stand_out || are_foreign && kinds > 1).then_some(ids)
     }
 }
 
-fn has_digit(id: &[u8]) -> bool {
-    id.iter().any(u8::is_ascii_digit)
+/// What the lines are like as the rows of a table.
+struct Fields {
+    separator: u8,
+    are_even: bool,
+    /// Whether the columns hold different kinds of things.
+    are_typed: bool,
+    has_times: bool,
+    /// Whether they are too unlike symbols to be read as plain text.
+    stand_out: bool,
 }
 
-pub(super) fn is_time(part: &&str) -> bool {
-    kind_of(part.as_bytes()).is_some_and(|kind| kind != Kind::Number)
+impl Fields {
+    fn of(lines: &[&str], separator: u8, ids: Option<&Ids>) -> Self {
+        let (lines, mark) = (starts(lines.iter().copied()), char::from(separator));
+        // The first line may be a title or a header.
+        let below = &lines[usize::from(lines.len() > 2)..];
+        let mut rows = below.iter().filter_map(|line| Row::of_line(line.as_bytes(), separator));
+        let width = rows.clone().next().map_or(0, |row| row.len());
+        let rows = Vec::from_iter(rows.by_ref().take_while(|row| width > 1 && row.len() == width));
+        let are_even = rows.len() == below.len().max(2);
+        let ids = ids.filter(|ids| ids.mark == separator);
+        let skipped = usize::from(ids.is_some_and(|ids| ids.are_own && ids.stand_out));
+        let columns = (skipped..width).filter(|_| are_even);
+        let holds = |own, test: fn(&[u8]) -> bool| most(&rows, |row| test(row.get(own)));
+        let is_mixed =
+            distinct(columns.clone().map(|own| holds(own, |cell| kind_of(cell).is_some())));
+        let is_time = |cell: &[u8]| {
+            kind_of(cell).is_some_and(|own| own != Kind::Number || lone_time(cell, None).is_some())
+        };
+        let has_times = is_mixed > 1 && columns.clone().any(|own| holds(own, is_time));
+        // A count ends each line, where nothing else is a number and no sequence comes twice.
+        let counted = if lines.first().is_some_and(|own| has_digit(own)) { &lines } else { below };
+        let bodies = counted.iter().map(|line| line.trim_end_matches(char::is_numeric));
+        let bodies = bodies.filter(|body| body.ends_with([' ', '\t']) && !has_digit(body));
+        let are_columns = match mark {
+            ' ' => false,
+            '\t' => is_mixed > 1 && width > 2 || most(&lines, |line| line.contains(' ')),
+            _ => !lines.iter().any(|line| line.contains(&format!(" {mark} "))),
+        };
+        let has_counts = distinct(bodies) == counted.len().max(3);
+        let stand_out = has_times || has_counts || are_even && are_columns;
+        let are_typed = is_mixed > 1 || are_even && ids.is_some_and(|ids| !ids.are_own);
+        Self { separator, are_even, are_typed, has_times, stand_out }
+    }
 }
 
-/// PAutomaC or Abbadingo, if the name says so or the first lines keep to the header's counts.
-pub(super) fn counted_format(name: &str, head: &Head<'_>) -> Option<Format> {
-    let named = match Vec::from_iter(name.split('.').skip(1))[..] {
-        [.., "abbadingo" | "abd"] | [.., "abbadingo", "train" | "test"] => Some(Format::Abbadingo),
-        [.., "pautomac"] | [.., "pautomac" | "spice", "train" | "test"] => Some(Format::Pautomac),
-        [.., "spice", "prefix", _] => Some(Format::Pautomac),
-        _ => None,
+/// A refusal that proposes each reading that is left, likeliest first.
+fn refusal(lines: &[&str], ids: Option<Ids>, mark: Option<&str>, fields: &Fields) -> Error {
+    const TABLE: &str = "may be rows of a table with no header; if so, add a first line that names \
+                         the columns, such as case,activity,time or sequence,count";
+    const IDS: &str = "seem to begin with an id or a count; remove any title";
+    let problem = match &ids {
+        Some(ids) if ids.stand_out && !fields.are_typed => IDS,
+        _ if fields.stand_out || fields.are_typed => TABLE,
+        _ => "seem to list symbols",
     };
-    let Some(header) = head.filled(true).next().and_then(Header::parse) else { return named };
-    let symbols =
-        |line, format| fields(line, format).filter(|own| words(own.2).count() as u64 == own.1);
-    let formats = [Format::Pautomac, Format::Abbadingo];
-    // A pipe is kept waiting only while the question is open.
-    let second = head.filled(true).nth(1);
-    let is_open =
-        second.is_some_and(|line| formats.iter().any(|&own| symbols(line, own).is_some()));
-    let lines = Vec::from_iter(head.filled(is_open).skip(1));
-    let fitting = |format| Vec::from_iter(lines.iter().filter_map(|line| symbols(line, format)));
-    let is_dat = name.ends_with(".dat");
-    let preferred = named.unwrap_or(formats[usize::from(is_dat)]);
-    let other = formats[usize::from(preferred == formats[0])];
-    // People add labels to a PAutomaC file and keep its name, but one odd line does not show that.
-    let (count, rival) = (lines.len(), fitting(other).len());
-    let is_other =
-        rival > fitting(preferred).len() && (named.is_none() || rival == count && count > 2);
-    let format = if is_other { other } else { preferred };
-    let is_in_range = |word| whole_number(word).is_none() || header.numbers(word);
-    let is_in_range = fitting(format).iter().all(|own| words(own.2).all(is_in_range));
-    let fits = fitting(format).len();
-    let is_marked = match (count as u64).cmp(&header.sequences) {
-        _ if named.is_some() || is_dat && fits > 0 && 2 * fits >= count => true,
-        std::cmp::Ordering::Equal => 2 * fits > count && (is_in_range || fits > 2),
-        std::cmp::Ordering::Less => fits > 1 && 4 * fits >= 3 * count && (is_in_range || fits > 4),
-        std::cmp::Ordering::Greater => fits > 1 && fits == count && is_in_range,
-    };
-    is_marked.then_some(format)
+    let example = quote(lines[lines.len() / 2]);
+    let mut error = Error::invalid(format!("lines such as {example} {problem}"));
+    let named = |mark: &dyn ToString| mark.to_string().replace('\t', "tab");
+    if fields.are_typed {
+        let separator = named(&char::from(fields.separator));
+        error = error.advise("to read them as a table", &[("separator", &separator)]);
+    }
+    if fields.has_times {
+        return error;
+    } else if let Some(ids) = ids.filter(|ids| ids.stand_out || lines.len() > 2) {
+        let (mark, inner) = (named(&char::from(ids.mark)), ids.inner.map(|own| named(&own)));
+        let is_odd = IdLine::mark_in(lines[0].as_bytes()) != Some(ids.mark);
+        let mut settings = vec![("format", "id-lines")];
+        settings.extend(is_odd.then_some(("separator", &*mark)));
+        settings.extend(inner.as_deref().map(|inner| ("split", inner)));
+        if ids.may_count {
+            let settings = [&settings[..], &[("count", "column1")]].concat();
+            error = error.advise("if each begins with a count", &settings);
+        }
+        if ids.are_own {
+            error = error.advise("if each begins with an id", &settings);
+        }
+    }
+    if let Some(mark) = mark {
+        error = error.advise("to split them at every mark", &[("split", &named(&mark))]);
+    }
+    match lines.iter().any(|line| has_inner_space(line.as_bytes())) {
+        true => error.advise("if each word is a symbol", &[("split", "words")]),
+        false => error.advise("if each character is a symbol", &[("split", "chars")]),
+    }
 }

@@ -1,321 +1,303 @@
 //! The columns that give the time of an event.
 //!
-//! One column is the anchor, by its name or else by its values. Whatever it lacks, the date or the
-//! time of day, comes from the one other column that has it, or from columns such as `Month`.
+//! Each column is a candidate, and so are the date and the time of day that columns such as `Month`
+//! make together. The best one is taken, and whatever it lacks comes from the best of the others. A
+//! tie between different values is refused.
 
 use pdfa_core::message::option;
 
-use super::table::{Column, TIME, Table, most};
+use super::names::{EVENT_TIME, ID, OTHER_TIME, PARTS, POINT, TIME};
+use super::table::{Column, Table, has_digit, most};
 use crate::data::events::Rules;
-use crate::data::number::plain_number;
 use crate::data::row::Row;
 use crate::data::table::Field;
-use crate::data::time::{DAY, Kind, SERIAL_DATES, TimeFormat, epoch_unit, lone_time};
-use crate::error::{Result, quote};
+use crate::data::time::Kind::{self, Clock, Date, DateAndClock, Number};
+use crate::data::time::{DAY, SERIAL_DATES, TimeFormat, lone_time};
+use crate::error::Result;
 use crate::options::NONE;
 use crate::remedy::Refusal;
 
-/// A name made only of these is that of the time of an event.
-const EVENT_WORDS: &str = "date time timestamp datetime stamp day ts dt utc local at on of event \
-    activity action log logged created occurred recorded start started end ended complete completed \
-    finish finished when datum tag zeit uhrzeit zeitpunkt zeitstempel fecha hora data heure \
-    horodatage tijd tijdstip epoch unix t s sec secs seconds ms millis us micros ns nanos";
+/// The parts that make a date, best first. The last two leave something out.
+const DATES: [&str; 5] = ["%Y %m %d", "%Y %j", "%G %V %u", "%Y %m", "%m %d"];
 
-/// Those of them that cannot name a length of time.
-const POINT_WORDS: &str = "timestamp datetime stamp ts at when epoch unix date zeitstempel";
-
-/// Parts of the name of a column in which `01:30` is a length of time.
-const DURATIONS: &str = "duration dauer elapsed spent taken wait delay length";
-
-/// How words begin that name a time which belongs to the case or the plan, not to the event.
-const OTHER_TIMES: &str =
-    "due deadline birth born dob expir planned promised expected estimated fällig frist geburt";
-
-/// The names of a time's parts, and their greatest values.
-const PARTS: [(&str, i64); 7] = [
-    ("year yr yyyy jahr", 9999),
-    ("month mon mm monat", 12),
-    ("day date dd dom tag", 31),
-    ("hour hours hr hh stunde", 24),
-    ("minute minutes min mi", 59),
-    ("second seconds sec ss sekunde", 60),
-    ("millisecond milliseconds millis milli msec ms", 999),
+/// Ways to write a time that look like a number, and their lengths.
+const COMPACT: [(&str, usize); 6] = [
+    ("%Y%m%d", 8),
+    ("%Y%m%d%H%M", 12),
+    ("%Y%m%d%H%M%S", 14),
+    ("%H%M", 4),
+    ("%H%M%S", 6),
+    ("%H.%M.%S", 8),
 ];
 
-type Columns<'a> = [&'a Column<'a>];
+/// How surely a candidate is the time of the event, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Usual(usize),
+    /// Its name says when an event happened, and nothing else.
+    Event,
+    AllParts,
+    /// Only its values show a date.
+    Dated,
+    SomeParts,
+    /// It may as well be something else.
+    Weak,
+    /// It may complete a time, and is none by itself.
+    Partner,
+}
 
-/// The times of an event, first to last in weight. The columns `taken` have other roles.
+struct Candidate<'a> {
+    /// The first, if there are several.
+    column: &'a Column<'a>,
+    field: Field,
+    format: Option<TimeFormat>,
+    kind: Option<Kind>,
+    rank: Rank,
+}
+
+/// The times of an event, first to last in weight. The columns `taken` begin with the `case`.
 pub(super) fn time_fields(
     table: &Table<'_>,
-    taken: &[usize],
+    (case, taken): (&[usize], &[usize]),
     rules: &mut Rules,
 ) -> Result<Vec<Field>> {
     let (named, settled) = (table.named("time")?, &table.context.options.splitting);
-    let mut free = table.others(taken);
-    let is_other = |word: &String| OTHER_TIMES.split(' ').any(|start| word.starts_with(start));
-    free.retain(|own| !own.words.iter().any(is_other));
-    let chosen = named.clone().unwrap_or_else(|| {
-        let usual = table.usual(TIME);
-        // The best name may hold only the time of day, as `end_time` does beside `end_date`.
-        let stem = usual.and_then(|time| table.columns[time].simple.strip_suffix("time"));
-        stem.and_then(|stem| table.usual(&format!("{stem}date"))).into_iter().chain(usual).collect()
-    });
-    let plain = Vec::from_iter(chosen.iter().copied().map(Field::of));
-    if let Some(format) = settled.time_format.as_deref().map(TimeFormat::new) {
-        let fits = |field: &Field| most(table.rows, |row| format.parse(&field.text(row)).is_some());
-        let joined = Some(Field::joined("", " ", chosen.iter().copied(), "")).filter(fits);
-        // A format that fits nothing is reported with the first value. A model's may not apply.
-        let applies = table.context.given.time_format.is_some() || plain.first().is_some_and(fits);
-        if !chosen.is_empty() && (joined.is_some() || applies) {
-            rules.format = Some(format);
-            return Ok(joined.map_or(plain, |field| vec![field]));
-        }
-        let is_pattern = matches!(format, TimeFormat::Pattern(_));
-        let is_it = |own: &Column<'_>| {
-            (is_pattern || own.is_called(EVENT_WORDS, "")) && fits(&Field::of(own.index))
-        };
-        if named.is_none()
-            && chosen.is_empty()
-            && let Some(own) = the_one(&free, is_it, &[], "times")?
-        {
-            rules.format = Some(format);
-            return Ok(vec![Field::of(own.index)]);
-        }
+    let format = settled.time_format.as_deref().map(TimeFormat::new);
+    let given = named.clone().unwrap_or_default();
+    // Of columns that are named, only a lone time of day goes with others.
+    let is_lone = matches!(given[..], [one] if table.columns[one].kind == Some(Clock));
+    let is_open = named.is_none() || is_lone && !settled.columns.time.contains(&NONE.to_owned());
+    let is_other = |word: &String| OTHER_TIME.split(' ').any(|start| word.starts_with(start));
+    let mut columns = table.others(&[taken, &given].concat());
+    columns.retain(|own| is_open && !own.words.iter().any(is_other));
+    columns.extend(given.iter().map(|&column| &table.columns[column]));
+    let mut all = candidates(&columns, format.as_ref());
+    for own in all.iter_mut().filter(|_| named.is_some()) {
+        let position = given.iter().position(|&column| own.field == Field::of(column));
+        own.rank = position.map_or(own.rank.max(Rank::Event), Rank::Usual);
     }
-    let own = Vec::from_iter(chosen.iter().map(|&column| &table.columns[column]));
-    let is_closed = own.len() != 1 || settled.columns.time.iter().any(|name| name == NONE);
-    let fields = match own[..] {
-        _ if named.is_some() && is_closed => {
-            let uses_all =
-                |fields: &Vec<Field>| fields.iter().flat_map(Field::columns).count() == own.len();
-            complete(table, &own, None, None, rules).ok().filter(uses_all).unwrap_or(plain)
-        }
-        [time] if named.is_some() && time.kind != Some(Kind::Clock) => plain,
-        [date, time] => complete(table, &free, Some(time), Some(date), rules)?,
-        [time] => complete(table, &free, Some(time), None, rules)?,
-        _ => {
-            let anchor = anchor(&free)?;
-            let fields = complete(table, &free, anchor, None, rules)?;
-            let used = fields.iter().flat_map(Field::columns);
-            let names = Vec::from_iter(used.map(|column| table.columns[column].name));
-            if let Some(time) = anchor.filter(|own| !is_sure(own) && names.contains(&own.name)) {
-                let refusal = Refusal::new(format!(
-                    "the times in {} go against the order of the rows, and may not be those of the events",
-                    quote(time.name)
-                ));
-                let refusal = refusal.advise("if they are", &[("time", &names.join(","))]);
-                rules.if_reordered = Some(refusal.or_file_order());
-            }
-            fields
-        }
+
+    // What is the same throughout each case belongs to the case, and orders nothing.
+    let mut pool = Vec::from_iter(all.iter().filter(|own| own.rank < Rank::Partner));
+    let varies = |own: &&Candidate<'_>| {
+        let is_time = own.rank < Rank::Weak || own.kind == Some(DateAndClock);
+        is_time && table.variety(&[case, &used(&[own])].concat()) > table.variety(case)
     };
-    let first = fields.first().and_then(Field::plain);
-    rules.format = first.and_then(|column| numeric_dates(&table.columns[column]));
+    if named.is_none() && pool.len() > 1 && pool.iter().any(varies) {
+        pool.retain(varies);
+    }
+    let Some(anchor) = best(pool, None, table)? else { return Ok(Vec::new()) };
+    let others = all.iter().filter(|own| own.field != anchor.field && own.completes(anchor, table));
+    let mut chosen = Vec::from_iter(best(others.collect(), Some(anchor), table)?);
+    chosen.insert(if anchor.kind == Some(Date) { 0 } else { chosen.len() }, anchor);
+    if matches!(chosen[..], [date, time] if time.refines(date, table)) {
+        chosen.remove(0);
+    }
+    if used(&chosen).len() < given.len() {
+        chosen = Vec::from_iter(all.iter().filter(|own| own.rank < Rank::Event));
+    }
+    if chosen.iter().all(|own| own.rank == Rank::Dated || own.rank >= Rank::Weak) {
+        let names = table.joined_names(&used(&chosen));
+        let problem = "go against the order of the rows, and may not be those of the events";
+        let refusal = Refusal::new(format!("the times in {names:?} {problem}"));
+        rules.if_reordered =
+            Some(refusal.advise("if they are", &[("time", &names)]).or_file_order());
+    }
+
+    let joined = Field::joined("", " ", used(&chosen), "");
+    let fits = |own: &TimeFormat| most(table.rows, |row| own.parse(&joined.text(row)).is_some());
+    // A format that fits nothing is reported with the first value. A model's may not apply.
+    let is_unmet =
+        table.context.given.time_format.is_some() && chosen.iter().all(|own| own.format != format);
+    if format.as_ref().is_some_and(fits) || is_unmet && chosen.len() == 1 {
+        rules.format = format;
+        return Ok(vec![joined]);
+    }
+    let (first, last) = (chosen[0], chosen[chosen.len() - 1]);
+    let own_format = first.format.clone().filter(|_| first.kind != Some(Clock));
+    rules.format = if is_unmet { format } else { own_format };
+    rules.clock_format = chosen.get(1).and_then(|own| own.format.clone());
+    rules.is_order_only = chosen.len() > 1 && last.kind != Some(Clock);
+    let mut fields = Vec::from_iter(chosen.iter().map(|own| own.field.clone()));
+    if let (Some(row), Some(Clock), None) = (table.rows.first(), last.kind, &last.format) {
+        extend_clock(&mut fields[chosen.len() - 1], row, &columns);
+    }
     Ok(fields)
 }
 
-/// The column of times where no usual name marks one. Ignoring it would misorder the events.
-fn anchor<'a>(free: &Columns<'a>) -> Result<Option<&'a Column<'a>>> {
-    let first = |test: &dyn Fn(&Column<'_>) -> bool| free.iter().copied().find(|own| test(own));
-    let dated = the_one(free, |own| is_dated(own) && (own.is_full || is_sure(own)), &[], "dates")?;
-    let is_id = |own: &Column<'_>| own.has_word("id key no nr number phone amount");
-    // The best evidence first. A column that is called a time and cannot be read must be reported.
-    Ok(first(&|own| is_sure(own) && is_epoch(own))
-        .or(dated)
-        .or(first(&|own| {
-            is_sure(own) && most(&own.cells, |cell| cell.iter().any(u8::is_ascii_digit))
-        }))
-        .or(first(&|own| own.is_full && is_epoch(own) && !is_id(own)))
-        .or(first(&|own| own.is_called(EVENT_WORDS, "") && own.kind == Some(Kind::Clock)))
-        .or(first(&|own| {
-            own.is_called("time t zeit", EVENT_WORDS) && own.is_full && own.kind.is_some()
-        })))
+fn used(chosen: &[&Candidate<'_>]) -> Vec<usize> {
+    chosen.iter().flat_map(|own| own.field.columns()).collect()
 }
 
-/// The `anchor` and any `date` that is known to go with it, with the rest from the `free` columns.
-fn complete<'a>(
-    table: &Table<'_>,
-    free: &Columns<'a>,
-    anchor: Option<&'a Column<'a>>,
-    date: Option<&'a Column<'a>>,
-    rules: &mut Rules,
-) -> Result<Vec<Field>> {
-    let [year, month, day, hour, minute, second, millisecond] =
-        PARTS.map(|part| find_part(free, part));
-    let is_whole = |own: &Column<'_>| own.kind == Some(Kind::DateAndClock) || is_epoch(own);
-    let is_date = |own: &&Column<'_>| is_dated(own) && !is_whole(own);
-    let (mut date, mut time) =
-        (date.or(anchor.filter(is_date)), anchor.filter(|own| !is_date(own)));
-    let is_partial = !free.iter().any(|own| is_dated(own));
-    let date_parts = match (year, month, day) {
-        _ if time.is_some_and(is_whole) => None,
-        (Some(year), Some(month), Some(day)) => {
-            Some(Field::joined("", "/", [year, month, day], ""))
-        }
-        (Some(year), Some(month), None) if is_partial => {
-            Some(Field::joined("", "/", [year, month], "/1"))
-        }
-        (None, Some(month), Some(day)) if is_partial => {
-            Some(Field::joined("2000/", "/", [month, day], ""))
-        }
-        _ => None,
-    };
-    rules.lacks_year = date_parts.is_some() && year.is_none();
-    time = time.filter(|own| {
-        date_parts.is_none() || ![day, second, millisecond].contains(&Some(own.index))
+fn candidates<'a>(columns: &[&'a Column<'a>], format: Option<&TimeFormat>) -> Vec<Candidate<'a>> {
+    let parts = |all: &'static str| all.split(' ').map(|own| part(columns, own));
+    let date = DATES.iter().zip(0..).find_map(|(all, index)| {
+        let (parts, ways): (Vec<_>, Vec<_>) = parts(all).collect::<Option<_>>()?;
+        let field = Field::joined("", " ", parts.iter().map(|own| own.index), "");
+        let rank = if index < 3 { Rank::AllParts } else { Rank::SomeParts };
+        let format = Some(TimeFormat::new(&ways.join(" ")));
+        Some(Candidate { column: parts[0], field, format, kind: Some(Date), rank })
     });
-    let has_clock = time.map_or(hour.is_some(), |own| own.kind == Some(Kind::Clock));
-    if date_parts.is_none() && date.is_none() && has_clock {
-        // Days may be numbered. If they cannot be read at all, that must be reported.
-        let is_day = |own: &Column<'_>| {
-            is_partial
-                && own.has_word("date day datum")
-                && !own.cells.is_empty()
-                && own.kind != Some(Kind::Clock)
-        };
-        date = the_one(free, |own| is_dated(own) || is_day(own), time.as_slice(), "dates")?;
+    let taken = used(&Vec::from_iter(&date));
+    let rest = columns.iter().filter(|own| !taken.contains(&own.index));
+    let mut all = Vec::from_iter(rest.map(|own| Candidate::of(own, format)).chain(date));
+    let clock = Vec::from_iter(parts("%H %M %S").map_while(|own| Some(own?.0)));
+    if !clock.is_empty() && all.iter().any(Candidate::may_be_date) {
+        let suffix = if clock.len() > 1 { "" } else { ":00" };
+        let field = Field::joined("", ":", clock.iter().map(|own| own.index), suffix);
+        let rank = Rank::SomeParts;
+        all.push(Candidate { column: clock[0], field, format: None, kind: Some(Clock), rank });
     }
-    // Whether a column has the whole time of what `date` has the day of.
-    let refines = |own: &Column<'_>, date: &Column<'_>| {
-        let agrees = |row: &Row| {
-            let (whole, day) = (row.get(own.index), row.get(date.index));
-            let apart =
-                lone_time(whole, None).zip(lone_time(day, None)).map(|(a, b)| (a - b).abs());
-            whole.starts_with(day)
-                || apart.map_or(is_sure(own) && is_epoch(own), |apart| apart < 2.0 * DAY as f64)
-        };
-        is_whole(own) && own.is_full && table.rows.iter().all(agrees)
-    };
-    if time.is_none() && (date.is_some() || date_parts.is_some()) {
-        let is_clock = |own: &Column<'_>| {
-            own.kind == Some(Kind::Clock)
-                && !DURATIONS.split(' ').any(|part| own.simple.contains(part))
-        };
-        let is_finer =
-            |own: &Column<'_>| is_clock(own) || date.is_some_and(|date| refines(own, date));
-        time = the_one(free, is_finer, date.as_slice(), "times of day")?;
-    }
-    date = date.filter(|date| !time.is_some_and(|time| refines(time, date)));
-    if let Some((date, time)) =
-        date.zip(time).filter(|own| own.0.kind.is_some() && own.1.kind == Some(Kind::Number))
-    {
-        // Beside a date, `093000` is a time of day.
-        let is_clock = |length| {
-            time.all(|cell| cell.len() == length && cell[..2] < b"24"[..] && cell[2] < b'6')
-        };
-        if (date.kind == Some(Kind::Date) || date.cells[0].len() == 8)
-            && (is_clock(4) || is_clock(6))
-        {
-            return Ok(vec![Field::joined("", " ", [date.index, time.index], "")]);
-        }
-    }
-    let date = date_parts.or(date.map(|own| Field::of(own.index)));
-    rules.is_order_only = date.is_some() && time.is_some_and(|own| own.kind != Some(Kind::Clock));
-    let clock_parts = [hour, minute, second].into_iter().map_while(|part| part);
-    let clock_parts =
-        Field::joined("", ":", clock_parts, if minute.is_some() { "" } else { ":00" });
-    let clock_parts = Some(clock_parts).filter(|_| hour.is_some() && date.is_some());
-    let mut clock = time.map(|own| Field::of(own.index)).or(clock_parts);
-    if let Some((clock, row)) = clock.as_mut().zip(table.rows.first())
-        && let text = clock.text(row)
-        && let [_, rest @ ..] = &Vec::from_iter(text.split(|&byte| byte == b':'))[..]
-        && rest.iter().all(|part| part.len() <= 2)
-    {
-        let is_half = |cell: &[u8]| matches!(&cell.to_ascii_lowercase()[..], b"am" | b"pm");
-        let half = free.iter().find(|own| own.all(is_half) && !rest.is_empty());
-        clock.parts.extend(millisecond.filter(|_| rest.len() == 2).map(|column| (":", column)));
-        clock.parts.extend(half.filter(|_| clock.suffix.is_empty()).map(|own| (" ", own.index)));
-    }
-    Ok(date.into_iter().chain(clock).collect())
+    all
 }
 
-/// The column that passes `test`. Of several, one with no gaps, or else one that goes with a
-/// `partner` and is called the date or time of an event, is preferred. Any other choice is refused.
-fn the_one<'a>(
-    free: &Columns<'a>,
-    test: impl Fn(&Column<'_>) -> bool,
-    partner: &Columns<'_>,
-    what: &str,
-) -> Result<Option<&'a Column<'a>>> {
-    let mut found = Vec::from_iter(free.iter().copied().filter(|own| test(own)));
-    let preferences: [&dyn Fn(&&Column<'_>) -> bool; 3] = [
-        &|own| own.is_called("date day datum", "") && !partner.is_empty(),
-        &|own| own.is_full,
-        &|own| own.is_called(EVENT_WORDS, "") && !partner.is_empty(),
-    ];
-    for is_preferred in preferences {
-        if found.iter().any(is_preferred) {
-            found.retain(is_preferred);
-        }
+/// The column that is called after one of the [`PARTS`] and holds such, and how it writes them.
+fn part<'a>(columns: &[&'a Column<'a>], directive: &str) -> Option<(&'a Column<'a>, &'static str)> {
+    let &(ways, names) = PARTS.iter().find(|own| own.0.starts_with(directive))?;
+    let fillers = if directive == "%j" { "of year" } else { "event log of month" };
+    // A mistyped cell must be reported, and not hide its column.
+    let fitting = |&(own, way): &(&Column<'_>, &str)| {
+        let cells = own.first_cells().iter().map(|cell| cell.trim_end_matches(".0"));
+        cells.filter(|cell| jiff::fmt::strtime::parse(way, cell).is_ok()).count()
+    };
+    let called = columns.iter().rev().filter(|own| own.is_called([names, fillers]));
+    let all = called.flat_map(|&own| ways.split(' ').map(move |way| (own, way)));
+    all.filter(|own| fitting(own) > 0).max_by_key(fitting)
+}
+
+/// Adds to a time of day any columns of milliseconds, and of AM and PM.
+fn extend_clock(clock: &mut Field, row: &Row, columns: &[&Column<'_>]) {
+    let text = clock.text(row);
+    if clock.suffix.is_empty() && text.iter().all(|own| own.is_ascii_digit() || *own == b':') {
+        let has_seconds = text.split(|&own| own == b':').count() == 3;
+        let is_half = |cell: &str| matches!(&*cell.to_lowercase(), "am" | "pm");
+        clock.parts.extend(part(columns, "%f").filter(|_| has_seconds).map(|ms| (":", ms.0.index)));
+        clock.parts.extend(columns.iter().find(|own| own.all(is_half)).map(|own| (" ", own.index)));
     }
-    if found.iter().all(|own| own.cells == found[0].cells) {
-        return Ok(found.first().copied());
+}
+
+/// The best of `pool`, to go with any `anchor`.
+fn best<'a, 'b>(
+    mut pool: Vec<&'b Candidate<'a>>,
+    anchor: Option<&Candidate<'_>>,
+    table: &Table<'_>,
+) -> Result<Option<&'b Candidate<'a>>> {
+    let key = |own: &&Candidate<'_>| {
+        let is_akin = anchor.is_some_and(|anchor| anchor.stem() == own.stem());
+        let coarseness = [DateAndClock, Clock, Date].map(|kind| own.kind != Some(kind));
+        (!is_akin, own.rank, !own.column.is_full, coarseness)
+    };
+    let Some(first) = pool.iter().copied().min_by_key(key) else { return Ok(None) };
+    pool.retain(|own| key(own) == key(&first));
+    let is_weak = first.rank >= Rank::Weak && first.kind != Some(Clock);
+    if is_weak || pool.iter().all(|own| own.column.cells == first.column.cells) {
+        return Ok(Some(first));
     }
-    let (names, time) = (Vec::from_iter(found.iter().map(|own| quote(own.name))), option("time"));
-    let names = names.join(", ");
+    let (names, time) = (table.joined_names(&used(&pool)), option("time"));
     let problem =
-        format!("the columns {names} all hold {what}; name the one that orders events with {time}");
-    let advise = |refusal: Refusal, own: &&Column<'_>| {
-        let mut both = [partner, &[own]].concat();
-        both.sort_by_key(|own| own.kind == Some(Kind::Clock));
-        let both = Vec::from_iter(both.iter().map(|own| own.name)).join(",");
-        refusal.advise("to use this one", &[("time", &both)])
+        format!("the columns {names:?} all hold times; name that of the events with {time}");
+    let advise = |refusal: Refusal, own| {
+        let mut both = Vec::from_iter([own].into_iter().chain(anchor));
+        both.sort_by_key(|own: &&Candidate<'_>| own.kind == Some(Clock));
+        refusal.advise("to use this one", &[("time", &table.joined_names(&used(&both)))])
     };
-    Err(found.iter().take(3).fold(Refusal::new(problem), advise).or_file_order().into())
+    Err(pool.into_iter().take(3).fold(Refusal::new(problem), advise).or_file_order().into())
 }
 
-/// The column that is called after one of the [`PARTS`], and holds such.
-fn find_part(free: &Columns<'_>, (names, greatest): (&str, i64)) -> Option<usize> {
-    let least = if greatest == PARTS[0].1 { 1000 } else { 0 };
-    let fits = |cell: &[u8]| match plain_number(cell) {
-        Some((number, _)) => (least..=greatest).contains(&number),
-        None => names == PARTS[1].0 && cell.len() >= 3 && cell.iter().all(u8::is_ascii_alphabetic),
-    };
-    Some(free.iter().find(|own| own.is_called(names, "event log of") && own.all(fits))?.index)
+impl<'a> Candidate<'a> {
+    fn of(column: &'a Column<'a>, given: Option<&TimeFormat>) -> Self {
+        let (cells, is_event) = (column.first_cells(), column.is_called([EVENT_TIME, ""]));
+        let usual = TIME.split(' ').position(|name| name == column.simple);
+        let applies = |own: &&TimeFormat| {
+            let is_meant = is_event || usual.is_some() || matches!(own, TimeFormat::Pattern(_));
+            is_meant && most(cells, |cell| own.parse(cell.as_bytes()).is_some())
+        };
+        let given = given.filter(applies);
+        let format = given.cloned().or_else(|| compact_format(column, is_event));
+        let times = cells.iter().filter_map(|cell| format.as_ref()?.parse(cell.as_bytes()));
+        let is_epoch = most(cells, |cell| lone_time(cell.as_bytes(), None).is_some());
+        let is_epoch = is_epoch && column.kind == Some(Number) && format.is_none();
+        let kind = match times.max_by_key(|time| !time.stamp.is_midnight()) {
+            Some(time) if time.kind == Clock => Some(Clock),
+            Some(time) => Some(if time.stamp.is_midnight() { Date } else { DateAndClock }),
+            None => column.kind.map(|kind| if is_epoch { DateAndClock } else { kind }),
+        };
+        let is_dated = matches!(kind, Some(Date | DateAndClock));
+        // A column that is called a time, or has one in it, must be reported if it cannot be read.
+        let is_point = column.has_word(POINT) && most(cells, |cell| has_digit(cell));
+        let has_clock = |cell: &&str| {
+            cell.len() < 40 && cell.split(':').filter(|own| has_digit(own)).count() > 2
+        };
+        let rank = match usual {
+            Some(position) => Rank::Usual(position),
+            _ if given.is_some() => Rank::Event,
+            _ if is_event && (is_dated || is_point || column.kind == Some(Clock)) => Rank::Event,
+            _ if !column.is_full || is_epoch && column.has_word(ID) => Rank::Partner,
+            _ if is_dated && !is_epoch => Rank::Dated,
+            _ if is_epoch || kind.is_some() && column.is_called(["time t zeit", EVENT_TIME]) => {
+                Rank::Weak
+            }
+            _ if kind.is_none() && most(cells, |cell| has_clock(cell) && cell.contains(' ')) => {
+                Rank::Weak
+            }
+            _ => Rank::Partner,
+        };
+        Self { column, field: Field::of(column.index), format, kind, rank }
+    }
+
+    /// Whether this has the date or the time of day that `anchor` lacks.
+    fn completes(&self, anchor: &Self, table: &Table<'_>) -> bool {
+        let is_whole = self.kind == Some(DateAndClock) && self.rank < Rank::Weak;
+        match anchor.kind {
+            Some(Date) => self.kind == Some(Clock) || is_whole && self.refines(anchor, table),
+            Some(Clock) => is_whole || self.may_be_date(),
+            _ => self.column.simple.replace("date", "time") == anchor.column.simple,
+        }
+    }
+
+    /// Whether this has the whole time of what `date` has the day of.
+    fn refines(&self, date: &Self, table: &Table<'_>) -> bool {
+        let seconds = |own: &Self, row| lone_time(&own.field.text(row), own.format.as_ref());
+        let agrees = |row| match seconds(self, row).zip(seconds(date, row)) {
+            Some((whole, day)) => (whole - day).abs() < 2.0 * DAY as f64,
+            None if self.column.kind == Some(Number) => true,
+            None => self.field.text(row).starts_with(&date.field.text(row)),
+        };
+        self.kind == Some(DateAndClock) && table.rows.iter().all(agrees)
+    }
+
+    /// Days may be numbered. If they cannot be read at all, that must be reported.
+    fn may_be_date(&self) -> bool {
+        let is_day = self.column.has_word("date day datum") && !self.column.cells.is_empty();
+        self.kind == Some(Date) || is_day && self.kind != Some(Clock)
+    }
+
+    /// What `end_date` and `end_time` have in common.
+    fn stem(&self) -> String {
+        self.column.simple.replace("date", "").replace("time", "")
+    }
 }
 
-/// The format of dates that are written as one number: `20240301`, or a spreadsheet's `45352`.
-fn numeric_dates(column: &Column<'_>) -> Option<TimeFormat> {
-    let length = column.cells.first().filter(|_| column.kind != Some(Kind::DateAndClock))?.len();
-    let is_serial =
-        |cell: &[u8]| plain_number(cell).is_some_and(|own| SERIAL_DATES.contains(&own.0));
+/// The format of times that look like numbers: `20240301`, `093000`, or a spreadsheet's `45352.5`.
+fn compact_format(column: &Column<'_>, is_event: bool) -> Option<TimeFormat> {
+    let days = |cell: &str| cell.replace(',', ".").parse::<f64>().unwrap_or_default();
+    let decimals = |cell: &str| cell.split_once(['.', ',']).map_or(0, |own| own.1.len());
     // These may as well be the seconds of a day, unless the name or the fractions show otherwise.
     // A spreadsheet writes five decimals, and other programs enough for a whole second.
-    let decimals = |cell: &[u8]| {
-        cell.iter().rposition(|byte| b".,".contains(byte)).map_or(0, |at| cell.len() - at - 1)
-    };
-    let is_whole_second =
-        |billionths| (u64::from(billionths) * 864 + 100_000) % 10_000_000 < 200_000;
-    let is_of_a_day = |cell: &[u8]| {
-        decimals(cell) <= 5 || plain_number(cell).is_some_and(|own| is_whole_second(own.1))
-    };
-    let has_fractions = || {
-        column.is_called(EVENT_WORDS, "")
-            && column.all(is_of_a_day)
-            && !column.all(|cell| decimals(cell) < 5)
-    };
-    if column.all(is_serial) && (column.has_word("date datetime datum") || has_fractions()) {
+    let is_exact = |cell: &str| decimals(cell) <= 5 || (days(cell) * 864e2 + 0.01).fract() < 0.02;
+    let has_fractions = || column.all(is_exact) && !column.all(|cell| decimals(cell) < 5);
+    let is_serial = column.all(|cell| SERIAL_DATES.contains(&(days(cell) as i64)));
+    if is_serial && (column.has_word("date datetime datum") || is_event && has_fractions()) {
         return Some(TimeFormat::Serial);
     }
-    let format =
-        TimeFormat::new([8, 12, 14].contains(&length).then(|| &"%Y%m%d%H%M%S"[..length - 2])?);
-    let fits = |cell: &[u8]| {
-        cell.len() == length && matches!(&cell[..2], b"19" | b"20") && format.parse(cell).is_some()
-    };
-    column.all(fits).then_some(format)
-}
-
-/// Whether the column holds the time of the event, and of nothing else.
-fn is_sure(column: &Column<'_>) -> bool {
-    column.is_called(EVENT_WORDS, "")
-        && (column.has_word(POINT_WORDS) || is_dated(column) || is_epoch(column))
-}
-
-fn is_dated(column: &Column<'_>) -> bool {
-    matches!(column.kind, Some(Kind::Date | Kind::DateAndClock)) || numeric_dates(column).is_some()
-}
-
-fn is_epoch(column: &Column<'_>) -> bool {
-    let is_time = |cell: &&[u8]| plain_number(cell).and_then(|own| epoch_unit(own.0)).is_some();
-    column.kind == Some(Kind::Number) && most(&column.cells[..column.cells.len().min(64)], is_time)
+    // Times of day have a leading zero now and then, and ids always or never.
+    let zeros = column.cells.iter().filter(|cell| cell.starts_with('0')).count();
+    let may_be_clock = |length| is_event || length > 4 && (1..column.cells.len()).contains(&zeros);
+    COMPACT.iter().find_map(|&(pattern, length)| {
+        let (format, is_date) = (TimeFormat::new(pattern), pattern.starts_with("%Y"));
+        let is_likely =
+            |cell: &str| if is_date { ("19".."21").contains(&cell) } else { may_be_clock(length) };
+        let fits = |cell: &str| cell.len() == length && format.parse(cell.as_bytes()).is_some();
+        column.all(|cell| is_likely(cell) && fits(cell)).then_some(format)
+    })
 }

@@ -8,4 +8,4 @@ mod sequence_rows;
 pub(super) use event_rows::{EventRows, FirstOwners};
 pub(super) use plan::{EventPlan, Field, Plan, SequencePlan, Shape};
 pub(super) use rows::{Rows, Table, add_constants};
-pub(super) use sequence_rows::{SequenceRows, read_times};
+pub(super) use sequence_rows::{SORTED_LIST, SequenceRows, read_times};

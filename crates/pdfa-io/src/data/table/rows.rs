@@ -26,6 +26,11 @@ pub(in crate::data) trait Rows: Send {
         Ok(false)
     }
 
+    /// Whether an empty field of the last row is a null, in a format that tells those apart.
+    fn is_null(&self, _column: usize) -> bool {
+        false
+    }
+
     /// Whether the next read may wait for a writer.
     fn may_block(&self) -> bool;
 }
@@ -85,6 +90,10 @@ impl Table {
 
     pub(in crate::data) fn may_block(&self) -> bool {
         self.rows.may_block()
+    }
+
+    pub(super) fn is_null(&self, column: usize) -> bool {
+        self.rows.is_null(column)
     }
 
     /// Whether the row begins as one that a spreadsheet or report adds to sum those above it.

@@ -4,13 +4,15 @@ use super::plan::SequencePlan;
 use super::rows::{TOTAL_ROW, Table};
 use crate::data::bytes::trim;
 use crate::data::cell::{Style, list_items};
-use crate::data::number::parse_count;
+use crate::data::number::{parse_count, without_point};
 use crate::data::slot::{Slot, Source};
-use crate::data::summary::Notes;
+use crate::data::summary::{Note, Notes};
 use crate::data::symbols::Symbols;
 use crate::data::time::{TimeFormat, is_missing_time, lone_time};
 use crate::error::{Error, Result, counted, quote};
 use crate::input::text;
+
+pub(in crate::data) const SORTED_LIST: Note = Note("list", "put in the order of its times");
 
 pub(in crate::data) struct SequenceRows {
     table: Table,
@@ -37,7 +39,8 @@ impl SequenceRows {
             && self.plan.count.map_or(row.get(self.plan.sequence[0]).is_empty(), is_sum)
     }
 
-    fn parse(&self, slot: &mut Slot, symbols: &mut Symbols) -> Result<()> {
+    /// Returns whether the times have changed the order.
+    fn parse(&self, slot: &mut Slot, symbols: &mut Symbols) -> Result<bool> {
         let (row, plan) = (&self.table.row, &self.plan);
         if let Some(id) = plan.id {
             slot.id.push_str(text(row.get(id))?);
@@ -51,21 +54,27 @@ impl SequenceRows {
             let length =
                 cells().rposition(|cell| !is_missing_time(cell)).map_or(0, |last| last + 1);
             for cell in cells().take(length).filter(|cell| !cell.is_empty()) {
-                slot.symbols.push(symbols.id_of_bytes(cell)?);
+                // The padding makes floats of the numbers in the later columns.
+                slot.symbols.push(symbols.id_of_bytes(without_point(cell))?);
             }
-            return Ok(());
+            return Ok(false);
         };
         match trim(row.get(column)) {
-            _ if slot.count == 0 => return Ok(()),
+            _ if slot.count == 0 => return Ok(false),
             // A format with types tells a null from an empty list.
             [] if plan.separator.is_none() && plan.style == Style::List => {
                 return Err(Error::invalid(
                     "the list of symbols is null; make it empty, or leave the row out",
                 ));
             }
-            [] => return Ok(()),
+            [] if self.table.is_null(column) => {
+                return Err(Error::invalid(
+                    "the sequence is null; make it empty, or leave the row out",
+                ));
+            }
+            [] => return Ok(false),
             cell @ [b'[', b'"' | b'\'', .., b']']
-                if matches!(plan.style, Style::GuessedChars | Style::Delimited(_)) =>
+                if matches!(plan.style.plain(), Style::GuessedChars | Style::Delimited(_)) =>
             {
                 let found = quote(cell);
                 return Err(Error::invalid(format!(
@@ -75,7 +84,7 @@ impl SequenceRows {
             cell => plan.style.split(cell, slot, symbols)?,
         }
         plan.times
-            .map_or(Ok(()), |times| read_times(row.get(times), self.time_format.as_ref(), slot))
+            .map_or(Ok(false), |times| read_times(row.get(times), self.time_format.as_ref(), slot))
     }
 }
 
@@ -87,7 +96,8 @@ impl Source for SequenceRows {
                 continue;
             }
             slot.line = self.table.row.line;
-            self.parse(slot, symbols).map_err(|error| error.at(slot.line))?;
+            let is_moved = self.parse(slot, symbols).map_err(|error| error.at(slot.line))?;
+            notes.add(SORTED_LIST, is_moved.into());
             self.total = self.total.saturating_add(slot.count);
             return Ok(true);
         }
@@ -100,12 +110,13 @@ impl Source for SequenceRows {
 }
 
 /// Reads a list with a time for each symbol in `slot`. If some are no real times, it gives none.
+/// A database may collect a list in any order, so this sorts it, and returns whether it had to.
 pub(in crate::data) fn read_times(
     cell: &[u8],
     format: Option<&TimeFormat>,
     slot: &mut Slot,
-) -> Result<()> {
-    let Some(items) = list_items(text(trim(cell))?, false) else { return Ok(()) };
+) -> Result<bool> {
+    let Some(items) = list_items(text(trim(cell))?, false) else { return Ok(false) };
     slot.times.extend(items.iter().map_while(|item| lone_time(item.as_bytes(), format)));
     if slot.times.len() < items.len() {
         slot.times.clear();
@@ -116,5 +127,11 @@ pub(in crate::data) fn read_times(
             counted(items.len() as u64, "time")
         )));
     }
-    Ok(())
+    if slot.times.is_sorted() {
+        return Ok(false);
+    }
+    let mut events = Vec::from_iter(slot.times.drain(..).zip(slot.symbols.drain(..)));
+    events.sort_by(|a, b| a.0.total_cmp(&b.0));
+    (slot.times, slot.symbols) = events.into_iter().unzip();
+    Ok(true)
 }

@@ -21,8 +21,8 @@ const UNITS: [(&str, f64); 7] = [
     ("days", 86_400.0),
 ];
 
-/// Formats that are not read unasked, since each leaves something out.
-const PARTIAL: [&str; 9] = [
+/// Formats that are not read unasked, since each is rare or leaves something out.
+const PARTIAL: [&str; 11] = [
     "%b %d %H:%M:%S%.f",
     "%m-%d %H:%M:%S%.f",
     "%m/%d %H:%M:%S%.f",
@@ -32,6 +32,8 @@ const PARTIAL: [&str; 9] = [
     "%d %b",
     "%Y-%m",
     "%Y-%j",
+    "%Y年%m月%d日 %H:%M:%S",
+    "%Y-%j %H:%M:%S%.f",
 ];
 
 /// A spreadsheet's numbers for the days from 1990 to 2100.

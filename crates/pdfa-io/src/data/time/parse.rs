@@ -66,6 +66,8 @@ pub(in crate::data) fn parse(text: &[u8], year_may_lead: bool) -> Option<Time> {
     if let Some(stamp) = iso(text) {
         return Some(Time::exact(stamp, Kind::DateAndClock));
     }
+    // .NET writes milliseconds since 1970 so.
+    let text = text.strip_prefix(b"/Date(").and_then(|own| own.strip_suffix(b")/")).unwrap_or(text);
     let number = |stamp, has_marks| Time { has_marks, ..Time::exact(stamp, Kind::Number) };
     if let Some(stamp) = whole_seconds(text) {
         return Some(number(stamp, false));
@@ -229,7 +231,11 @@ fn clock(text: &mut &[u8]) -> Option<Stamp> {
     let (mut hour, minute, second) = if matches!(lead.len(), 4 | 6) {
         (whole_number(&lead[..2])?, whole_number(&lead[2..4]), whole_number(&lead[4..]))
     } else {
-        let marks: &[u8] = if text.starts_with(b".") { b"." } else { b":" };
+        let marks: &[u8] = match *text {
+            [b'.', ..] => b".",
+            [b'-', _, _, b'-', ..] => b"-",
+            _ => b":",
+        };
         let mut part =
             || after(text, marks).filter(|digits| digits.len() <= 2).and_then(whole_number);
         (whole_number(lead)?, part(), part())
