@@ -100,7 +100,12 @@ impl Data {
     /// Several files, read in turn.
     pub fn paths(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        Self { source: pdfa_io::Data::files(&paths), paths, options: DataOptions::default(), beside: Vec::new() }
+        Self {
+            source: pdfa_io::Data::files(&paths),
+            paths,
+            options: DataOptions::default(),
+            beside: Vec::new(),
+        }
     }
 
     /// The bytes of a file in any format, which are read once. The `name` bears on the format.

@@ -372,7 +372,7 @@ complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l fail-on-alarm -d 'E
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l json -d 'Write JSON Lines instead of CSV, or the summary as one object'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -l skip-incomplete -d 'Leave out events that lack a case, symbol or time, instead of failing'
 complete -c pdfa -n "__fish_pdfa_using_subcommand detect" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l false-alarm -d 'The most of the cases that may be marked as anomalies, as a share' -r
+complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l false-alarm -d 'Also mark the most unusual cases up to this share of the log, whether or not they stand apart' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l seed -d 'The seed of the learner\'s random choices' -r
 complete -c pdfa -n "__fish_pdfa_using_subcommand outliers" -l format -d 'The data\'s format [default: from its name and first lines]' -r -f -a "lines\t''
 chars\t''

@@ -323,7 +323,8 @@ impl Files {
         let Shape::Sequences(plan) = table.plan.shape.clone() else { return None };
         let style = Some(plan.style.plain().clone()).filter(|_| table.plan.has_rows)?;
         let mut rows = SequenceRows::new(*table, plan, None);
-        while let Ok(true) = rows.read(&mut Slot::default(), &mut symbols, &mut notes) {}
+        let slot = || Slot { count: 1, ..Slot::default() };
+        while let Ok(true) = rows.read(&mut slot(), &mut symbols, &mut notes) {}
         Some((style, symbols.into_alphabet()))
     }
 

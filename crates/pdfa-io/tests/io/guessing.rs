@@ -117,6 +117,31 @@ fn what_is_the_same_throughout_a_case_does_not_order_it() {
 }
 
 #[test]
+fn a_time_or_a_key_in_an_unusual_form_is_not_passed_over() {
+    let log = |names: &str, time: fn(usize) -> String| {
+        let row = |case: usize, step: usize| {
+            format!("k{case},{},{}\n", ["a", "b", "c", "d"][step], time(step))
+        };
+        let rows = (0..12).flat_map(|case| (0..4).map(move |at| row(case, (at * 3 + case) % 4)));
+        format!("case,event,{names}\n{}", String::from_iter(rows))
+    };
+    let ordered = Vec::from_iter((0..12).map(|case| format!("k{case}=a|b|c|d"))).join(" ");
+    let json = r#"{"sessionId":"k","type":"a","@timestamp":"2024-03-01T10:00:00"}"#;
+    check_advice(&[
+        ("x", &log("raw", |step| format!("240301 10{step}000")), &ordered),
+        ("x", &log("raw", |step| format!("2024年03月01日 10:{step}0")), &ordered),
+        ("x", &log("date,s", |step| format!("2024-03-0{},{}", step / 2 + 1, step % 2)), &ordered),
+        ("x", &log("ts,nsec", |step| format!("170000000{},{}", step / 2, step % 2)), &ordered),
+        ("x", "who,session,event\nann,1,a\nann,1,b\nbo,1,a\n", "ann__1=a|b bo__1=a"),
+        (
+            "x.jsonl",
+            &format!("{json}\n{}\n", json.replace("\"a\"", "\"b\"")).repeat(2),
+            "k=a|b|a|b",
+        ),
+    ]);
+}
+
+#[test]
 fn times_keep_events_and_cases_in_their_true_order() {
     let summary = |contents: &'static str| {
         let reader =

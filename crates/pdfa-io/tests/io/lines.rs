@@ -102,7 +102,7 @@ fn ids_never_pass_for_symbols() {
             ("x", "k1,a b\nk2,b a\nk3,a b, c\n", "!--format id-lines"),
             ("x", "k1,a b\nk2 b a\nk3,a c\n", "!seem to begin with an id"),
             ("x", "k1\tabba\nk2\tb\nk3\tab\n", "!--format id-lines"),
-            ("x", "Runs,\nk1,a b\nk2,b\n", "!no header"),
+            ("x", "Runs,\nk1,a b\nk2,b\n", "!remove any title"),
             ("x", "s1\ts2\ns2\ts1\n", "1=s1|s2 2=s2|s1"),
         ],
     );

@@ -170,7 +170,7 @@ class Outliers(Read, total=False):
 
 
 KEYWORDS["Outliers"] = [
-    ("false_alarm", 0.001, "The most of the cases that may be marked as anomalies, as a share."),
+    ("false_alarm", 0.0, "Also mark the most unusual cases up to this share of the log, whether or not they stand apart."),
     ("seed", 0, "The seed of the learner's random choices."),
     *KEYWORDS["Read"],
 ]

@@ -52,7 +52,8 @@ fn windows_are_learned_from_the_stream_and_followed_as_they_are_read() {
 #[test]
 fn sequences_with_next_to_nothing_in_common_are_refused() {
     let folder = Folder::new();
-    let line = |case| String::from_iter((0..20).map(|at| format!("id{case}-{at} "))) + "end\n";
+    let line =
+        |case| format!("go{}\n", String::from_iter((0..20).map(|at| format!(" id{case}-{at}"))));
     folder.write("ids.txt", String::from_iter((0..100).map(line)));
     for line in ["outliers ids.txt", "learn ids.txt --goal detect -o m.json"] {
         folder.fails(line, 1, &["95.2% of the events", "take ids out"]);

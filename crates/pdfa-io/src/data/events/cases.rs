@@ -10,6 +10,7 @@ use super::builder::Builder;
 use super::case_ids::CaseIds;
 use super::counters::Counter;
 use super::places::{Place, Places};
+use super::rules::CounterRule;
 use super::timeline::{Clock, Timeline, open_dates};
 use crate::data::bytes::JOINER;
 use crate::data::number::{is_rounded, refuse_float_twins};
@@ -163,7 +164,7 @@ impl Cases {
         };
         let pairs = || self.each().flat_map(|case| case.windows(2));
         // Fetching the times is slow, so a log that begins with no repeat is not searched.
-        if pairs().take(MOST_STEPS).any(|pair| is_repeat(&pair)) {
+        if timeline.rules().are_rows && pairs().take(MOST_STEPS).any(|pair| is_repeat(&pair)) {
             notes.add(REPEAT, pairs().filter(is_repeat).count() as u64);
         }
     }
@@ -270,51 +271,55 @@ impl Cases {
     ) -> Result<bool, Fault> {
         let Some(values) = counter.values() else { return Ok(false) };
         let value = |&event: &Event| values[index(event)];
-        let (name, is_named_so) = (&counter.rule.name, counter.rule.is_named_so);
-        let (mut is_distinct, mut is_unbroken, mut own) = (true, true, Vec::new());
-        let (mut first_fall, mut rises, mut rises_in_time) = (None, 0, 0);
-        // How often each symbol follows each, as the events stand and in the counter's order.
-        let mut steps: [HashMap<_, f64>; 2] = Default::default();
+        let CounterRule { name, is_named_so, times: time_names, .. } = &counter.rule;
+        let is_tie = |a: &Event, b: &Event| {
+            times.is_none_or(|own| own.0.compare_times(own.1, index(*a), index(*b)).is_eq())
+        };
+        let (mut is_distinct, mut is_unbroken, mut follows_time) = (true, true, true);
+        let (mut first_fall, mut rises, mut rises_in_time, mut tied) = (None, 0, 0, 0);
+        // How often each symbol follows each among ties, as they stand and in the counter's order.
+        let (mut steps, mut own): ([HashMap<_, f64>; 2], _) = (Default::default(), Vec::new());
         for case in self.each() {
-            for pair in case.windows(2) {
-                let (early, late) = (index(pair[0]), index(pair[1]));
-                let is_tie =
-                    times.is_none_or(|own| own.0.compare_times(own.1, early, late).is_eq());
-                if value(&pair[0]) <= value(&pair[1]) {
-                    (rises, rises_in_time) = (rises + 1, rises_in_time + usize::from(!is_tie));
-                } else if is_tie {
-                    first_fall.get_or_insert((early, late));
-                } else {
-                    // Beside times, a counter can only settle their ties.
+            let mut before: Option<Event> = None;
+            for ties in case.chunk_by(is_tie) {
+                ties.clone_into(&mut own);
+                own.sort_unstable_by_key(value);
+                if let Some(before) = before {
+                    follows_time &= value(&before) < value(&own[0]);
+                    rises_in_time += 1;
+                }
+                for [early, late] in ties.array_windows() {
+                    rises += usize::from(value(early) <= value(late));
+                    if value(early) > value(late) {
+                        first_fall.get_or_insert((index(*early), index(*late)));
+                    }
+                }
+                is_distinct &= own.array_windows().all(|[a, b]| value(a) != value(b));
+                is_unbroken &= own.array_windows().all(|[a, b]| value(b) - value(a) == 1);
+                if !is_named_so && !is_distinct {
                     return Ok(false);
+                } else if own.len() > 1 && steps[0].len() < MOST_STEPS {
+                    for (steps, events) in steps.iter_mut().zip([ties, &own]) {
+                        let symbols = events.iter().map(|event| event.0);
+                        let pairs = [u32::MAX].into_iter().chain(symbols.clone()).zip(symbols);
+                        pairs.for_each(|pair| *steps.entry(pair).or_default() += 1.0);
+                    }
                 }
-            }
-            case.clone_into(&mut own);
-            own.sort_unstable_by_key(value);
-            is_distinct &= own.windows(2).all(|pair| value(&pair[0]) != value(&pair[1]));
-            is_unbroken &= own.windows(2).all(|pair| value(&pair[1]) - value(&pair[0]) == 1);
-            if !is_named_so && !is_distinct {
-                return Ok(false);
-            } else if !is_named_so && times.is_none() && steps[0].len() < MOST_STEPS {
-                for (steps, events) in steps.iter_mut().zip([case, &own]) {
-                    let before = [u32::MAX].into_iter().chain(events.iter().map(|event| event.0));
-                    before
-                        .zip(events)
-                        .for_each(|(a, b)| *steps.entry((a, b.0)).or_default() += 1.0);
-                }
+                (before, tied) = (own.last().copied(), tied + own.len() - 1);
             }
         }
         let is_clear = match times {
-            Some(_) => is_distinct && (is_named_so || rises_in_time >= TELLING_STEPS),
-            None => is_unbroken && is_named_so,
+            Some(_) => {
+                is_distinct && follows_time && (*is_named_so || rises_in_time >= TELLING_STEPS)
+            }
+            None => is_unbroken && *is_named_so,
         };
         let Some((early, late)) = first_fall else { return Ok(is_clear) };
         // In their true order, events repeat the same steps more than in any other.
         let [now, sorted] =
             steps.map(|steps| steps.values().map(|own| own * (own - 1.0)).sum::<f64>());
-        let is_long = self.events.len() - self.ids.len() >= TELLING_STEPS;
-        let is_suspect =
-            is_named_so || is_unbroken || is_long && (rises == 0 || sorted > 1.1 * now);
+        let is_suspect = times.is_none() && (*is_named_so || is_unbroken)
+            || tied >= TELLING_STEPS && (rises == 0 || sorted > 1.1 * now);
         if is_clear {
             for case in 0..self.ids.len() {
                 let span = self.span(case);
@@ -322,11 +327,18 @@ impl Cases {
             }
             let what = if times.is_some() { "ties" } else { "events" };
             notes.remark(format!("{what} were put in the order of {}", quote(name)));
-        } else if times.is_none() && is_suspect {
+        } else if is_suspect {
             let problem =
                 format!("{} may number the events, and goes against the rows", quote(name));
-            let doubt = Refusal::new(problem).advise("if it does", &[("time", name)]);
-            return Err(in_doubt(&self.places, early, late, doubt.or_file_order()));
+            let doubt = match times {
+                Some(_) => Refusal::new(problem)
+                    .advise("if it does", &[("time", &format!("{time_names},{name}"))])
+                    .advise("if not", &[("time", time_names)]),
+                None => {
+                    Refusal::new(problem).advise("if it does", &[("time", name)]).or_file_order()
+                }
+            };
+            return Err(in_doubt(&self.places, early, late, doubt));
         }
         Ok(is_clear)
     }

@@ -15,6 +15,8 @@ pub(in crate::data) struct Rules {
     pub(in crate::data) lacks_year: bool,
     /// Whether the time within a day is in a column that can only be compared.
     pub(in crate::data) is_order_only: bool,
+    /// Whether they are rows of a table. Lines of a raw log repeat as a matter of course.
+    pub(in crate::data) are_rows: bool,
     /// Semicolons between fields suggest a country where `1.234` is over a thousand.
     pub(in crate::data) points_may_group: bool,
     /// For times that need not be those of the events, if they go against the order of the rows.
@@ -31,4 +33,6 @@ pub(in crate::data) struct CounterRule {
     /// Whether the name says that it does, as `step` does.
     pub(in crate::data) is_named_so: bool,
     pub(in crate::data) has_fractions: bool,
+    /// The columns of the times whose ties it may settle, as an option names them.
+    pub(in crate::data) times: String,
 }

@@ -6,7 +6,7 @@ use super::head::{Context, Head, ROW_BYTES};
 use crate::error::{Error, Result, quote};
 use crate::log::{looks_like_log, suggest_case_patterns};
 use crate::options::{Format, Splitting};
-use crate::remedy::Refusal;
+use crate::remedy::{Refusal, Remedy};
 
 /// The lines by which a log is told, enough to get past a stack trace.
 const TELLING_LINES: usize = 100;
@@ -56,7 +56,8 @@ pub(super) fn require_cases(
         "this is a raw log, with an event a line; say which lines belong together with {pattern}, {gap} or {window}"
     ));
     let rivals = rival.iter().flat_map(Error::remedies);
-    refusal.remedies.extend(rivals.filter(|own| own.settings[0].0 == "separator").cloned());
+    let is_table = |own: &&Remedy| ["separator", "case", "symbol"].contains(&own.settings[0].0);
+    refusal.remedies.extend(rivals.filter(is_table).cloned());
     for found in suggest_case_patterns(&text(std::iter::from_fn(next).take(SEARCHED_LINES))) {
         let purpose = format!(
             "for ids such as {}, which {:.0}% of the first events have, in {} cases",

@@ -26,8 +26,8 @@ pub(super) const OTHER_TIME: &str = "duration dauer spent taken wait delay lengt
 /// The parts of a time: the ways to write each, and its names.
 pub(super) const PARTS: [(&str, &str); 11] = [
     ("%Y %y", "year yr yyyy jahr jaar année annee año ano anno"),
-    ("%m %b %B", "month mon mm monat maand mois mes mês mese"),
-    ("%d", "day date dd dom tag dag jour día dia giorno"),
+    ("%m %b %B", "month mon mo mm monat maand mois mes mês mese"),
+    ("%d", "day date dd dy dom tag dag jour día dia giorno"),
     ("%j", "day doy yday dayofyear"),
     ("%G", "year jahr"),
     ("%V", "week woche kw"),
@@ -37,6 +37,9 @@ pub(super) const PARTS: [(&str, &str); 11] = [
     ("%S", "second seconds sec ss sekunde seconde segundo"),
     ("%f", "millisecond milliseconds millis milli msec ms"),
 ];
+
+/// What may count within a second.
+pub(super) const FRACTION: &str = "ms msec millis us usec micros ns nsec nanos nanosec";
 
 /// The place of an event in its case, and the words that may go with those.
 pub(super) const STEP: [&str; 2] = [

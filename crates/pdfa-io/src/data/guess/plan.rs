@@ -4,7 +4,10 @@ use pdfa_core::message::{option, option_set};
 
 use super::cells::{are_sequences, cell_style, list_style};
 use super::head::Context;
-use super::names::{CASE, COUNT, HOW_OFTEN, ID, MEASURE, OWNER, PERFORMER, STEP, SYMBOL, TALLY};
+use super::names::{
+    CASE, COUNT, EVENT_TIME, FRACTION, HOW_OFTEN, ID, MEASURE, OWNER, PERFORMER, STEP, SYMBOL,
+    TALLY,
+};
 use super::table::{Column, Roles, Table, count_up, distinct, has_digit};
 use super::times::time_fields;
 use crate::data::cell::Style;
@@ -77,7 +80,8 @@ fn events(
     symbol: Vec<usize>,
     separator: Option<u8>,
 ) -> Result<EventPlan> {
-    let mut rules = Rules { points_may_group: separator == Some(b';'), ..Rules::default() };
+    let points_may_group = separator == Some(b';');
+    let mut rules = Rules { are_rows: true, points_may_group, ..Rules::default() };
     let mut taken = [&case[..], &symbol].concat();
     let times = time_fields(table, (&case, &taken), &mut rules)?;
     let used = Vec::from_iter(times.iter().flat_map(Field::columns));
@@ -87,9 +91,9 @@ fn events(
     // Whole days leave many ties, and any column may be what settles them.
     let is_coarse = used.iter().all(|&own| table.columns[own].kind == Some(Kind::Date));
     let may_count = |own: &Column<'_>| {
-        is_coarse
+        (is_coarse || own.is_called([FRACTION, EVENT_TIME]))
             && !own.has_word("cost price amount quantity qty")
-            && table.is_key(&[&case[..], &[own.index]].concat())
+            && table.is_key(&[&case[..], &used, &[own.index]].concat())
     };
     let (mut counters, is_open) = (table.others(&taken), table.named("time")?.is_none());
     counters.retain(|own| is_open && own.is_full && own.kind == Some(Kind::Number));
@@ -101,6 +105,7 @@ fn events(
         name: own.name.into(),
         is_named_so: own.is_called(STEP),
         has_fractions: own.whole_numbers().is_empty(),
+        times: table.joined_names(&used),
     };
     rules.counters = counters.iter().map(rule).collect();
     let (counters, mut owners) = (counters.iter().map(|own| own.index).collect(), Vec::new());
@@ -109,9 +114,15 @@ fn events(
         let case = &table.columns[case];
         refuse_cut_ids(case)?;
         // A session has one user, and a case may have several.
-        let performers = if case.has_word("session sessionid visit") { PERFORMER } else { "" };
+        let is_session = case.has_word("session sessionid visit");
+        let performers = if is_session { PERFORMER } else { "" };
         let words = [format!("{OWNER} {performers}"), format!("{ID} name address pseudo")];
-        let is_owner = |own: &&Column<'_>| own.is_called([&words[0], &words[1]]);
+        // Whatever it is called, the wider part of a key stands first.
+        let is_wider =
+            |own: &Column<'_>| own.index + 1 == case.index && !table.is_key(&[own.index]);
+        let is_owner = |own: &&Column<'_>| {
+            own.is_called([&words[0], &words[1]]) || is_session && is_wider(own)
+        };
         owners.extend(table.others(&taken).into_iter().filter(is_owner).map(|own| own.index));
         rules.if_all_alone = if_all_alone(table, case, &table.columns[symbol[0]]);
     }
@@ -234,7 +245,7 @@ fn refuse_numbers(table: &Table<'_>, column: &Column<'_>, id: &[usize]) -> Resul
     let is_number = column.all(|cell| cell.parse::<u64>().is_ok_and(|own| own.to_string() == cell));
     let is_text = |own: &&Column<'_>| !own.cells.is_empty() && own.kind != Some(Kind::Number);
     let is_grouped = || table.others(id).iter().any(is_text) || !id.is_empty() && !table.is_key(id);
-    if table.columns.len() == 1 || !count_up(&column.cells) && !(is_number && is_grouped()) {
+    if table.columns.len() == 1 || !(count_up(&column.cells) || is_number && is_grouped()) {
         return Ok(());
     }
     let problem = format!(

@@ -88,7 +88,8 @@ pub(super) fn plain(mut unit: Option<Unit>, head: &Head<'_>, context: Context<'_
     let Splitting { delimiter, window, .. } = &context.options.splitting;
     let is_word = |line: &str| !has_inner_space(line.as_bytes()) && line != EMPTY_SEQUENCE;
     let are_events = || head.filled(true).all(|line| line.len() <= 48 && is_word(line));
-    let may_be_stream = unit != Some(Unit::Chars) && window.is_some() && delimiter.is_none();
+    let may_be_stream =
+        unit.is_none_or(|unit| unit == Unit::Words) && window.is_some() && delimiter.is_none();
     if may_be_stream && are_events() && head.filled(true).count() > 1 {
         unit = Some(Unit::Stream);
     }

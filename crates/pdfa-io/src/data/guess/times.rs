@@ -12,7 +12,7 @@ use crate::data::events::Rules;
 use crate::data::row::Row;
 use crate::data::table::Field;
 use crate::data::time::Kind::{self, Clock, Date, DateAndClock, Number};
-use crate::data::time::{DAY, SERIAL_DATES, TimeFormat, lone_time};
+use crate::data::time::{DAY, SERIAL_DATES, TimeFormat, lone_time, rare_formats};
 use crate::error::Result;
 use crate::options::NONE;
 use crate::remedy::Refusal;
@@ -226,7 +226,9 @@ impl<'a> Candidate<'a> {
         // A column that is called a time, or has one in it, must be reported if it cannot be read.
         let is_point = column.has_word(POINT) && most(cells, |cell| has_digit(cell));
         let has_clock = |cell: &&str| {
-            cell.len() < 40 && cell.split(':').filter(|own| has_digit(own)).count() > 2
+            let has_colons = cell.split(':').filter(|own| has_digit(own)).count() > 2;
+            let fits = || rare_formats(cell.as_bytes()).any(|own| own.contains("%H"));
+            cell.len() < 40 && cell.contains(' ') && (has_colons || fits())
         };
         let rank = match usual {
             Some(position) => Rank::Usual(position),
@@ -237,9 +239,7 @@ impl<'a> Candidate<'a> {
             _ if is_epoch || kind.is_some() && column.is_called(["time t zeit", EVENT_TIME]) => {
                 Rank::Weak
             }
-            _ if kind.is_none() && most(cells, |cell| has_clock(cell) && cell.contains(' ')) => {
-                Rank::Weak
-            }
+            _ if kind.is_none() && most(cells, has_clock) => Rank::Weak,
             _ => Rank::Partner,
         };
         Self { column, field: Field::of(column.index), format, kind, rank }

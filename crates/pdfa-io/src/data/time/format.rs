@@ -22,7 +22,7 @@ const UNITS: [(&str, f64); 7] = [
 ];
 
 /// Formats that are not read unasked, since each is rare or leaves something out.
-const PARTIAL: [&str; 11] = [
+const PARTIAL: [&str; 13] = [
     "%b %d %H:%M:%S%.f",
     "%m-%d %H:%M:%S%.f",
     "%m/%d %H:%M:%S%.f",
@@ -33,7 +33,9 @@ const PARTIAL: [&str; 11] = [
     "%Y-%m",
     "%Y-%j",
     "%Y年%m月%d日 %H:%M:%S",
+    "%Y年%m月%d日 %H:%M",
     "%Y-%j %H:%M:%S%.f",
+    "%Y-%j %H:%M",
 ];
 
 /// A spreadsheet's numbers for the days from 1990 to 2100.
@@ -105,11 +107,15 @@ pub(in crate::data) fn unreadable(value: &[u8], format: Option<&TimeFormat>) -> 
             option("time_format")
         ),
     });
-    let fitting = PARTIAL.iter().filter(|pattern| TimeFormat::new(pattern).parse(value).is_some());
-    let advise = |refusal: Refusal, pattern: &&str| {
+    let advise = |refusal: Refusal, pattern| {
         refusal.advise("if this describes the times", &[("time_format", pattern)])
     };
-    fitting.fold(refusal, advise).or_file_order().into()
+    rare_formats(value).fold(refusal, advise).or_file_order().into()
+}
+
+/// The formats that fit `value` and are not read unasked.
+pub(in crate::data) fn rare_formats(value: &[u8]) -> impl Iterator<Item = &'static str> {
+    PARTIAL.into_iter().filter(|pattern| TimeFormat::new(pattern).parse(value).is_some())
 }
 
 impl TimeFormat {
