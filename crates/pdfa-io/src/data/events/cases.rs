@@ -319,7 +319,8 @@ impl Cases {
         let [now, sorted] =
             steps.map(|steps| steps.values().map(|own| own * (own - 1.0)).sum::<f64>());
         let is_suspect = times.is_none() && (*is_named_so || is_unbroken)
-            || tied >= TELLING_STEPS && (rises == 0 || sorted > 1.1 * now);
+            || tied >= TELLING_STEPS && rises == 0
+            || sorted > 1.1 * now;
         if is_clear {
             for case in 0..self.ids.len() {
                 let span = self.span(case);

@@ -19,6 +19,7 @@ pub(super) const EVENT_TIME: &str = "date time timestamp datetime stamp day ts d
     heure horodatage tijd tijdstip epoch unix t s sec secs seconds ms millis us micros ns nanos";
 /// Those of them that cannot name a length of time.
 pub(super) const POINT: &str = "timestamp datetime stamp ts at when epoch unix date zeitstempel";
+pub(super) const DAY_WORDS: &str = "date day datum";
 /// How words begin that name a length of time, or a time of the case or the plan.
 pub(super) const OTHER_TIME: &str = "duration dauer spent taken wait delay length due \
     deadline birth born dob expir planned promised expected estimated fällig frist geburt";

@@ -6,7 +6,7 @@
 
 use pdfa_core::message::option;
 
-use super::names::{EVENT_TIME, ID, OTHER_TIME, PARTS, POINT, TIME};
+use super::names::{DAY_WORDS, EVENT_TIME, ID, OTHER_TIME, PARTS, POINT, TIME};
 use super::table::{Column, Table, has_digit, most};
 use crate::data::events::Rules;
 use crate::data::row::Row;
@@ -268,7 +268,7 @@ impl<'a> Candidate<'a> {
 
     /// Days may be numbered. If they cannot be read at all, that must be reported.
     fn may_be_date(&self) -> bool {
-        let is_day = self.column.has_word("date day datum") && !self.column.cells.is_empty();
+        let is_day = self.column.has_word(DAY_WORDS) && !self.column.cells.is_empty();
         self.kind == Some(Date) || is_day && self.kind != Some(Clock)
     }
 
@@ -292,7 +292,9 @@ fn compact_format(column: &Column<'_>, is_event: bool) -> Option<TimeFormat> {
     }
     // Times of day have a leading zero now and then, and ids always or never.
     let zeros = column.cells.iter().filter(|cell| cell.starts_with('0')).count();
-    let may_be_clock = |length| is_event || length > 4 && (1..column.cells.len()).contains(&zeros);
+    let is_day = column.has_word(DAY_WORDS) && !column.has_word("time");
+    let may_be_clock =
+        |length| !is_day && (is_event || length > 4 && (1..column.cells.len()).contains(&zeros));
     COMPACT.iter().find_map(|&(pattern, length)| {
         let (format, is_date) = (TimeFormat::new(pattern), pattern.starts_with("%Y"));
         let is_likely =
