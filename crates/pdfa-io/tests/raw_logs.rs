@@ -50,6 +50,7 @@ fn every_usual_header_gives_the_same_shape_and_its_time() {
         ("05-01 10:00:00.000  1702  2395", MAY_2000),
         ("I0501 10:00:00.000000    12", MAY_2000),
         ("\x1b[2m2024-05-01T10:00:00Z\x1b[0m", MAY_2024),
+        ("2024-05-01\u{a0}10:00:00", MAY_2024),
     ];
     for (header, time) in cases {
         let line = format!("{header} INFO sent 12 bytes to 10.0.0.7:80");

@@ -66,7 +66,7 @@ impl Scanner {
         let (text, stamp) = if line.starts_with("{\"") || line.starts_with("{ \"") {
             read_json(line)?
         } else {
-            let text = without_colours(line);
+            let text = unformatted(line);
             let stamp = stamp::find(&text);
             (text, stamp)
         };
@@ -110,7 +110,7 @@ fn read_json(line: &str) -> Option<(Cow<'_, str>, Option<Stamp>)> {
     let written =
         TIME_KEYS.iter().find_map(|key| stamp::find(fields.get(*key)?.get().trim_matches('"')));
     let message = text_of(&MESSAGE_KEYS).map(|message| {
-        let first = without_colours(message.lines().next().unwrap_or_default());
+        let first = unformatted(message.lines().next().unwrap_or_default());
         text_of(&LEVEL_KEYS).map_or_else(|| first.to_string(), |level| format!("{level} {first}"))
     });
     let stamp = written.or_else(|| stamp::find(message.as_ref()?));
@@ -136,12 +136,13 @@ fn without_host(text: &str, stamp: Stamp) -> &str {
     rest().unwrap_or(text)
 }
 
-/// The line without a terminal's colour codes.
+/// The line without a terminal's colour codes, or the no-break spaces of a web page.
 #[inline]
-fn without_colours(line: &str) -> Cow<'_, str> {
-    if memchr::memchr(0x1b, line.as_bytes()).is_none() {
+fn unformatted(line: &str) -> Cow<'_, str> {
+    if memchr::memchr2(0x1b, 0xc2, line.as_bytes()).is_none() {
         return Cow::Borrowed(line);
     }
+    let line = line.replace("\u{a0} ", " ").replace('\u{a0}', " ");
     let mut parts = line.split("\x1b[");
     let first = parts.next().unwrap_or_default();
     let rest = parts.map(|part| {

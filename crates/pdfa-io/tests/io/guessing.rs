@@ -59,6 +59,7 @@ fn what_stands_out_from_the_symbols_is_an_id_or_a_count() {
     }
     check_advice(&[
         ("x", "id,sequence,amount\nk,a b,2\nl,b a,9\n", "k=a|b*2 l=b|a*9"),
+        ("x", "90\ta b\n35\tb a\n2\ta a\n", "1=a|b*90 2=b|a*35 3=a|a*2"),
         ("x", "sequence,len\na b,90\na c,10\n", "1=a|b*90 2=a|c*10"),
     ]);
     let titled = format!("# run 3\n{}", lines(names, |_, own| own.join(" ")).0);

@@ -160,11 +160,16 @@ impl Ids {
             _ => !lines.iter().any(|line| line.contains(&format!(" {mark_text}"))),
         };
         let is_plain = are_own && has_words && is_bound && (has_digit(ids[0]) || !has_labels);
-        let are_clear = ID_MARKS.contains(&mark)
-            && count == parts.len()
-            && (is_plain || id_lines(lines, mark, context).style.is_some());
         let rise = ids.is_sorted_by(|a, b| (a.len(), a) < (b.len(), b));
         let may_count = ids.iter().all(is_number) && !rise && distinct(&rests) == rests.len();
+        // Counts come commonest first.
+        let fall = count > 2 && ids.is_sorted_by(|a, b| (a.len(), a) > (b.len(), b));
+        let are_counts = may_count && fall && !count_up(&ids) && context.known.is_none();
+        let stand_out = stand_out || are_counts && is_plain;
+        let are_clear = ID_MARKS.contains(&mark)
+            && !are_counts
+            && count == parts.len()
+            && (is_plain || id_lines(lines, mark, context).style.is_some());
         let inner = inner.or((!rest.contains([' ', '\t'])).then_some("chars")).map(str::to_owned);
         let ids = Self { mark, are_own, stand_out, are_clear, may_count, inner };
         (are_clear || stand_out || are_foreign && kinds > 1).then_some(ids)
