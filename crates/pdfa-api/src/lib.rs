@@ -30,6 +30,7 @@ mod pass;
 pub mod rows;
 pub mod text;
 pub mod values;
+mod whole_cases;
 
 pub use commands::*;
 pub use counts::Counts;

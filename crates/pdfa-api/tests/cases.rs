@@ -2,7 +2,7 @@
 
 use pdfa_api::{
     Data, DetectOptions, Event, EventLog, FitOptions, Goal, Job, LearnOptions, Learned, Model,
-    PredictOptions, PredictRow, detect_summary, eval, fit, learn, predict,
+    PredictOptions, PredictRow, detect_summary, drift, eval, fit, learn, outliers, predict, report,
 };
 use pdfa_core::seeded_rng;
 use rand::Rng;
@@ -248,4 +248,75 @@ fn a_window_is_never_predicted_to_end() {
     let model = learned(data, Goal::Detect, &[]).model;
     assert_eq!(chance(&model, "a b c", ""), 0.0);
     assert_near(chance(&model, "a b c", "d"), 1.0, 0.02);
+}
+
+/// A case every six hours. From the 200th on, every other one stops early. The first `slow` take 70 days.
+fn abandoned(slow: u32) -> Data {
+    log(400, UNCUT, |number, at| {
+        let last = ("c", if number < slow { 70.0 * DAY } else { HOUR });
+        let last = (number < 200 || number % 2 == 0).then_some(last);
+        [("a", at * DAY / 4.0), ("b", HOUR)].into_iter().chain(last).collect()
+    })
+}
+
+#[test]
+fn a_few_slow_cases_do_not_make_the_abandoned_ones_open() {
+    for slow in [0, 1, 2] {
+        let model = learned(abandoned(slow), Goal::Compact, &[]).model;
+        assert_near(chance(&model, "a b", "c"), 0.75, 0.01);
+        let changes = drift(abandoned(slow), &Default::default(), &Job::new()).unwrap().changes;
+        assert_eq!(changes.len(), 1);
+        assert_near(changes[0].position as f64, 201.0, 10.0);
+    }
+}
+
+#[test]
+fn a_weekend_is_no_slow_step_and_a_working_week_is() {
+    let (mut rng, mut rows) = (seeded_rng(1), Vec::new());
+    let by_the_clock = |worked: f64| {
+        let day = (worked / (8.0 * HOUR)).floor();
+        (day + 2.0 * (day / 5.0).floor()) * DAY + worked % (8.0 * HOUR)
+    };
+    let data = log(1000, UNCUT, |number, at| {
+        let wait = if number == 500 { 40.0 } else { rng.random_range(0.5..2.0) };
+        let [a, b] = [0.47 * at, 0.47 * at + wait].map(|hours| by_the_clock(hours * HOUR));
+        vec![("a", a), ("b", b - a)]
+    });
+    outliers(data, &Default::default(), &Job::new(), &mut rows).unwrap();
+    let marked = rows.iter().filter(|row| row.anomaly).map(|row| row.id.to_string());
+    assert_eq!(Vec::from_iter(marked), ["500"]);
+}
+
+/// What the days from `from` to `to` show of cases that take four steps, a day apart.
+fn excerpt(from: f64, to: f64, has_last: fn(f64) -> bool) -> Data {
+    log(2000, to * DAY, |_, at| {
+        let steps =
+            ["a", "b", "c", "d"].into_iter().zip((0..).map(|day| at / 20.0 + f64::from(day)));
+        let seen = steps.filter(|&(name, day)| day >= from && (name != "d" || has_last(day)));
+        let waits =
+            seen.enumerate().map(|(at, (name, day))| (name, if at == 0 { day } else { 1.0 }));
+        waits.map(|(name, days)| (name, days * DAY)).collect()
+    })
+}
+
+#[test]
+fn cases_that_a_log_cuts_off_are_not_held_against_the_model() {
+    let (model, job) =
+        (learned(excerpt(0.0, UNCUT, |_| true), Goal::Compact, &[]).model, Job::new());
+    let found = eval(&model, excerpt(50.01, 60.01, |_| true), None, &job).unwrap();
+    assert_eq!([found.midway_cases, found.open_cases], [Some(60); 2]);
+    assert!(found.model.bits_per_symbol < 0.01);
+    let page = report(&model, Some(excerpt(50.01, 60.01, |_| true)), &job).unwrap();
+    assert!(page.html().contains(&format!("\"sequences\":{}", found.sequences)));
+}
+
+#[test]
+fn the_stream_watch_sees_early_ends_and_not_the_start_of_the_log() {
+    let model = learned(excerpt(10.01, 50.01, |_| true), Goal::Detect, &[]).model;
+    let left = |data| {
+        let summary = detect_summary(&model, data, &DetectOptions::default(), &Job::new());
+        summary.unwrap().totals.drift_after
+    };
+    assert_eq!(left(excerpt(50.01, 70.01, |_| true)), None);
+    assert!(left(excerpt(50.01, 70.01, |day| day < 60.0)).is_some());
 }

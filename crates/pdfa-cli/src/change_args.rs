@@ -52,12 +52,14 @@ pub(crate) fn print_differences(
     }
     let mut rows = vec![[vec![String::new()], sides, vec!["p".into(), "such as".into()]].concat()];
     for found in differences {
-        let side =
-            |(side, &[taken, visits]): (usize, &[u64; 2])| match found.median_seconds.get(side) {
-                _ if visits == 0 => "never there".to_owned(),
-                Some(&seconds) => format!("median {} of {visits}", duration(seconds)),
-                None => format!("{taken} of {visits} ({})", percent(taken as f64 / visits as f64)),
-            };
+        let side = |(side, &[taken, visits]): (usize, &[u64; 2])| match found
+            .telling_medians()
+            .get(side)
+        {
+            _ if visits == 0 => "never there".to_owned(),
+            Some(&seconds) => format!("median {} of {visits}", duration(seconds)),
+            None => format!("{taken} of {visits} ({})", percent(taken as f64 / visits as f64)),
+        };
         let examples = Vec::from_iter(found.examples.iter().map(ToString::to_string)).join(", ");
         let sides = found.counts.iter().enumerate().map(side).collect();
         rows.push([vec![found.text()], sides, vec![p_value(found.p_value), examples]].concat());

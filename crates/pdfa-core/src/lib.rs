@@ -56,6 +56,6 @@ pub use random::{RandomTarget, SeededRng, seeded_rng};
 pub use sample::{Sample, SampleBuilder};
 pub use sampler::{Sampler, TooLong};
 pub use scorer::{Scorer, Step};
-pub use slowness::{SlowStep, Slowness, Tail};
+pub use slowness::{SlowStep, Slowness, Tail, usual_waits};
 pub use survey::{Surprise, Survey};
 pub use timing::{Feature, RemainingNode, Situation, Spread, Timing, TimingError, Wait, duration};

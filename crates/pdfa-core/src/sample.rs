@@ -141,8 +141,14 @@ impl SampleBuilder {
     /// Adds `count` occurrences of a sequence.
     #[inline]
     pub fn push(&mut self, symbols: &[SymbolId], count: u64) {
+        self.insert(symbols, count);
+    }
+
+    /// As [`Self::push`]. Unless `count` is zero, this gives the sequence's index in the sample.
+    #[inline]
+    pub fn insert(&mut self, symbols: &[SymbolId], count: u64) -> Option<usize> {
         if count == 0 {
-            return;
+            return None;
         }
         // The table reads both ends of a 64-bit hash.
         let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
@@ -153,10 +159,12 @@ impl SampleBuilder {
         if let Some(&(index, _)) = self.seen.find(widen(hash), same) {
             let total = &mut store.counts[index as usize];
             *total = total.saturating_add(count);
+            Some(index as usize)
         } else {
             let index = u32::try_from(store.ends.len()).expect("under 2^32 distinct sequences");
             store.push(symbols, count);
             self.seen.insert_unique(widen(hash), (index, hash), |entry| widen(entry.1));
+            Some(index as usize)
         }
     }
 

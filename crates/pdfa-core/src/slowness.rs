@@ -26,7 +26,7 @@ pub struct Tail {
     pub median: f64,
     /// Where the tail begins.
     pub from: f64,
-    /// The longest that was seen.
+    /// The longest that was seen, of the [usual](usual_waits) ones.
     pub longest: f64,
     /// The share of such waits that are in the tail.
     pub share: f64,
@@ -50,6 +50,28 @@ pub struct SlowStep {
     pub usual: f64,
     /// Minus the logarithm of the chance that such a step takes as long.
     pub surprise: f64,
+}
+
+/// How many of some `rising` waits are usual. The others are a handful far beyond them, which may
+/// be faults, and do not show that other cases wait so long. This is a heuristic.
+///
+/// ```
+/// let mut waits = Vec::from_iter((100..200).map(f64::from));
+/// assert_eq!(pdfa_core::usual_waits(&waits, |&wait| wait), 100);
+/// waits.push(5000.0);
+/// assert_eq!(pdfa_core::usual_waits(&waits, |&wait| wait), 100);
+/// ```
+pub fn usual_waits<T>(rising: &[T], seconds: impl Fn(&T) -> f64) -> usize {
+    let count = rising.len();
+    let wait = |at: usize| seconds(&rising[at]);
+    // The wider the others range, the wider the gap must be. Zeros are waits too short for the clock.
+    let zeros = rising.partition_point(|own| seconds(own) <= 0.0);
+    let follows_gap = |&at: &usize| {
+        let (longest, median) = (wait(at - 1), wait(zeros.midpoint(at - 1).min(at - 1)));
+        wait(at) > 3.0 * longest * (longest / median).sqrt()
+    };
+    let handful = (count - zeros).checked_ilog2().unwrap_or(0) as usize / 3;
+    (count - handful..count).find(follows_gap).unwrap_or(count)
 }
 
 impl Slowness {

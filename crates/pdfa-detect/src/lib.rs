@@ -32,6 +32,7 @@
 //! ```
 
 mod balances;
+mod calendar;
 mod calibration;
 pub mod change;
 mod detector;
@@ -58,7 +59,7 @@ pub use detector::{Detector, IfOpen, Judged};
 pub use error::DetectError;
 pub use finding::{Cause, Expectation, Finding};
 pub use groups::{Group, Groups};
-pub use opening::Opening;
+pub use opening::{Opening, began_before_the_log};
 pub use outliers::{Outlier, Outliers, TimedCase, outliers, outliers_with_times};
 pub use p_values::Verdict;
 pub use sessions::{Event, Report, Sessions, StartOrder};

@@ -1,6 +1,8 @@
 //! The start of a log, where sessions may be under way already.
 
-use pdfa_core::Slowness;
+use pdfa_core::{Pdfa, Slowness, SymbolId};
+
+use crate::examiner::Examiner;
 
 /// So many of a log's first sessions may have begun before it did, with no other sign of that.
 const FIRST: u64 = 3;
@@ -46,4 +48,24 @@ impl Opening {
     pub fn confirm(&mut self) {
         self.midway += 1;
     }
+}
+
+/// For each of a log's `cases`, with its symbols and the time of the first, whether an [`Opening`]
+/// admits it and it looks like the rest of a sequence of `pdfa`.
+pub fn began_before_the_log(
+    pdfa: &Pdfa,
+    slowness: Option<&Slowness>,
+    cases: &[(&[SymbolId], f64)],
+) -> Vec<bool> {
+    let (examiner, mut opening) = (Examiner::new(pdfa, &[], None), Opening::new(slowness));
+    let (mut order, mut found) = (Vec::from_iter(0..cases.len()), vec![false; cases.len()]);
+    order.sort_by(|&a, &b| cases[a].1.total_cmp(&cases[b].1));
+    for number in order {
+        let (symbols, began) = cases[number];
+        if opening.admits(Some(began)) && examiner.midway(symbols.iter().copied()).is_some() {
+            opening.confirm();
+            found[number] = true;
+        }
+    }
+    found
 }

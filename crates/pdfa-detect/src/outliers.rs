@@ -6,6 +6,7 @@ use pdfa_learn::adaptive::{LearnError, Learner};
 use pdfa_learn::cases::robust_slowness;
 use pdfa_learn::waves::in_waves;
 
+use crate::calendar::Calendar;
 use crate::error::DetectError;
 use crate::evidence::{Weights, edge};
 use crate::examiner::{Examiner, Extent};
@@ -13,7 +14,7 @@ use crate::exceptions::{Alike, shortest_exception, stand_apart};
 use crate::explain::explain;
 use crate::finding::Finding;
 use crate::folds::{FOLDS, Normal, held_counts};
-use crate::opening::Opening;
+use crate::opening::began_before_the_log;
 use crate::p_values::Verdict;
 use crate::tallies::Totals;
 use crate::windows::Cutting;
@@ -225,29 +226,20 @@ fn extents(
     slowness: &Slowness,
     learner: &Learner,
 ) -> Result<Vec<[bool; 2]>, LearnError> {
-    let mut extents = vec![[true; 2]; cases.len()];
     if slowness.tails.is_empty() {
-        return Ok(extents);
+        return Ok(vec![[true; 2]; cases.len()]);
     }
     let pdfa = learner.learn(sample)?;
-    let examiner = Examiner::new(&pdfa, &[], None);
     let log_end = LogEnd::of(cases.iter().filter_map(|case| case.times.last().copied()).collect());
-    let began = |number: usize| cases[number].times.first().copied().unwrap_or(f64::INFINITY);
-    let (mut opening, mut order) = (Opening::new(Some(slowness)), Vec::from_iter(0..cases.len()));
-    order.sort_by(|&a, &b| began(a).total_cmp(&began(b)));
-    for number in order {
-        let (symbols, times) = (sample.get(cases[number].index).0, cases[number].times);
-        let silent = times.last().map_or(f64::INFINITY, |&last| log_end.silence(last));
+    let began = |case: &TimedCase<'_>| case.times.first().copied().unwrap_or(f64::INFINITY);
+    let starts = Vec::from_iter(cases.iter().map(|case| (sample.get(case.index).0, began(case))));
+    let extent = |(case, lacks_start): (&TimedCase<'_>, bool)| {
+        let silent = case.times.last().map_or(f64::INFINITY, |&last| log_end.silence(last));
+        let symbols = sample.get(case.index).0;
         let longest = slowness.longest_silence(&pdfa, symbols, crate::Detector::DEFAULT_RATE);
-        let is_open = longest.is_some_and(|most| silent <= most);
-        let lacks_start = opening.admits(Some(began(number)))
-            && examiner.midway(symbols.iter().copied()).is_some();
-        if lacks_start {
-            opening.confirm();
-        }
-        extents[number] = [!lacks_start, !is_open];
-    }
-    Ok(extents)
+        [!lacks_start, longest.is_none_or(|most| silent > most)]
+    };
+    Ok(cases.iter().zip(began_before_the_log(&pdfa, Some(slowness), &starts)).map(extent).collect())
 }
 
 /// Takes out of `scored`, which is in the sample's order, each case whose times change its score.
@@ -263,7 +255,8 @@ fn set_apart(
 ) {
     let steps: usize = cases.iter().map(|case| case.times.len().saturating_sub(1)).sum();
     let by_chance = (steps as f64).ln();
-    let exceptional = exceptional_waits(sample, cases, slowness);
+    let calendar = Calendar::of(cases.iter().flat_map(|case| case.times).copied());
+    let exceptional = exceptional_waits(sample, cases, slowness, &calendar);
     for (number, (case, &[has_start, has_end])) in cases.iter().zip(extents).enumerate() {
         let (symbols, mut own) = (sample.get(case.index).0, scored[case.index]);
         let examiner = &mut examiners[own.fold];
@@ -280,7 +273,8 @@ fn set_apart(
         let slow = slowness.slowest(symbols, case.times).filter(is_slow);
         if let Some((at, step)) = slow {
             let excess = SLOW_WEIGHT * (step.surprise - by_chance).ln_1p();
-            if step.seconds >= exceptional[&[symbols[at - 1], symbols[at]]] {
+            let worked = calendar.working_time(case.times[at - 1], case.times[at]);
+            if worked >= exceptional[&[symbols[at - 1], symbols[at]]] {
                 own.slowness = excess;
             }
             if edge + excess > own.score {
@@ -295,23 +289,29 @@ fn set_apart(
     scored.retain(|own| own.count > 0);
 }
 
-/// For each two symbols, the shortest wait between them that stands apart from the others.
+/// For each two symbols, the shortest wait between them that stands apart, in working time.
 fn exceptional_waits(
     sample: &Sample,
     cases: &[TimedCase<'_>],
     slowness: &Slowness,
+    calendar: &Calendar,
 ) -> HashMap<[SymbolId; 2], f64> {
     let mut waits = HashMap::<_, Vec<f64>>::default();
     for case in cases {
-        for (&pair, [from, to]) in
+        for (&pair, &[from, to]) in
             sample.get(case.index).0.array_windows().zip(case.times.array_windows())
         {
-            waits.entry(pair).or_default().push(to - from);
+            waits.entry(pair).or_default().push(calendar.working_time(from, to));
         }
     }
-    let shortest = |([after, symbol], waits): ([SymbolId; 2], Vec<f64>)| {
+    let shortest = |([after, symbol], mut waits): ([SymbolId; 2], Vec<f64>)| {
+        // The tail begins at the same rank by either clock.
         let tail = slowness.tail(after, Some(symbol)).or(slowness.tail(after, None));
-        let usual = tail.map_or(f64::INFINITY, |tail| tail.from + slowness.tick);
+        let usual = tail.map_or(f64::INFINITY, |tail| {
+            let rank = ((1.0 - tail.share) * waits.len() as f64) as usize;
+            let worked = *waits.select_nth_unstable_by(rank, f64::total_cmp).1;
+            (if waits.len() > 1 { worked } else { tail.from }) + slowness.tick
+        });
         ([after, symbol], shortest_exception(&waits, usual))
     };
     waits.into_iter().map(shortest).collect()

@@ -1,29 +1,31 @@
 //! `eval`.
 
-use pdfa_core::{LogEnd, Pdfa, Sample, SampleBuilder, Situation, SymbolId, Timing};
+use pdfa_core::{LogEnd, Pdfa, Situation, Timing};
 use pdfa_detect::Detector;
 use pdfa_io::Record;
 use pdfa_learn::baseline::Baseline;
-use pdfa_learn::cases::CaseSample;
 use serde::{Serialize, Serializer};
 
 use crate::pass::Pass;
-use crate::text::counted;
-use crate::{Data, Error, Job, Model, Result, Text};
+use crate::whole_cases::{WholeCases, ends_with};
+use crate::{Data, Job, Model, Result, Text};
 
-/// How well a model predicts some data. Impossible sequences and open cases are left out of all the
-/// figures.
+/// How well a model predicts some data. Impossible sequences, and cases that an end of the log has
+/// cut off, are left out of all the figures.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Evaluation {
     /// The model's figures.
     #[serde(flatten)]
     pub model: Figures,
-    /// All sequences but the open cases, repeats included.
+    /// All sequences but those cut off, repeats included.
     pub sequences: u64,
     /// How many cases seem not to have ended, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub open_cases: Option<u64>,
+    /// How many seem to have begun before the log, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub midway_cases: Option<u64>,
     /// Those of probability zero.
     pub impossible: u64,
     /// The symbols in the data that the model does not know.
@@ -72,45 +74,36 @@ pub struct Figures {
 ///
 /// If the data cannot be read, is empty, or has only open cases.
 pub fn eval(model: &Model, data: Data, train: Option<Data>, job: &Job) -> Result<Evaluation> {
-    let pdfa = &model.automaton;
-    let ends_with =
-        Vec::from_iter(model.ends_with.iter().filter_map(|name| pdfa.alphabet().id(name)));
+    let (pdfa, ends_with) = (&model.automaton, ends_with(model));
     let mut pass = Pass::for_model(data, model, job)?;
-    let (mut times, mut last_times) = (TimeFigures::default(), Vec::new());
-    // The figures of each case that is open unless it has been silent for longer than some time.
-    let mut doubtful = Vec::new();
-    let (all, sample) = read(&mut pass, pdfa, &ends_with, |record| {
+    // Each case's last time, the silence within which it may be open, and its figures.
+    let mut timed = Vec::new();
+    let cases = WholeCases::read(&mut pass, model, |record, _| {
         let Some((timing, &last)) = model.timing.as_ref().zip(record.times.last()) else { return };
-        let own = TimeFigures::of(timing, pdfa, record);
-        last_times.push(last);
-        if ends_with.is_empty() {
-            let slowness = timing.slowness();
-            let silence = slowness.longest_silence(pdfa, record.symbols, Detector::DEFAULT_RATE);
-            doubtful.push((last, silence, own));
-        } else if record.symbols.last().is_some_and(|last| ends_with.contains(last)) {
-            doubtful.push((last, None, own));
-        }
+        let silence = match record.symbols.last().filter(|_| !ends_with.is_empty()) {
+            Some(symbol) => (!ends_with.contains(symbol)).then_some(f64::INFINITY),
+            None => timing.slowness().longest_silence(pdfa, record.symbols, Detector::DEFAULT_RATE),
+        };
+        timed.push((last, silence, TimeFigures::of(timing, pdfa, record)));
     })?;
-    let end = LogEnd::of(last_times);
-    for (last, silence, own) in doubtful {
-        if !end.is_placeholder(last) && silence.is_none_or(|most| end.silence(last) > most) {
+    let (end, mut times) =
+        (LogEnd::of(timed.iter().map(|own| own.0).collect()), TimeFigures::default());
+    for ((last, silence, own), &lacks_start) in timed.into_iter().zip(&cases.lacks_start) {
+        let has_ended = silence.is_none_or(|most| end.silence(last) > most);
+        if has_ended && !lacks_start && !end.is_placeholder(last) {
             times.add(own);
         }
     }
     pass.note_reading(pdfa);
-    if model.was_trained_on(&all) {
+    if model.was_trained_on(&cases.all) {
         job.warn("this is the model's training data, so the figures look better than they would on new data");
     }
-    let open = all.sequence_count() - sample.sequence_count();
-    if sample.is_empty() {
-        return Err(Error::unsuitable("no case has ended; give data that has whole ones"));
-    } else if open > 0 {
-        job.note(format_args!("left out {} that may not have ended", counted(open, "case")));
-    }
-    let read = |train| read(&mut Pass::for_model(train, model, job)?, pdfa, &ends_with, |_| {});
-    let training = train.map(read).transpose()?.map(|(_, ended)| ended);
+    cases.note(job)?;
+    let (sample, open, midway) = (&cases.whole, cases.open, cases.midway());
+    let read = |train| WholeCases::read(&mut Pass::for_model(train, model, job)?, model, |_, _| {});
+    let training = train.map(read).transpose()?.map(|cases| cases.whole);
     job.stage("evaluating")?;
-    let evaluation = pdfa_core::Evaluation::of(pdfa, &sample);
+    let evaluation = pdfa_core::Evaluation::of(pdfa, sample);
 
     // Every predictor is judged on the same sequences.
     let possible = sample.possible_under(pdfa);
@@ -126,36 +119,13 @@ pub fn eval(model: &Model, data: Data, train: Option<Data>, job: &Job) -> Result
         model: Figures::of(&evaluation),
         sequences: evaluation.sequences,
         open_cases: (open > 0).then_some(open),
+        midway_cases: (midway > 0).then_some(midway),
         impossible: evaluation.impossible,
         unknown_symbols: unknown.map(Text::from).collect(),
         baselines: kinds.into_iter().map(evaluate).collect::<Result<_>>()?,
         baselines_fitted_to: if training.is_some() { "training data" } else { "this data" },
         remaining_time: (times.prefixes > 0).then_some(times),
     })
-}
-
-/// Shows `see` each record, and returns all the sequences and those that have ended.
-fn read(
-    pass: &mut Pass<'_>,
-    pdfa: &Pdfa,
-    ends_with: &[SymbolId],
-    mut see: impl FnMut(Record<'_>),
-) -> Result<(Sample, Sample)> {
-    let (mut sample, mut cases) = (SampleBuilder::new(), CaseSample::new(false));
-    while let Some(record) = pass.next_record()? {
-        sample.push(record.symbols, record.count);
-        cases.push(record.symbols, record.times, record.count);
-        see(record);
-    }
-    pass.reader.require_sequences()?;
-    let all = sample.finish(pass.reader.alphabet().clone());
-    // The end of a window is not that of a case.
-    let has_windows = pass.reader.summary().splitting.window.is_some();
-    let ended = match has_windows || cases.is_empty() && ends_with.is_empty() {
-        true => all.clone(),
-        false => cases.open_shares(pdfa, all.alphabet(), ends_with).ended(&all, pdfa),
-    };
-    Ok((all, ended))
 }
 
 impl TimeFigures {

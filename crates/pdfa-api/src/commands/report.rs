@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use pdfa_core::{Evaluation, Pdfa, SampleBuilder, StateId, Survey, SymbolId, Timing};
+use pdfa_core::{Evaluation, Pdfa, StateId, Survey, SymbolId, Timing};
 use pdfa_learn::baseline::Baseline;
 use pdfa_report::{Fit, PageOptions, model_page};
 
 use crate::pass::Pass;
-use crate::{Data, Job, Model, Page, Result};
+use crate::whole_cases::WholeCases;
+use crate::{Data, Id, Job, Model, Page, Result};
 
 /// The most surprising sequences that the page lists.
 const SURPRISES: usize = 10;
@@ -19,7 +20,7 @@ const SURPRISES: usize = 10;
 ///
 /// # Errors
 ///
-/// If the data cannot be read or is empty.
+/// If the data cannot be read, is empty, or has only open cases.
 pub fn report(model: &Model, data: Option<Data>, job: &Job) -> Result<Page> {
     let fit = data.map(|data| measure(model, data, job)).transpose()?;
     job.stage("drawing")?;
@@ -44,24 +45,28 @@ fn median_waits(pdfa: &Pdfa, timing: &Timing) -> impl Fn(StateId, SymbolId) -> O
 fn measure(model: &Model, data: Data, job: &Job) -> Result<Fit> {
     let (pdfa, files) = (&model.automaton, data.files().to_vec());
     let mut pass = Pass::for_model(data, model, job)?;
-    let mut sample = SampleBuilder::new();
-    let (lengths, surprises) = model.with_scorer(|scorer| -> Result<_> {
-        let mut survey = Survey::new(scorer, SURPRISES);
-        while let Some(record) = pass.next_record()? {
-            survey.add(record.symbols, record.count, || record.id.to_string());
-            sample.push(record.symbols, record.count);
-        }
-        Ok((survey.lengths().clone(), survey.surprises().to_vec()))
+    // The first case of each distinct sequence.
+    let mut ids = Vec::new();
+    let cases = WholeCases::read(&mut pass, model, |record, index| {
+        ids.extend((index == ids.len()).then(|| Id::from(record.id)));
     })?;
-    pass.reader.require_sequences()?;
     pass.note_reading(pdfa);
+    cases.note(job)?;
     job.stage("evaluating")?;
-    let sample = sample.finish(pass.reader.alphabet().clone());
+    let (mut named, sample) = (cases.all.iter().zip(ids), &cases.whole);
+    let (lengths, surprises) = model.with_scorer(|scorer| {
+        let mut survey = Survey::new(scorer, SURPRISES);
+        for (symbols, count) in sample.iter() {
+            let first = named.find(|((own, _), _)| *own == symbols);
+            survey.add(symbols, count, || first.map(|own| own.1.to_string()).unwrap_or_default());
+        }
+        (survey.lengths().clone(), survey.surprises().to_vec())
+    });
     let possible = sample.possible_under(pdfa);
     Ok(Fit {
         files,
-        is_training: model.was_trained_on(&sample),
-        evaluation: Evaluation::of(pdfa, &sample),
+        is_training: model.was_trained_on(&cases.all),
+        evaluation: Evaluation::of(pdfa, sample),
         bigram: Baseline::Bigram.evaluate(&possible, &possible),
         lengths,
         surprises,

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use pdfa_core::{LogEnd, SymbolId};
+use pdfa_core::{LogEnd, SymbolId, usual_waits};
 
 use super::links::{Link, link_cells};
 use super::steps::Cell;
@@ -33,7 +33,7 @@ pub(super) struct Edges<'a> {
 
 struct Clock {
     end: f64,
-    /// By symbol: the wait after it by which most are over, and the longest.
+    /// By symbol: the wait after it by which most are over, and the longest usual one.
     horizons: Vec<[f64; 2]>,
     /// The time in which most cases are over.
     life: f64,
@@ -160,10 +160,10 @@ impl Clock {
             waits[after.index()].push(wait);
         }
         let horizon = |mut waits: Vec<f32>| {
-            let Some(last) = waits.len().checked_sub(1) else { return [0.0; 2] };
-            let at = (MOSTLY_OVER * last as f64) as usize;
-            let (_, &mut most, longer) = waits.select_nth_unstable_by(at, f32::total_cmp);
-            [most, longer.iter().copied().fold(most, f32::max)].map(f64::from)
+            waits.sort_unstable_by_key(|wait| wait.to_bits());
+            let usual = usual_waits(&waits, |&wait| wait.into());
+            let Some(last) = usual.checked_sub(1) else { return [0.0; 2] };
+            [waits[(MOSTLY_OVER * last as f64) as usize], waits[last]].map(f64::from)
         };
         let horizons = Vec::from_iter(waits.into_iter().map(horizon));
         let life = horizon(lives.iter().map(|life| (life[1] - life[0]) as f32).collect())[0];

@@ -34,4 +34,4 @@ pub use compare::Comparison;
 pub use context::{Among, Difference};
 pub use drift::Change;
 pub use study::{Log, Study};
-pub use watch::{Departure, StreamWatch};
+pub use watch::{Departure, StreamWatch, WatchedSteps};

@@ -15,6 +15,9 @@ const STAKES: [f64; 2] = [2.5, 25.0];
 /// Bets are settled after this many sequences.
 const BATCH: usize = 8;
 
+/// The symbol before a step, unless it is the first, and its own, unless it is the stop.
+type Step = [Option<SymbolId>; 2];
+
 /// Bets, from every point of a stream onwards, that the share of its sequences that take some step
 /// is far from the model's.
 ///
@@ -25,7 +28,7 @@ const BATCH: usize = 8;
 pub struct StreamWatch<'a> {
     model: &'a Pdfa,
     /// By state: the steps watched there, each with its bit.
-    bits: Vec<Vec<(Option<SymbolId>, u64)>>,
+    bits: Vec<Vec<(Step, u64)>>,
     watched: Vec<Watched>,
     /// The steps that each sequence of this batch took.
     batch: Vec<u64>,
@@ -41,7 +44,7 @@ pub struct StreamWatch<'a> {
 pub struct Departure {
     /// The sequences seen by then.
     pub sequences: u64,
-    /// The step that shows it: the symbol before it where that is one, and its own or the end.
+    /// The step that shows it: the symbol before it or the start, and its own or the end.
     pub step: [Option<SymbolId>; 2],
     /// The share of the model's sequences that take it.
     pub usual: f64,
@@ -49,9 +52,13 @@ pub struct Departure {
     pub is_rise: bool,
 }
 
+/// Which of the watched steps a sequence takes.
+#[derive(Clone, Copy, Debug)]
+pub struct WatchedSteps(u64);
+
 #[derive(Clone, Debug)]
 struct Watched {
-    step: [Option<SymbolId>; 2],
+    step: Step,
     usual: f64,
     /// For a rise and then a fall, at each stake: the payout by takes in a batch, and the capital.
     bets: Vec<([f64; BATCH + 1], f64)>,
@@ -62,31 +69,30 @@ impl<'a> StreamWatch<'a> {
     pub fn new(model: &'a Pdfa, sequences: u64, rate: f64) -> Self {
         let (sampler, mut rng) =
             (Sampler::new(model).max_length(MOST_DRAWN_SYMBOLS), seeded_rng(0));
-        // For each step: the draws that take it, the last of them, and the symbol before it.
-        let mut takers = HashMap::<_, (u32, u32, Option<SymbolId>)>::default();
+        // For each step: the draws that take it, and the last of them.
+        let mut takers = HashMap::<_, (u32, u32)>::default();
         let (mut draws, mut drawn, mut symbols) = (0, 0, Vec::new());
         while draws < MOST_DRAWS && drawn < MOST_DRAWN_SYMBOLS {
             // A draw that is cut short still shows which steps it takes.
             let _ = sampler.draw(&mut rng, &mut symbols);
             (draws, drawn) = (draws + 1, drawn + symbols.len());
-            let mut before = None;
-            walk(model, &symbols, |state, symbol| {
-                let known = takers.entry((state, symbol)).or_insert((0, 0, before));
-                (known.0, known.1, before) = (known.0 + u32::from(known.1 != draws), draws, symbol);
+            walk(model, &symbols, |state, step| {
+                let known = takers.entry((state, step)).or_default();
+                *known = (known.0 + u32::from(known.1 != draws), draws);
             });
         }
         let mut commonest: Vec<_> = takers.into_iter().collect();
         commonest.sort_unstable_by_key(|&(step, (count, ..))| (std::cmp::Reverse(count), step));
         let size = 1.0 / (1.0 / f64::from(draws) + 1.0 / sequences.max(1) as f64);
         let (mut bits, mut watched) = (vec![Vec::new(); model.state_count()], Vec::new());
-        for ((state, symbol), (count, _, before)) in commonest.into_iter().take(MOST_WATCHED) {
-            bits[state.index()].push((symbol, 1 << watched.len()));
+        for ((state, step), (count, _)) in commonest.into_iter().take(MOST_WATCHED) {
+            bits[state.index()].push((step, 1 << watched.len()));
             let usual = f64::from(count) / f64::from(draws);
             let rises = STAKES.map(|stake| payouts(usual, size, stake));
             let mut falls = STAKES.map(|stake| payouts(1.0 - usual, size, stake));
             falls.iter_mut().for_each(|payouts| payouts.reverse());
             let bets = rises.into_iter().chain(falls).map(|payouts| (payouts, 0.0)).collect();
-            watched.push(Watched { step: [before, symbol], usual, bets });
+            watched.push(Watched { step, usual, bets });
         }
         let threshold = (watched.len() * 2 * STAKES.len()) as f64 / rate;
         Self { model, bits, watched, batch: Vec::new(), batches: 0, unstaked: 1.0, threshold }
@@ -97,12 +103,22 @@ impl<'a> StreamWatch<'a> {
         if self.watched.is_empty() {
             return None;
         }
+        self.observe_steps(self.steps(symbols))
+    }
+
+    /// All that [`Self::observe`] needs of a sequence, for one that must wait its turn.
+    pub fn steps(&self, symbols: &[SymbolId]) -> WatchedSteps {
         let mut taken = 0;
-        walk(self.model, symbols, |state, symbol| {
+        walk(self.model, symbols, |state, step| {
             taken |=
-                self.bits[state.index()].iter().find(|own| own.0 == symbol).map_or(0, |own| own.1);
+                self.bits[state.index()].iter().find(|own| own.0 == step).map_or(0, |own| own.1);
         });
-        self.batch.push(taken);
+        WatchedSteps(taken)
+    }
+
+    /// As [`Self::observe`].
+    pub fn observe_steps(&mut self, steps: WatchedSteps) -> Option<Departure> {
+        self.batch.push(steps.0);
         (self.batch.len() == BATCH).then(|| self.settle()).flatten()
     }
 
@@ -142,11 +158,11 @@ fn payouts(share: f64, size: f64, stake: f64) -> [f64; BATCH + 1] {
 
 /// Shows `visit` each step with the state that it leaves. An impossible one leaves it unchanged.
 #[inline]
-fn walk(model: &Pdfa, symbols: &[SymbolId], mut visit: impl FnMut(StateId, Option<SymbolId>)) {
-    let mut state = model.start();
+fn walk(model: &Pdfa, symbols: &[SymbolId], mut visit: impl FnMut(StateId, Step)) {
+    let (mut state, mut before) = (model.start(), None);
     for &symbol in symbols {
-        visit(state, Some(symbol));
+        visit(state, [before.replace(symbol), Some(symbol)]);
         state = model.step(state, symbol).map_or(state, |edge| edge.target);
     }
-    visit(state, None);
+    visit(state, [before, None]);
 }

@@ -105,6 +105,7 @@ fn what_is_the_same_throughout_a_case_does_not_order_it() {
         &[
             ("x", &log("created_at,logged_at"), "A=a|b"),
             ("x", "case,event,Date,Time\nA,b,081110,010000\nA,a,081109,203518\n", "A=a|b"),
+            ("x", "case,event,timestamp,event_time\nA,b,1,2024-03-02\nA,a,2,2024-03-01\n", "A=a|b"),
             ("x", "case,event,year,day_of_year\nA,b,2024,3\nA,a,2023,300\n", "A=a|b"),
             (
                 "x",
@@ -135,6 +136,7 @@ fn a_time_or_a_key_in_an_unusual_form_is_not_passed_over() {
         ("x", &log("date,s", |step| format!("2024-03-0{},{}", step / 2 + 1, step % 2)), &ordered),
         ("x", &log("ts,nsec", |step| format!("170000000{},{}", step / 2, step % 2)), &ordered),
         ("x", "case,event,k\nA,b,20\nA,a,10\nB,a,5\nB,b,30\n", "A=a|b B=a|b"),
+        ("x", "case,event,UDATE,UTIME\nA,b,20240301,120000\nA,a,20240301,30000\n", "A=a|b"),
         ("x", "who,session,event\nann,1,a\nann,1,b\nbo,1,a\n", "ann__1=a|b bo__1=a"),
         (
             "x.jsonl",

@@ -91,12 +91,16 @@ impl<'a> Log<'a> {
         case.times.last().is_some_and(|&time| time > self.end.time())
     }
 
-    /// The waits of the strays, or of the other cases.
-    pub(super) fn waits(&self, of_strays: bool) -> Waits {
-        Waits::of(self.cases().map(|case| {
-            let times = if self.is_stray(case) == of_strays { case.times } else { &[] };
-            (case.symbols, times, case.count)
-        }))
+    /// The waits that show how long a silent case may go on waiting, and the others.
+    pub(super) fn waits(&self) -> [Waits; 2] {
+        let [mut telling, of_strays] = [false, true].map(|of_strays| {
+            Waits::of(self.cases().map(|case| {
+                let times = if self.is_stray(case) == of_strays { case.times } else { &[] };
+                (case.symbols, times, case.count)
+            }))
+        });
+        let others = of_strays.with(&telling.take_unusual());
+        [telling, others]
     }
 
     /// How often the cases are in each state.

@@ -62,7 +62,7 @@ impl CaseSample {
         ends_with: &[SymbolId],
     ) -> OpenShares {
         let log = Log::new(self, alphabet, pdfa);
-        OpenCases::estimate(&log, pdfa, &mut log.waits(false), ends_with).shares
+        OpenCases::estimate(&log, pdfa, &mut log.waits()[0], ends_with).shares
     }
 
     /// Estimates times for `pdfa`, which was learned from these cases as if all had ended, and
@@ -76,9 +76,9 @@ impl CaseSample {
         if !has_durations && options.ends_with.is_empty() {
             return refined;
         }
-        let mut waits = log.waits(false);
+        let [mut waits, others] = log.waits();
         let open = OpenCases::estimate(&log, pdfa, &mut waits, &options.ends_with);
-        let waits = waits.with(&log.waits(true));
+        let waits = waits.with(&others);
         let cases: f64 = log.cases().map(|case| case.count).sum();
         refined.open_share = open.count() / cases.max(1.0);
         let (has_open, favours_recent) =

@@ -1,6 +1,6 @@
 //! The slow ends of a log's waits, and how slow the slowest step of each case is.
 
-use pdfa_core::{Slowness, SymbolId, Tail};
+use pdfa_core::{Slowness, SymbolId, Tail, usual_waits};
 
 use super::waits::{Step, Waits};
 
@@ -83,7 +83,8 @@ fn tails(waits: &Waits, mut set_scale: impl FnMut(&mut Tail, &[Step], f64)) -> S
         // A longer tail is measured better, and a shorter one assumes less.
         let count = (2 * rising.len().isqrt()).min(rising.len() / 2);
         let (usual, slowest) = rising.split_at(rising.len() - count);
-        let Some((last_usual, longest)) = usual.last().zip(slowest.last()) else { return };
+        let Some(last_usual) = usual.last().filter(|_| count > 0) else { return };
+        let longest = rising[usual_waits(rising, |step| step.seconds) - 1];
         let mut tail = Tail {
             after,
             symbol,

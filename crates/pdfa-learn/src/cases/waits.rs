@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use pdfa_core::{Spread, SymbolId, Wait};
+use pdfa_core::{Spread, SymbolId, Wait, usual_waits};
 
 /// Every wait of a log, sorted within each pair of symbols.
 pub(super) struct Waits {
@@ -60,6 +60,23 @@ impl Waits {
             }
         }
         Self::sorted(by_pair)
+    }
+
+    /// Takes out the handful of each pair's waits that lie far beyond the others.
+    pub(super) fn take_unusual(&mut self) -> Self {
+        let mut unusual = ByPair::default();
+        let mut kept = 0;
+        for pair in &mut self.pairs {
+            let Range { start, end } = pair.steps;
+            let usual = usual_waits(&self.steps[start..end], |step| step.seconds);
+            if start + usual < end {
+                unusual.insert((pair.after, pair.symbol), self.steps[start + usual..end].to_vec());
+            }
+            self.steps.copy_within(start..start + usual, kept);
+            (pair.steps, kept) = (kept..kept + usual, kept + usual);
+        }
+        self.steps.truncate(kept);
+        Self::sorted(unusual)
     }
 
     fn sorted(by_pair: ByPair) -> Self {

@@ -219,8 +219,17 @@ impl GroupDifference {
         match (self.median_seconds.is_empty(), context.is_empty()) {
             (true, true) => format!("at the start: {next}"),
             (true, false) => format!("after {context}: {next}"),
+            (false, _) if self.telling_medians().is_empty() => {
+                format!("long wait from {context} to {next}")
+            }
             (false, _) => format!("wait from {context} to {next}"),
         }
+    }
+
+    /// The median waits, unless they are equal and only the counts of long waits differ.
+    pub fn telling_medians(&self) -> &[f64] {
+        let medians = &self.median_seconds;
+        if medians.iter().all(|own| *own == medians[0]) { &[] } else { medians }
     }
 
     fn all(study: &Study, cases: &Cases, found: &[change::Difference]) -> Vec<Self> {
@@ -255,7 +264,7 @@ fn finding(sides: Vec<String>, p_value: f64, differences: &[GroupDifference]) ->
         symbol: found.step.1,
         text: found.text(),
         seen: found.counts.clone(),
-        waits: found.median_seconds.clone(),
+        waits: found.telling_medians().to_vec(),
         p_value: found.p_value,
         examples: found.examples.iter().map(ToString::to_string).collect(),
     };

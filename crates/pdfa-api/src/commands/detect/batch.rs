@@ -145,13 +145,15 @@ impl<'a> Judge<'a> {
         let mut judged = self.detector.judge_case(record.symbols, record.times);
         let is_of_events = !record.event_lines.is_empty() && self.model.timing.is_some();
         let began = record.times.first().filter(|_| is_of_events);
-        let rest = (began.is_some_and(|&time| self.opening.admits(Some(time)))
-            && judged.verdict.anomaly)
-            .then(|| self.detector.judge_rest(record.symbols, record.times));
-        let lacks_start = rest.flatten().map(|rest| judged = rest).is_some();
-        if lacks_start {
+        let rest = began.filter(|&&time| self.opening.admits(Some(time)));
+        let rest = rest.and_then(|_| self.detector.judge_rest(record.symbols, record.times));
+        let lacks_start = rest.is_some();
+        if let Some(rest) = rest {
             self.opening.confirm();
-            self.joined += u64::from(!judged.verdict.anomaly);
+            if judged.verdict.anomaly {
+                self.joined += u64::from(!rest.verdict.anomaly);
+                judged = rest;
+            }
         }
         // A sequence on one line of a pipe is whole, and is answered at once.
         if self.model.timing.is_some()
@@ -164,14 +166,15 @@ impl<'a> Judge<'a> {
         }
         // A table of counts has no order to watch.
         self.has_counts |= record.count > 1;
-        if !self.has_counts && !lacks_start && judged.if_open.is_none() {
-            self.lookout.observe(record.symbols);
+        if !self.has_counts && !lacks_start {
+            self.lookout.observe_case(record.symbols, judged.if_open);
         }
         self.anomalies += if judged.verdict.anomaly { record.count } else { 0 };
         judged
     }
 
-    fn finish(self, pass: &Pass<'_>, job: &Job) -> DetectTotals {
+    fn finish(mut self, pass: &Pass<'_>, job: &Job) -> DetectTotals {
+        self.lookout.finish(|if_open| self.cut.may_be_open(if_open));
         pass.note_reading(&self.model.automaton);
         if self.cut.excused > 0 {
             let open = counted(self.cut.excused, "case");

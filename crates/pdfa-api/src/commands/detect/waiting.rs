@@ -60,9 +60,14 @@ impl Cut {
     }
 
     /// Whether a case may still be open, once all have been seen.
-    pub(super) fn excuses(&mut self, if_open: IfOpen) -> bool {
+    pub(super) fn may_be_open(&mut self, if_open: IfOpen) -> bool {
         let end = *self.end.get_or_insert_with(|| LogEnd::of(std::mem::take(&mut self.last_times)));
-        let may_be_open = end.silence(if_open.last) <= if_open.silence;
+        end.silence(if_open.last) <= if_open.silence
+    }
+
+    /// The same, and it counts the case if so.
+    pub(super) fn excuses(&mut self, if_open: IfOpen) -> bool {
+        let may_be_open = self.may_be_open(if_open);
         self.excused += u64::from(may_be_open);
         may_be_open
     }

@@ -6,8 +6,8 @@ pub(super) const CASE: &str = "caseconceptname caseid case caseidentifier casena
     processinstanceid sequenceid";
 pub(super) const SYMBOL: &str = "conceptname activity activityname activitylabel symbol symb \
     eventname eventtype event action task taskname activityid";
-pub(super) const TIME: &str = "timetimestamp completetimestamp timestamp eventtimestamp \
-    endtimestamp completetime completiontime endtime eventtime datetime starttimestamp starttime \
+pub(super) const TIME: &str = "timetimestamp completetimestamp eventtimestamp eventtime \
+    timestamp endtimestamp completetime completiontime endtime datetime starttimestamp starttime \
     time date ts";
 pub(super) const SEQUENCE: &str = "sequence symbols activities events trace variant";
 pub(super) const COUNT: &str = "count frequency freq occurrences n counts count1 absolutefrequency";

@@ -21,8 +21,9 @@ use crate::remedy::Refusal;
 const DATES: [&str; 5] = ["%Y %m %d", "%Y %j", "%G %V %u", "%Y %m", "%m %d"];
 
 /// Ways to write a time that look like a number, and their lengths.
-const COMPACT: [(&str, usize); 6] = [
+const COMPACT: [(&str, usize); 7] = [
     ("%Y%m%d", 8),
+    ("%Y%m%d%H", 10),
     ("%Y%m%d%H%M", 12),
     ("%Y%m%d%H%M%S", 14),
     ("%H%M", 4),
@@ -248,10 +249,14 @@ impl<'a> Candidate<'a> {
     /// Whether this has the date or the time of day that `anchor` lacks.
     fn completes(&self, anchor: &Self, table: &Table<'_>) -> bool {
         let is_whole = self.kind == Some(DateAndClock) && self.rank < Rank::Weak;
+        let is_time_of = |time: &Self, date: &Self| {
+            date.column.simple.replace("date", "time") == time.column.simple
+        };
         match anchor.kind {
+            Some(Date) if self.kind == Some(Number) => is_time_of(self, anchor),
             Some(Date) => self.kind == Some(Clock) || is_whole && self.refines(anchor, table),
             Some(Clock) => is_whole || self.may_be_date(),
-            _ => self.column.simple.replace("date", "time") == anchor.column.simple,
+            _ => is_time_of(anchor, self),
         }
     }
 
