@@ -67,6 +67,12 @@ impl WholeCases {
         for (cases, why) in parts.into_iter().filter(|own| own.0 > 0) {
             job.note(format_args!("left out {} that may {why}", counted(cases, "case")));
         }
+        if self.whole.sequence_count() < self.all.sequence_count() / 10 {
+            job.warn(
+                "nine cases in ten are left out, so the figures say little; the log is short \
+                 beside its cases, or they no longer begin or end as the model's do",
+            );
+        }
         Ok(())
     }
 }

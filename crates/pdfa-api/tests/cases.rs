@@ -271,14 +271,14 @@ fn a_few_slow_cases_do_not_make_the_abandoned_ones_open() {
 }
 
 #[test]
-fn a_weekend_is_no_slow_step_and_a_working_week_is() {
+fn a_weekend_is_no_slow_step_and_a_working_day_is() {
     let (mut rng, mut rows) = (seeded_rng(1), Vec::new());
     let by_the_clock = |worked: f64| {
         let day = (worked / (8.0 * HOUR)).floor();
         (day + 2.0 * (day / 5.0).floor()) * DAY + worked % (8.0 * HOUR)
     };
     let data = log(1000, UNCUT, |number, at| {
-        let wait = if number == 500 { 40.0 } else { rng.random_range(0.5..2.0) };
+        let wait = if number == 500 { 8.0 } else { rng.random_range(0.5..2.0) };
         let [a, b] = [0.47 * at, 0.47 * at + wait].map(|hours| by_the_clock(hours * HOUR));
         vec![("a", a), ("b", b - a)]
     });
@@ -307,6 +307,7 @@ fn cases_that_a_log_cuts_off_are_not_held_against_the_model() {
     assert_eq!([found.midway_cases, found.open_cases], [Some(60); 2]);
     assert!(found.model.bits_per_symbol < 0.01);
     let page = report(&model, Some(excerpt(50.01, 60.01, |_| true)), &job).unwrap();
+    assert!(page.html().contains("\"cutOff\":120"));
     assert!(page.html().contains(&format!("\"sequences\":{}", found.sequences)));
 }
 

@@ -30,12 +30,8 @@ impl Calendar {
         Self { before }
     }
 
-    /// The working seconds between two times.
-    pub(crate) fn working_time(&self, from: f64, to: f64) -> f64 {
-        self.position(to) - self.position(from)
-    }
-
-    fn position(&self, time: f64) -> f64 {
+    /// The working seconds from 1970 to `time`, which is just that where every hour is one of work.
+    pub(crate) fn working_time(&self, time: f64) -> f64 {
         let (weeks, hour, part) = Self::split(time);
         let (from, to) = (self.before[hour], self.before[hour + 1]);
         weeks * self.before[WEEK_HOURS] + from + part * (to - from)

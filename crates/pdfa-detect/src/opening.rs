@@ -4,9 +4,10 @@ use pdfa_core::{Pdfa, Slowness, SymbolId};
 
 use crate::examiner::Examiner;
 
-/// So many of a log's first sessions may have begun before it did, with no other sign of that.
-const FIRST: u64 = 3;
-/// Each session that did vouches for so many more: without times, and within the longest wait.
+/// So many of a log's first sessions may have begun before it did, with no other sign of that:
+/// without times, and within the longest wait. A day's work may begin with a run of new ones.
+const FIRST: (u64, u64) = (3, 30);
+/// Each session that did vouches for so many more.
 const VOUCHED: (u64, u64) = (4, 100);
 
 /// Tells which sessions may have begun before their log did. A heuristic.
@@ -39,8 +40,8 @@ impl Opening {
         self.began = self.began.min(time.unwrap_or(f64::INFINITY));
         match time.filter(|_| self.longest_wait.is_finite()) {
             Some(time) if time - self.began > self.longest_wait => false,
-            Some(_) => self.seen <= FIRST + VOUCHED.1 * self.midway,
-            None => self.seen <= FIRST + VOUCHED.0 * self.midway,
+            Some(_) => self.seen <= FIRST.1 + VOUCHED.1 * self.midway,
+            None => self.seen <= FIRST.0 + VOUCHED.0 * self.midway,
         }
     }
 

@@ -123,6 +123,15 @@ pub fn outliers_with_times(
         return Err(DetectError::TooFewToCompare(sample.sequence_count()));
     }
     let total = sample.sequence_count() as f64;
+    // From here on, a night or a weekend in which nothing happens is no wait.
+    let all_times = cases.iter().flat_map(|case| case.times).copied();
+    let calendar = Calendar::of(all_times.clone());
+    let working_times = Vec::from_iter(all_times.map(|time| calendar.working_time(time)));
+    let (by_the_clock, mut rest) = (cases, &working_times[..]);
+    let cases = &Vec::from_iter(cases.iter().map(|case| TimedCase {
+        times: rest.split_off(..case.times.len()).unwrap_or_default(),
+        ..*case
+    }));
     let slowness = robust_slowness(cases.iter().map(|case| (sample.get(case.index).0, case.times)));
     let extents = extents(sample, cases, &slowness, learner)?;
     // Cases that are cut off would make it look normal to begin late or to end early.
@@ -203,8 +212,12 @@ pub fn outliers_with_times(
                 case,
                 count,
                 verdict: Verdict { anomaly: is_apart, p_value },
-                finding: (p_value <= ORDINARY || is_apart).then(|| match slow {
-                    Some((index, step)) => Finding::slow(index, step),
+                finding: (p_value <= ORDINARY || is_apart).then(|| match slow.zip(case) {
+                    Some(((at, mut step), case)) => {
+                        let times = by_the_clock[case].times;
+                        step.seconds = times[at] - times[at - 1];
+                        Finding::slow(at, step)
+                    }
                     None => explain(
                         &mut examiners[fold],
                         &weights,
@@ -255,8 +268,7 @@ fn set_apart(
 ) {
     let steps: usize = cases.iter().map(|case| case.times.len().saturating_sub(1)).sum();
     let by_chance = (steps as f64).ln();
-    let calendar = Calendar::of(cases.iter().flat_map(|case| case.times).copied());
-    let exceptional = exceptional_waits(sample, cases, slowness, &calendar);
+    let exceptional = exceptional_waits(sample, cases, slowness);
     for (number, (case, &[has_start, has_end])) in cases.iter().zip(extents).enumerate() {
         let (symbols, mut own) = (sample.get(case.index).0, scored[case.index]);
         let examiner = &mut examiners[own.fold];
@@ -273,8 +285,7 @@ fn set_apart(
         let slow = slowness.slowest(symbols, case.times).filter(is_slow);
         if let Some((at, step)) = slow {
             let excess = SLOW_WEIGHT * (step.surprise - by_chance).ln_1p();
-            let worked = calendar.working_time(case.times[at - 1], case.times[at]);
-            if worked >= exceptional[&[symbols[at - 1], symbols[at]]] {
+            if step.seconds >= exceptional[&[symbols[at - 1], symbols[at]]] {
                 own.slowness = excess;
             }
             if edge + excess > own.score {
@@ -289,29 +300,23 @@ fn set_apart(
     scored.retain(|own| own.count > 0);
 }
 
-/// For each two symbols, the shortest wait between them that stands apart, in working time.
+/// For each two symbols, the shortest wait between them that stands apart from the others.
 fn exceptional_waits(
     sample: &Sample,
     cases: &[TimedCase<'_>],
     slowness: &Slowness,
-    calendar: &Calendar,
 ) -> HashMap<[SymbolId; 2], f64> {
     let mut waits = HashMap::<_, Vec<f64>>::default();
     for case in cases {
-        for (&pair, &[from, to]) in
+        for (&pair, [from, to]) in
             sample.get(case.index).0.array_windows().zip(case.times.array_windows())
         {
-            waits.entry(pair).or_default().push(calendar.working_time(from, to));
+            waits.entry(pair).or_default().push(to - from);
         }
     }
-    let shortest = |([after, symbol], mut waits): ([SymbolId; 2], Vec<f64>)| {
-        // The tail begins at the same rank by either clock.
+    let shortest = |([after, symbol], waits): ([SymbolId; 2], Vec<f64>)| {
         let tail = slowness.tail(after, Some(symbol)).or(slowness.tail(after, None));
-        let usual = tail.map_or(f64::INFINITY, |tail| {
-            let rank = ((1.0 - tail.share) * waits.len() as f64) as usize;
-            let worked = *waits.select_nth_unstable_by(rank, f64::total_cmp).1;
-            (if waits.len() > 1 { worked } else { tail.from }) + slowness.tick
-        });
+        let usual = tail.map_or(f64::INFINITY, |tail| tail.from + slowness.tick);
         ([after, symbol], shortest_exception(&waits, usual))
     };
     waits.into_iter().map(shortest).collect()

@@ -66,6 +66,7 @@ fn measure(model: &Model, data: Data, job: &Job) -> Result<Fit> {
     Ok(Fit {
         files,
         is_training: model.was_trained_on(&cases.all),
+        cut_off: cases.open + cases.midway(),
         evaluation: Evaluation::of(pdfa, sample),
         bigram: Baseline::Bigram.evaluate(&possible, &possible),
         lengths,

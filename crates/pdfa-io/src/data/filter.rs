@@ -2,6 +2,7 @@
 
 use super::number::without_point;
 use super::summary::{Note, Notes};
+use super::time::lone_time;
 use crate::error::{Error, Result, quote};
 use crate::options::Filter;
 
@@ -34,12 +35,16 @@ impl Filters {
     }
 }
 
-/// Whether two values are equal, but for how programs write a whole number or a truth value.
+/// Whether two values are equal, but for how programs write a whole number, a truth value or a date.
 #[inline]
 fn is_same(found: &[u8], wanted: &[u8]) -> bool {
     let is_truth =
         |truth: &&[u8]| found.eq_ignore_ascii_case(truth) && wanted.eq_ignore_ascii_case(truth);
-    without_point(found) == without_point(wanted) || [&b"true"[..], b"false"].iter().any(is_truth)
+    let is_date = matches!(wanted, [_, _, _, _, b'-', _, _, b'-', _, _, ..]);
+    let is_at = |time: f64| lone_time(found, None) == Some(time);
+    without_point(found) == without_point(wanted)
+        || [&b"true"[..], b"false"].iter().any(is_truth)
+        || is_date && lone_time(wanted, None).is_some_and(is_at)
 }
 
 /// Fails if filters have left out everything, as a mistyped value does.

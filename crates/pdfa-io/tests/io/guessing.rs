@@ -214,3 +214,36 @@ fn lone_names_are_split_as_the_rows_and_files_beside_them_are() {
         assert_eq!(show(&mut reader).unwrap(), expected);
     }
 }
+
+#[test]
+fn a_date_is_the_same_however_a_program_writes_it() {
+    let hours_apart = |contents: &str, options: &ReadOptions| {
+        let folder = Folder::new();
+        let mut model = random_model(&["a", "b"], 0);
+        model.splitting.time_format = Some("minutes".into());
+        let mut reader =
+            Reader::for_model(&[folder.write("x", contents)], options, &model).unwrap();
+        let times = reader.next_record().unwrap().unwrap().times;
+        (times[times.len() - 1] - times[0]) / 3600.0
+    };
+    for rows in [
+        "date,time\nA,a,1704067200,09:00:00\nA,b,1704067200,17:00:00",
+        "date,time\nA,a,1704067200000,23:00:00\nA,b,1704153600000,07:00:00",
+        "time\nA,a,1704067200\nA,b,1704096000",
+        "time\nA,a,20\nA,b,500",
+        "time\nA,a,2024031209\nA,b,2024031217",
+    ] {
+        assert_eq!(
+            hours_apart(&format!("case,event,{rows}\n"), &ReadOptions::default()),
+            8.0,
+            "{rows}"
+        );
+    }
+    let second = options(|own| own.splitting.filters = vec!["day!=2024-01-01".parse().unwrap()]);
+    for midnight in ["", " 00:00:00", "T00:00:00.000"] {
+        let log = format!("case,event,day\nA,a,2024-01-01{midnight}\nA,b,2024-01-02{midnight}\n");
+        check(&second, &[("x", &log, "A=b")]);
+    }
+    let columns = r#"{"case":{"0":"A","1":"A"},"event":{"0":"a","1":"b"}}"#;
+    check(&ReadOptions::default(), &[("x.json", columns, "!orient")]);
+}

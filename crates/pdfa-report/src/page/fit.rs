@@ -21,6 +21,8 @@ pub struct Fit {
     pub files: Vec<PathBuf>,
     /// Whether the model was learned from this data.
     pub is_training: bool,
+    /// How many cases are left out because an end of the log may have cut them off.
+    pub cut_off: u64,
     /// The model's figures on the data.
     pub evaluation: Evaluation,
     /// Those of a bigram model fitted to the same sequences.
@@ -59,6 +61,7 @@ impl Fit {
             "files": titles(&self.files),
             "isTraining": self.is_training,
             "sequences": self.evaluation.sequences,
+            "cutOff": self.cut_off,
             "impossible": self.evaluation.impossible,
             "bits": self.evaluation.bits_per_symbol(),
             "bigramBits": self.bigram.bits_per_symbol(),

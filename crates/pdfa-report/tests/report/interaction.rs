@@ -162,6 +162,7 @@ fn a_path_stops_where_it_departs_and_not_while_it_is_being_typed(browser: &mut B
     }
     browser.press("Enter");
     assert_contains(&browser.text("#trace"), "Probability 54%");
+    assert_eq!(browser.evaluate("document.activeElement.value"), "Receive order, Charge card, ");
     assert_contains(&trace(browser, "Receive order, Ch, Cancel order"), "Impossible at step 2");
 }
 

@@ -84,6 +84,7 @@ pub(crate) fn page(pdfa: &Pdfa, data: &[(&str, &[&str], u64)]) -> String {
     let fit = Fit {
         files: vec!["data.jsonl".into()],
         is_training: false,
+        cut_off: 0,
         bigram: evaluation,
         evaluation,
         lengths: survey.lengths().clone(),

@@ -128,7 +128,10 @@ impl Builder {
 
 pub(in crate::data) fn incomplete(thing: &str, lacking: &str) -> Error {
     let lacking: String = lacking.chars().take(60).collect();
-    Refusal::new(format!("the {thing} has no {}; fill it in", lacking.escape_debug()))
-        .advise(&format!("to leave such {thing}s out"), &[("skip_incomplete", "true")])
-        .into()
+    Refusal::new(format!(
+        "the {thing} has no {}; fill it in, also below a merged cell",
+        lacking.escape_debug()
+    ))
+    .advise(&format!("to leave such {thing}s out"), &[("skip_incomplete", "true")])
+    .into()
 }

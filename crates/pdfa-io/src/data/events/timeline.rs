@@ -192,6 +192,18 @@ impl Timeline {
         self.stamps.key(event * self.columns() + column, reading)
     }
 
+    /// When `event` was, in seconds. A day that is written as a number takes its time of day.
+    #[inline]
+    fn seconds(&self, event: usize, reading: Reading, unit: f64) -> f64 {
+        let of = |column, unit| Stamp::in_seconds(self.instant(event, column, reading), unit);
+        match (&self.kinds[..], of(0, unit)) {
+            ([Some(Kind::Number), Some(Kind::Clock)], day) if day % DAY as f64 == 0.0 => {
+                day + of(1, 1.0)
+            }
+            (_, seconds) => seconds,
+        }
+    }
+
     /// Orders two events by all columns.
     #[inline]
     pub(super) fn compare_times(&self, reading: Reading, a: usize, b: usize) -> Ordering {
@@ -251,8 +263,7 @@ impl Timeline {
     /// The time of the one event added since the last call, for a log that has no end to wait for.
     pub(in crate::data) fn take_lone(&mut self) -> Result<Option<f64>> {
         let (readings, unit) = (self.readings(), self.unit(&mut Notes::default())?);
-        let under =
-            |reading: &Reading| Some(Stamp::in_seconds(self.instant(0, 0, *reading), unit?));
+        let under = |reading: &Reading| Some(self.seconds(0, *reading, unit?));
         let time = unit.and_then(|_| under(&readings[0]));
         if time.is_some() && readings.iter().any(|other| under(other) != time) {
             return Err(open_dates(&readings).into());
@@ -372,7 +383,7 @@ impl Clock {
     /// When `event` was, in seconds since 1970.
     #[inline]
     pub(super) fn seconds(&self, event: usize) -> f64 {
-        Stamp::in_seconds(self.timeline.instant(event, 0, self.reading), self.unit)
+        self.timeline.seconds(event, self.reading, self.unit)
     }
 }
 

@@ -177,7 +177,13 @@ fn json(head: &Head<'_>, first: &str, context: Context<'_>) -> Result<Layout> {
         }
         rows.push(row);
     }
-    if !rows.is_empty() {
+    let is_numbered = |name: &str| name.split('.').any(|key| key.parse::<u64>().is_ok());
+    if values.len() == 1 && names.len() > 1 && names.names().all(is_numbered) {
+        return Err(Error::invalid(
+            "the whole table is one object; save an object for each row, as pandas does with \
+             orient=\"records\"",
+        ));
+    } else if !rows.is_empty() {
         // Our own key comes before any other usual name.
         let mut options = context.options.clone();
         let sequence = &mut options.splitting.columns.sequence;

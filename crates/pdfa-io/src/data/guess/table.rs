@@ -11,7 +11,7 @@ use super::names::{CASE, SEQUENCE, SYMBOL};
 use crate::data::bytes::{simplify, trim};
 use crate::data::number::serial_number;
 use crate::data::row::Row;
-use crate::data::time::{Kind, is_missing_time, kind_of};
+use crate::data::time::{Kind, is_missing_time, kind_of, lone_time};
 use crate::error::{Error, Result, quote};
 use crate::options::{NONE, Splitting};
 
@@ -211,6 +211,12 @@ impl<'a> Column<'a> {
     /// Enough cells to tell what most are.
     pub(super) fn first_cells(&self) -> &[&'a str] {
         &self.cells[..self.cells.len().min(64)]
+    }
+
+    /// Whether most cells are numbers that could count the time since 1970.
+    pub(super) fn is_epoch(&self) -> bool {
+        self.kind == Some(Kind::Number)
+            && most(self.first_cells(), |cell| lone_time(cell.as_bytes(), None).is_some())
     }
 
     /// Whether there are cells, and all pass `test`.

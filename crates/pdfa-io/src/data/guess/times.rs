@@ -63,7 +63,14 @@ pub(super) fn time_fields(
     rules: &mut Rules,
 ) -> Result<Vec<Field>> {
     let (named, settled) = (table.named("time")?, &table.context.options.splitting);
-    let format = settled.time_format.as_deref().map(TimeFormat::new);
+    // A model's minutes or days cannot be what times since 1970 count.
+    let is_epoch = |own: &Column<'_>| own.is_called([EVENT_TIME, ""]) && own.is_epoch();
+    let is_stale = |format: &TimeFormat| {
+        matches!(format, TimeFormat::Unit(unit) if *unit > 1.0)
+            && table.context.given.time_format.is_none()
+            && table.columns.iter().any(is_epoch)
+    };
+    let format = settled.time_format.as_deref().map(TimeFormat::new).filter(|own| !is_stale(own));
     let given = named.clone().unwrap_or_default();
     // Of columns that are named, only a lone time of day goes with others.
     let is_lone = matches!(given[..], [one] if table.columns[one].kind == Some(Clock));
@@ -216,8 +223,7 @@ impl<'a> Candidate<'a> {
         let given = given.filter(applies);
         let format = given.cloned().or_else(|| compact_format(column, is_event));
         let times = cells.iter().filter_map(|cell| format.as_ref()?.parse(cell.as_bytes()));
-        let is_epoch = most(cells, |cell| lone_time(cell.as_bytes(), None).is_some());
-        let is_epoch = is_epoch && column.kind == Some(Number) && format.is_none();
+        let is_epoch = column.is_epoch() && format.is_none();
         let kind = match times.max_by_key(|time| !time.stamp.is_midnight()) {
             Some(time) if time.kind == Clock => Some(Clock),
             Some(time) => Some(if time.stamp.is_midnight() { Date } else { DateAndClock }),

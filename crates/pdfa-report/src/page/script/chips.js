@@ -53,7 +53,7 @@ export function chips({ skipped, symbols }, isShown, { marked = -1, length = ski
   for (const [index, name] of symbols.entries()) {
     const place = skipped + index;
     // A gap of one would be longer than the symbol.
-    if (isShown(place) || (place === next && isShown(place + 1))) {
+    if (isShown(place) || (place === next && (isShown(place + 1) || place + 1 === length))) {
       skipTo(place);
       made.append(chip(name, place === marked));
     }

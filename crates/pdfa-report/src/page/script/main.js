@@ -74,7 +74,9 @@ function pointOut(places) {
 
 /** @param {string} name */
 function appendName(name) {
-  field.value = speller.write([...(reading?.subject.passage.symbols ?? []), name]);
+  const text = speller.write([...(reading?.subject.passage.symbols ?? []), name]);
+  // What is typed next is another name.
+  field.value = speller.byCharacter || text.startsWith("[") ? text : `${text}, `;
   field.scrollLeft = field.scrollWidth;
   readField();
 }

@@ -50,6 +50,7 @@ export function fitPanel(fit) {
     element(
       "p.note",
       fit.bits !== null && `Fewer bits is better: a bigram model fitted to this very data needs ${digits(fit.bigramBits)}. `,
+      fit.cutOff > 0 && `Left out: ${counted(fit.cutOff, "case")} that the start or end of the log may have cut off. `,
       fit.impossible > 0 && "Impossible sequences are left out of bits and guesses. ",
       fit.isTraining && "This is the model's training data, which flatters it.",
     ),

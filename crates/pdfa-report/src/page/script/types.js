@@ -68,6 +68,7 @@
  * @property {string[]} files
  * @property {boolean} isTraining
  * @property {number} sequences
+ * @property {number} cutOff
  * @property {number} impossible
  * @property {number | null} bits
  * @property {number | null} bigramBits
