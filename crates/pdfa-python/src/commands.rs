@@ -86,7 +86,13 @@ pub(crate) fn run(command: &str, mut with: Request) -> Result<Answer> {
         "detect_summary" => plain(api::detect_summary(model(0), next(), &with.options()?, job)?),
         "eval" => plain(api::eval(model(0), next(), data.next(), job)?),
         "certify" => plain(api::certify(model(0), next(), &with.options()?, job)?),
-        "sample" => plain(api::sample(model(0), &with.options()?, job)?),
+        "sample" => {
+            let mut lists = LargeListBuilder::new(LargeStringBuilder::new());
+            for drawn in api::sample(model(0), &with.options()?, job)? {
+                lists.append_value(drawn.iter().map(Some));
+            }
+            Box::new(move |py| Ok(crate::plain::list(py, &lists.finish())?.into_any()))
+        }
         "sample_to" => plain(api::sample_to(model(0), &with.options()?, with.output(), job)?),
         "info" => plain(api::info(model(0), &with.options()?, job)?),
         "distance" => plain(api::distance(model(0), model(1), &with.options()?, job)?),

@@ -12,6 +12,7 @@ mod error;
 mod feed;
 mod model;
 mod nested;
+mod plain;
 mod rows;
 mod source;
 mod symbols;

@@ -2,17 +2,15 @@
 
 use std::sync::{Arc, Mutex};
 
-use arrow_array::cast::AsArray;
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
-use arrow_array::types::{Float64Type, Int64Type};
-use arrow_array::{Array, ArrayRef, RecordBatch, RecordBatchIterator, new_empty_array};
-use arrow_schema::{ArrowError, DataType, Field, Schema};
+use arrow_array::{ArrayRef, RecordBatch, RecordBatchIterator, StructArray, new_empty_array};
+use arrow_schema::{ArrowError, Field, Schema};
 use foldhash::HashMap;
 use pdfa_api::{Id, ReadSummary, Text};
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyCapsule, PyDict, PyList, PyString};
+use pyo3::types::{PyCapsule, PyList};
 
+use crate::plain;
 use crate::source::Batches;
 
 #[pyclass(frozen, module = "pdfa._native")]
@@ -44,18 +42,7 @@ impl Table {
 
     /// A dict for each row. Only a table's own ids have types that this cannot give.
     fn to_dicts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let fields = self.0.schema_ref().fields();
-        let names = Vec::from_iter(fields.iter().map(|field| PyString::new(py, field.name())));
-        let rows = PyList::empty(py);
-        for index in 0..self.0.num_rows() {
-            let row = PyDict::new(py);
-            for (name, column) in names.iter().zip(self.0.columns()) {
-                row.set_item(name, value(py, column, index)?)?;
-            }
-            rows.append(row)?;
-            py.check_signals()?;
-        }
-        Ok(rows)
+        plain::list(py, &StructArray::from(self.0.clone()))
     }
 }
 
@@ -116,28 +103,5 @@ impl Origins {
             Some((batch, row - starts[batch]))
         };
         ids.iter().map(place).collect()
-    }
-}
-
-fn value<'py>(py: Python<'py>, array: &ArrayRef, index: usize) -> PyResult<Bound<'py, PyAny>> {
-    match array.data_type() {
-        _ if array.is_null(index) => Ok(py.None().into_bound(py)),
-        DataType::Int64 => array.as_primitive::<Int64Type>().value(index).into_bound_py_any(py),
-        DataType::Float64 => array.as_primitive::<Float64Type>().value(index).into_bound_py_any(py),
-        DataType::Boolean => array.as_boolean().value(index).into_bound_py_any(py),
-        DataType::LargeUtf8 => array.as_string::<i64>().value(index).into_bound_py_any(py),
-        DataType::LargeList(_) => {
-            let items = array.as_list::<i64>().value(index);
-            let items = (0..items.len()).map(|index| value(py, &items, index));
-            items.collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
-        }
-        DataType::Struct(fields) => {
-            let object = PyDict::new(py);
-            for (field, column) in fields.iter().zip(array.as_struct().columns()) {
-                object.set_item(field.name(), value(py, column, index)?)?;
-            }
-            Ok(object.into_any())
-        }
-        other => Err(pyo3::exceptions::PyTypeError::new_err(format!("no plain form for {other}"))),
     }
 }

@@ -3,6 +3,7 @@
 import copy
 import datetime
 import doctest
+import gc
 import inspect
 import json
 import logging
@@ -209,3 +210,15 @@ def test_the_notebook_runs_and_shows_its_pictures(root):
     outputs = [out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", [])]
     assert any("image/svg+xml" in output for output in outputs)
     assert any(output.get("text/html", "").startswith("<iframe") for output in outputs)
+
+
+def test_rows_are_separate_objects_and_the_collector_is_left_as_it_was():
+    model = pdfa.learn([["a", "b"]] * 10)
+    try:
+        for switch, is_on in [(gc.disable, False), (gc.enable, True)]:
+            switch()
+            first, second = model.predict([["a"], ["a"]])
+            assert gc.isenabled() == is_on
+            assert first["next"] == second["next"] and first["next"][0] is not second["next"][0]
+    finally:
+        gc.enable()

@@ -163,8 +163,12 @@ impl Model {
     ///
     /// # Errors
     ///
-    /// If the file cannot be written. Its old contents are then intact.
+    /// If the name is that of a picture, or the file cannot be written. Its old contents are then intact.
     pub fn write(&self, output: OutputFile) -> Result<()> {
+        if output.extension().is_some_and(|own| ["svg", "dot", "gv"].contains(&&*own)) {
+            let problem = "this is a name for a picture; draw the model with pdfa-report";
+            return Err(Error::invalid(problem).in_file(output.path()));
+        }
         let format = ModelFormat::of(output.path()).unwrap_or(ModelFormat::Json);
         self.export(format, output, &ExportOptions::default()).map(drop)
     }

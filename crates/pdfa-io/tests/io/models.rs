@@ -27,6 +27,15 @@ fn assert_gives(model: &Model, names: &[&str], expected: f64) {
     assert!((found - expected).abs() <= 1e-14 * expected, "{names:?}: {found} is not {expected}");
 }
 
+#[test]
+fn a_model_is_not_saved_under_the_name_of_a_picture() {
+    let folder = Folder::new();
+    let path = folder.write("a.svg", "<svg/>");
+    let error = crate::random_model(&["a"], 0).save(&path).unwrap_err();
+    assert!(error.to_string().contains("picture"), "{error}");
+    assert_eq!(std::fs::read_to_string(path).unwrap(), "<svg/>");
+}
+
 /// Users have files like these. Never edit them: add files for a new version beside them.
 #[test]
 fn version_1_opens() {

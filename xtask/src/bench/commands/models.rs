@@ -1,7 +1,7 @@
 //! Writing, loading and analysing large models.
 
 use anyhow::Result;
-use pdfa_io::Model;
+use pdfa_io::{Model, ModelFormat};
 use pdfa_linalg::{Analysis, Comparison, Effort};
 
 use super::{random, source};
@@ -37,7 +37,8 @@ pub(super) fn write_and_load(bench: &Bench) -> Result<()> {
         let convert = |from| bench.pdfa(&format!("convert {from} -o out.{extension}")).measure();
         let (small_cost, large_cost) = (convert("small.pdfa")?, convert("large.pdfa")?);
         let path = bench.file(&format!("out.{extension}"));
-        let (saving, ()) = time(|| Ok(large.save(&path)?))?;
+        let is_picture = ModelFormat::from_extension(extension).is_none();
+        let saving = (!is_picture).then(|| time(|| Ok(large.save(&path)?))).transpose()?;
         let loading = loads.then(|| time(|| Ok(Model::load(&path)?))).transpose()?;
         let (bytes, copy) = (std::fs::read(&path)?, bench.file("copy"));
         let (writing, ()) = time(|| {
@@ -50,7 +51,7 @@ pub(super) fn write_and_load(bench: &Bench) -> Result<()> {
             large_cost.time(),
             large_cost.memory(),
             megabytes(size_of_file(&path)?),
-            duration(saving),
+            saving.map_or(MISSING.to_owned(), |(seconds, ())| duration(seconds)),
             loading.map_or(MISSING.to_owned(), |(seconds, _)| duration(seconds)),
             duration(writing),
         ])?;
