@@ -285,6 +285,15 @@ fn a_weekend_is_no_slow_step_and_a_working_day_is() {
     outliers(data, &Default::default(), &Job::new(), &mut rows).unwrap();
     let marked = rows.iter().filter(|row| row.anomaly).map(|row| row.id.to_string());
     assert_eq!(Vec::from_iter(marked), ["500"]);
+
+    // With dates alone, a day has one hour of work. The waits are still told by the clock.
+    let data = log(1000, UNCUT, |number, at| {
+        vec![("a", (at / 10.0).floor() * DAY), ("b", if number == 500 { 30.0 * DAY } else { DAY })]
+    });
+    rows.clear();
+    outliers(data, &Default::default(), &Job::new(), &mut rows).unwrap();
+    let first = serde_json::to_string(&rows[0]).unwrap();
+    assert!(first.contains("b after 30 d") && first.contains("b after about 1 d"), "{first}");
 }
 
 /// What the days from `from` to `to` show of cases that take four steps, a day apart.
@@ -308,6 +317,9 @@ fn cases_that_a_log_cuts_off_are_not_held_against_the_model() {
     assert!(found.model.bits_per_symbol < 0.01);
     let page = report(&model, Some(excerpt(50.01, 60.01, |_| true)), &job).unwrap();
     assert!(page.html().contains("\"cutOff\":120"));
+    let with_ends = learned(excerpt(0.0, UNCUT, |_| true), Goal::Compact, &["d"]).model;
+    let only_open = report(&with_ends, Some(excerpt(0.0, 1.51, |_| true)), &job).unwrap();
+    assert!(only_open.html().contains("\"cutOff\":0"));
     assert!(page.html().contains(&format!("\"sequences\":{}", found.sequences)));
 }
 

@@ -2,7 +2,7 @@
 
 use pdfa_core::{Pdfa, Slowness, SymbolId};
 
-use crate::examiner::Examiner;
+use crate::examiner::{ASTRAY, Examiner};
 
 /// So many of a log's first sessions may have begun before it did, with no other sign of that:
 /// without times, and within the longest wait. A day's work may begin with a run of new ones.
@@ -52,7 +52,7 @@ impl Opening {
 }
 
 /// For each of a log's `cases`, with its symbols and the time of the first, whether an [`Opening`]
-/// admits it and it looks like the rest of a sequence of `pdfa`.
+/// admits it, few sequences of `pdfa` begin as it does, and it looks like the rest of one.
 pub fn began_before_the_log(
     pdfa: &Pdfa,
     slowness: Option<&Slowness>,
@@ -63,7 +63,13 @@ pub fn began_before_the_log(
     order.sort_by(|&a, &b| cases[a].1.total_cmp(&cases[b].1));
     for number in order {
         let (symbols, began) = cases[number];
-        if opening.admits(Some(began)) && examiner.midway(symbols.iter().copied()).is_some() {
+        // Among many states, some suit any long case better than the start does.
+        let first = symbols.first().and_then(|&symbol| pdfa.step(pdfa.start(), symbol));
+        let begins_oddly = first.is_none_or(|edge| -edge.probability.ln() > ASTRAY);
+        if opening.admits(Some(began))
+            && begins_oddly
+            && examiner.midway(symbols.iter().copied()).is_some()
+        {
             opening.confirm();
             found[number] = true;
         }

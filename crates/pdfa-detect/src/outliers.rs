@@ -132,7 +132,10 @@ pub fn outliers_with_times(
         times: rest.split_off(..case.times.len()).unwrap_or_default(),
         ..*case
     }));
-    let slowness = robust_slowness(cases.iter().map(|case| (sample.get(case.index).0, case.times)));
+    let tails = |cases: &[TimedCase<'_>]| {
+        robust_slowness(cases.iter().map(|case| (sample.get(case.index).0, case.times)))
+    };
+    let (slowness, clock_tails) = (tails(cases), tails(by_the_clock));
     let extents = extents(sample, cases, &slowness, learner)?;
     // Cases that are cut off would make it look normal to begin late or to end early.
     let mut uncut = Vec::from_iter(sample.iter().map(|(_, count)| count));
@@ -215,6 +218,9 @@ pub fn outliers_with_times(
                 finding: (p_value <= ORDINARY || is_apart).then(|| match slow.zip(case) {
                     Some(((at, mut step), case)) => {
                         let times = by_the_clock[case].times;
+                        let tail = |symbol| clock_tails.tail(step.after, symbol);
+                        let usual = tail(step.symbol).or_else(|| tail(None));
+                        step.usual = usual.map_or(step.usual, |tail| tail.median);
                         step.seconds = times[at] - times[at - 1];
                         Finding::slow(at, step)
                     }

@@ -20,7 +20,7 @@ const SURPRISES: usize = 10;
 ///
 /// # Errors
 ///
-/// If the data cannot be read, is empty, or has only open cases.
+/// If the data cannot be read or is empty.
 pub fn report(model: &Model, data: Option<Data>, job: &Job) -> Result<Page> {
     let fit = data.map(|data| measure(model, data, job)).transpose()?;
     job.stage("drawing")?;
@@ -51,9 +51,14 @@ fn measure(model: &Model, data: Data, job: &Job) -> Result<Fit> {
         ids.extend((index == ids.len()).then(|| Id::from(record.id)));
     })?;
     pass.note_reading(pdfa);
-    cases.note(job)?;
+    let sample = if cases.note(job).is_ok() {
+        &cases.whole
+    } else {
+        job.warn("no case seems to be whole, so the fit takes them all as they stand");
+        &cases.all
+    };
     job.stage("evaluating")?;
-    let (mut named, sample) = (cases.all.iter().zip(ids), &cases.whole);
+    let mut named = cases.all.iter().zip(ids);
     let (lengths, surprises) = model.with_scorer(|scorer| {
         let mut survey = Survey::new(scorer, SURPRISES);
         for (symbols, count) in sample.iter() {
@@ -66,7 +71,7 @@ fn measure(model: &Model, data: Data, job: &Job) -> Result<Fit> {
     Ok(Fit {
         files,
         is_training: model.was_trained_on(&cases.all),
-        cut_off: cases.open + cases.midway(),
+        cut_off: cases.all.sequence_count() - sample.sequence_count(),
         evaluation: Evaluation::of(pdfa, sample),
         bigram: Baseline::Bigram.evaluate(&possible, &possible),
         lengths,
