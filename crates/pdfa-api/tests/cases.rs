@@ -286,6 +286,17 @@ fn a_weekend_is_no_slow_step_and_a_working_day_is() {
     let marked = rows.iter().filter(|row| row.anomaly).map(|row| row.id.to_string());
     assert_eq!(Vec::from_iter(marked), ["500"]);
 
+    // One weekend, in a log that begins on a Monday.
+    let monday = 4.0 * DAY - 1e9 % (7.0 * DAY) + 9.0 * HOUR;
+    let data = log(1000, UNCUT, |_, at| {
+        let hours = [0.056 * at, 0.056 * at + rng.random_range(0.5..2.0)];
+        let [a, b] = hours.map(|hours| by_the_clock(hours * HOUR));
+        vec![("a", monday + a), ("b", b - a)]
+    });
+    rows.clear();
+    outliers(data, &Default::default(), &Job::new(), &mut rows).unwrap();
+    assert!(rows.iter().all(|row| !row.anomaly));
+
     // With dates alone, a day has one hour of work. The waits are still told by the clock.
     let data = log(1000, UNCUT, |number, at| {
         vec![("a", (at / 10.0).floor() * DAY), ("b", if number == 500 { 30.0 * DAY } else { DAY })]

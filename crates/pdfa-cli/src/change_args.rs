@@ -52,10 +52,8 @@ pub(crate) fn print_differences(
     }
     let mut rows = vec![[vec![String::new()], sides, vec!["p".into(), "such as".into()]].concat()];
     for found in differences {
-        let side = |(side, &[taken, visits]): (usize, &[u64; 2])| match found
-            .telling_medians()
-            .get(side)
-        {
+        let medians = found.telling_medians();
+        let side = |(side, &[taken, visits]): (usize, &[u64; 2])| match medians.get(side) {
             _ if visits == 0 => "never there".to_owned(),
             Some(&seconds) => format!("median {} of {visits}", duration(seconds)),
             None => format!("{taken} of {visits} ({})", percent(taken as f64 / visits as f64)),

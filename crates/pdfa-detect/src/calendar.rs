@@ -1,7 +1,12 @@
 //! A clock that stands still in the hours of the week when a log has no events.
 
+use std::ops::Range;
+
 const HOUR: f64 = 3600.0;
 const WEEK_HOURS: usize = 7 * 24;
+
+/// The hours of Saturday and Sunday, in weeks that begin as 1970 did.
+const WEEKEND: [Range<usize>; 2] = [48..72, 72..96];
 
 /// An hour with this share of the mean number of events is fully one of work.
 const BUSY: f64 = 0.25;
@@ -20,11 +25,16 @@ impl Calendar {
             span = [span[0].min(time), span[1].max(time)];
         }
         let mean = counts.iter().sum::<f64>() / WEEK_HOURS as f64;
-        // An hour of work may be empty by chance, and one week does not show a habit.
+        // An hour of work may be empty by chance, and one week shows no habit but an empty weekend.
         let weeks = (span[1] - span[0]) / (HOUR * WEEK_HOURS as f64);
-        let least = (-mean).exp().max((2.0 - weeks).min(1.0));
+        let mut doubts = [(2.0 - weeks).min(1.0); WEEK_HOURS];
+        for day in WEEKEND.into_iter().filter(|day| counts[day.clone()].iter().sum::<f64>() == 0.0)
+        {
+            doubts[day].fill(0.0);
+        }
         let mut before = [0.0; WEEK_HOURS + 1];
         for (hour, count) in counts.into_iter().enumerate() {
+            let least = (-mean).exp().max(doubts[hour]);
             before[hour + 1] = before[hour] + HOUR * (count / (BUSY * mean)).min(1.0).max(least);
         }
         Self { before }
